@@ -1,0 +1,17 @@
+import type { Command } from "./command.ts";
+
+interface Listing {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
+/** Every command, in the order of `--help`. Only the one that is asked for gets loaded. */
+export const commands: Record<string, Listing> = {
+  install: { summary: "Add the hooks to your agents' settings", load: () => import("./install.ts") },
+  uninstall: { summary: "Take the hooks out again", load: () => import("./uninstall.ts") },
+  demo: { summary: "Watch scripted agents go through handback", load: () => import("./demo.ts") },
+  show: { summary: "A session's last turn, with every answer given", load: () => import("./show.ts") },
+  lint: { summary: "Check a report", load: () => import("./lint.ts") },
+  config: { summary: "The effective config, and where each value came from", load: () => import("./config.ts") },
+  hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./hook.ts") },
+};

@@ -1,0 +1,50 @@
+import { readSync, writeSync } from "node:fs";
+import { codeOf } from "./errors.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+
+/** All of stdin, or undefined when it holds more than `maxBytes`. The excess is drained so the writer sees no EPIPE. */
+export function readStdin(maxBytes: number): Buffer | undefined {
+  const chunks: Buffer[] = [];
+  let total = 0;
+  let chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let size = readChunk(chunk); size > 0; size = readChunk(chunk)) {
+    total += size;
+    if (total > maxBytes) continue;
+    chunks.push(chunk.subarray(0, size));
+    chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  }
+  if (total > maxBytes) return undefined;
+  return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+}
+
+/** Writes all of `text` to stdout or stderr. A reader that has gone (`| head`) is no error. */
+export function writeAll(fd: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let done = 0; done < bytes.length;) {
+    try {
+      done += writeSync(fd, bytes, done);
+    } catch (error) {
+      if (codeOf(error) === "EPIPE") return;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      pause(1);
+    }
+  }
+}
+
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+function readChunk(into: Buffer): number {
+  for (;;) {
+    try {
+      return readSync(0, into, 0, into.length, null);
+    } catch (error) {
+      // Windows ends a pipe with an error, and a host may hand us a non-blocking one.
+      if (codeOf(error) === "EOF") return 0;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      pause(1);
+    }
+  }
+}

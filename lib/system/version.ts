@@ -1,0 +1,3 @@
+import manifest from "../../deno.json" with { type: "json" };
+
+export const version: string = manifest.version;

@@ -1,0 +1,13 @@
+import { mkdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { compileWithBun, repoRoot } from "./bun.ts";
+
+const suffix: string = process.platform === "win32" ? ".exe" : "";
+const dist: string = join(repoRoot, "dist");
+const fresh: string = join(dist, `building-${process.pid}${suffix}`);
+
+mkdirSync(dist, { recursive: true });
+compileWithBun("main.ts", fresh);
+// A rename, because installed hooks may be running the old binary right now.
+renameSync(fresh, join(dist, `handback${suffix}`));
+console.log(`Built dist/handback${suffix}`);

@@ -1,0 +1,117 @@
+// A throw-away HOME and project, and the product as a user runs it.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { repoRoot } from "../../scripts/bun.ts";
+
+export const isWindows = process.platform === "win32";
+export const binary = join(repoRoot, "dist", isWindows ? "handback.exe" : "handback");
+
+/** HANDBACK_TEST_TARGET: unset for dist/handback, "deno" for `deno run`, or the path of another build. */
+const target = process.env.HANDBACK_TEST_TARGET;
+export const underDeno = target === "deno";
+export const launcher = underDeno
+  ? [process.execPath, "run", "-A", "--quiet", "--config", join(repoRoot, "deno.json"), join(repoRoot, "main.ts")]
+  : [target ? resolve(target) : binary];
+
+// Deno's cache is under the real HOME, which a sandbox hides.
+const denoEnv = underDeno
+  ? { DENO_DIR: JSON.parse(execFileSync(process.execPath, ["info", "--json"], { encoding: "utf8" })).denoDir }
+  : {};
+
+export function findProgram(name) {
+  return process.env.PATH.split(delimiter).map((dir) => join(dir, isWindows ? `${name}.exe` : name))
+    .find((path) => fs.existsSync(path));
+}
+
+export class Sandbox {
+  dir = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "handback-test-")));
+  home = join(this.dir, "home");
+  project = join(this.home, "project");
+  state = join(this.home, ".local", "state", "handback");
+  /** The only folder on PATH: it has git and sh, and no Node, Deno or Bun. */
+  bin = join(this.dir, "bin");
+  env = {
+    ...denoEnv,
+    HOME: this.home,
+    PATH: this.bin,
+    XDG_STATE_HOME: dirname(this.state),
+    XDG_CONFIG_HOME: join(this.home, ".config"),
+    GIT_CONFIG_NOSYSTEM: "1",
+    ...(isWindows && {
+      USERPROFILE: this.home,
+      SystemRoot: process.env.SystemRoot,
+      PATH: [this.bin, dirname(findProgram("git"))].join(delimiter),
+    }),
+  };
+
+  constructor() {
+    for (const dir of [this.project, this.bin]) fs.mkdirSync(dir, { recursive: true });
+    if (!isWindows) { for (const name of ["git", "sh"]) fs.symlinkSync(findProgram(name), join(this.bin, name)); }
+    this.write("../.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
+  }
+
+  /** Paths are relative to the project. */
+  path(name) {
+    return resolve(this.project, name);
+  }
+
+  write(name, content) {
+    fs.mkdirSync(dirname(this.path(name)), { recursive: true });
+    fs.writeFileSync(this.path(name), content);
+    return this.path(name);
+  }
+
+  read(name) {
+    return fs.readFileSync(this.path(name), "utf8");
+  }
+
+  /** Writes the user's config. */
+  configure(config) {
+    return this.write("../.config/handback/config.jsonc", JSON.stringify(config));
+  }
+
+  git(...args) {
+    return execFileSync(findProgram("git"), args, {
+      cwd: this.project,
+      env: this.env,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  }
+
+  /** Makes the project a repo with `files` committed. */
+  initRepo(files = { "README.md": "# Project\n" }) {
+    for (const [name, content] of Object.entries(files)) this.write(name, content);
+    this.git("init", "-q");
+    this.git("add", "-A");
+    this.git("commit", "-qm", "Start");
+  }
+
+  /** Runs handback to its end. */
+  run(args, { input = "", env = {}, cwd = this.project } = {}) {
+    const { status, stdout, stderr, error } = spawnSync(launcher[0], [...launcher.slice(1), ...args], {
+      cwd,
+      input,
+      env: { ...this.env, ...env },
+      encoding: "utf8",
+      maxBuffer: 1 << 28,
+    });
+    if (error) throw error;
+    return { status, stdout, stderr };
+  }
+
+  json(args, options = {}) {
+    return JSON.parse(this.run([...args, "--json"], options).stdout);
+  }
+
+  /** Starts handback and returns the child process. */
+  start(args, { env = {}, cwd = this.project } = {}) {
+    return spawn(launcher[0], [...launcher.slice(1), ...args], { cwd, env: { ...this.env, ...env } });
+  }
+
+  [Symbol.dispose]() {
+    fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
