@@ -1,0 +1,39 @@
+import { join, resolve } from "node:path";
+import type { HostSettings } from "../../install/host_settings.ts";
+import { homeDir } from "../../lib/system/paths.ts";
+
+const TIMEOUT_SECONDS = 30;
+
+const EVENTS: readonly string[] = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PermissionRequest",
+  "PermissionDenied",
+  "Notification",
+  "Elicitation",
+  "ElicitationResult",
+  "SubagentStart",
+  "SubagentStop",
+  "Stop",
+  "StopFailure",
+  "SessionEnd",
+];
+
+export const settings: HostSettings = {
+  title: "Claude Code",
+  programs: ["claude"],
+  userDir: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homeDir(env), ".claude")),
+  projectDir: ".claude",
+  fileName: "settings.json",
+  reads: { comments: false, trailingCommas: false, bom: true },
+  layout: "grouped",
+  entries: (command) =>
+    Object.fromEntries(EVENTS.map((event) => [event, { type: "command", command, timeout: TIMEOUT_SECONDS }])),
+  // Git Bash when it is installed, PowerShell when not, and that can change after we install.
+  windowsShell: "sh-or-powershell",
+  autoBlocks: true,
+  stepLeft: () => "start a new Claude Code session.",
+};

@@ -1,0 +1,56 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { oneLine } from "../lib/text/printable.ts";
+
+/** A fault at a place in a settings file. */
+export class SettingsError extends Error {
+  constructor(text: string, offset: number, cause: string) {
+    const lines = text.slice(0, offset).replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
+    super(`line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${cause}`);
+  }
+}
+
+/** The top-level object, with offsets into `text`; undefined when there are only blanks and comments. */
+export function jsonTree(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+    throw new SettingsError(text, error.offset, `this is not valid JSON (${cause}). Correct it`);
+  }
+  if (!root) return undefined;
+  expectType(text, root, "object", "the file's content");
+  refuseDuplicateKeys(text, root);
+  return root;
+}
+
+export function expectType(text: string, node: Node | undefined, type: "object" | "array", what: string): void {
+  if (!node || node.type === type) return;
+  const shape = type === "object" ? "{…}" : "[…]";
+  throw new SettingsError(text, node.offset, `${what} must be an ${type}, ${shape}, but is ${node.type}. Correct it`);
+}
+
+export function members(node: Node | undefined): [key: string, value: Node][] {
+  if (node?.type !== "object") return [];
+  return node.children!.map(({ children }) => [children![0]!.value, children![1]!]);
+}
+
+export function member(node: Node | undefined, key: string): Node | undefined {
+  return members(node).find(([name]) => name === key)?.[1];
+}
+
+export function items(node: Node | undefined): Node[] {
+  return node?.type === "array" ? node.children! : [];
+}
+
+// Parsers disagree on which of two equal keys counts, so an edit to either could go unseen.
+function refuseDuplicateKeys(text: string, node: Node): void {
+  const seen = new Set<string>();
+  for (const [key, value] of members(node)) {
+    if (seen.has(key)) {
+      throw new SettingsError(text, value.parent!.offset, `the key "${oneLine(key)}" is given twice. Merge the two`);
+    }
+    seen.add(key);
+  }
+  for (const child of node.children ?? []) refuseDuplicateKeys(text, child);
+}

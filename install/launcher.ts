@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import type { Env } from "../lib/system/paths.ts";
+import { realPath } from "../lib/system/project_root.ts";
+
+const isWindows: boolean = process.platform === "win32";
+const HOMEBREW_KEG = /^(.*)\/Cellar\/([^/]+)\/[^/]+\/(.+)$/;
+
+/** The words that start this program, today and after an upgrade. `inUse` are the paths that hooks name now. */
+export function launcher(env: Env, inUse: readonly string[]): string[] {
+  const name = basename(process.execPath).replace(/\.exe$/i, "");
+  if (name === "bun" || name === "node") {
+    throw new Error(`Hooks cannot be run from source by ${name}. Run \`deno task build\`, then use dist/handback.`);
+  }
+  const invokedAs = basename(process.argv0) === process.argv0 ? [] : [resolve(process.argv0)];
+  const links = [...inUse, ...onPath("handback", env), ...onPath(name, env), ...invokedAs];
+  const words = [stablePath(process.execPath, links), ...name === "deno" ? denoArguments() : []];
+  return words.map((word) => word.replaceAll(sep, "/"));
+}
+
+/** The first of `candidates` that is a link to `binary`: an upgrade moves the link, and hooks follow it. */
+export function stablePath(binary: string, candidates: readonly string[]): string {
+  const real = realPath(binary);
+  const links = [...candidates, real.replace(HOMEBREW_KEG, "$1/opt/$2/$3")];
+  return links.find((link) =>
+    isAbsolute(link) && resolve(link) !== real && !HOMEBREW_KEG.test(link) && realPath(link) === real
+  ) ?? real;
+}
+
+/** Every file of that name on PATH. Relative folders are left out: a hook runs in any folder. */
+export function onPath(program: string, env: Env): string[] {
+  const names = isWindows ? [".exe", ".cmd"].map((extension) => program + extension) : [program];
+  return (env.PATH ?? "").split(delimiter).filter((dir) => isAbsolute(dir))
+    .flatMap((dir) => names.map((name) => join(dir, name))).filter((path) => existsSync(path));
+}
+
+function denoArguments(): string[] {
+  const main = realPath(process.argv[1]!);
+  // Without --config, Deno could pick up the deno.json of the user's project.
+  return ["run", "-A", "--quiet", "--config", join(dirname(main), "deno.json"), main];
+}

@@ -1,0 +1,56 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as v from "valibot";
+import { messageOf } from "../lib/system/errors.ts";
+import { type Env, stateDir } from "../lib/system/paths.ts";
+import { writeAtomically } from "./settings_file.ts";
+
+const schema = v.object({
+  /** Every command that we wrote into the file: a renamed binary is known by nothing else. */
+  commands: v.array(v.string()),
+  /** The file without our hooks. Absent when there was no file. */
+  original: v.optional(v.string()),
+  /** The file as we left it. Absent after an uninstall. */
+  installed: v.optional(v.string()),
+  /** The outermost folder that we made for the file. */
+  madeDir: v.optional(v.string()),
+});
+
+/** What an install remembers of a settings file, so that an uninstall can give back its very bytes. */
+export type Receipt = v.InferOutput<typeof schema>;
+
+/** A lost or damaged receipt is an empty one: our hooks can still be removed one by one. */
+export function readReceipt(folder: string): Receipt {
+  try {
+    return v.parse(schema, JSON.parse(readFileSync(join(folder, "receipt.json"), "utf8")));
+  } catch {
+    return { commands: [] };
+  }
+}
+
+export function saveReceipt(folder: string, receipt: Receipt): void {
+  keep(join(folder, "receipt.json"), JSON.stringify(receipt));
+}
+
+/** Returns the backup's path. */
+export function backUp(folder: string, file: string, text: string): string {
+  const backup = join(folder, `${new Date().toISOString().replace(/[-:]/g, "")}-${basename(file)}`);
+  keep(backup, text);
+  return backup;
+}
+
+/** Where the receipt and the backups of one host's file are kept. */
+export function backupFolder(host: string, file: string, env: Env): string {
+  return join(stateDir(env), "backups", `${host}-${createHash("sha256").update(file).digest("hex").slice(0, 12)}`);
+}
+
+// Private, because settings often hold API keys.
+function keep(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeAtomically(path, text, 0o600);
+  } catch (error) {
+    throw new Error(`no backup could be kept (${messageOf(error)}). Set HANDBACK_STATE_DIR to a writable folder`);
+  }
+}

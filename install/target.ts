@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Env } from "../lib/system/paths.ts";
+import { projectRoot } from "../lib/system/project_root.ts";
+import { commandLine, wordsOf } from "./command_line.ts";
+import type { FoundHook } from "./find_hooks.ts";
+import type { HostSettings, Scope } from "./host_settings.ts";
+import { launcher, onPath } from "./launcher.ts";
+import { ourHooks } from "./merge.ts";
+import { type IsOurs, ownership } from "./ownership.ts";
+import { backupFolder, readReceipt, type Receipt } from "./receipt.ts";
+import { linkTarget, readSettings } from "./settings_file.ts";
+
+/** A host's settings file as it is now, and the command that belongs in it. */
+export interface Target {
+  host: HostSettings;
+  /** With links resolved. */
+  file: string;
+  /** Undefined when there is no file. */
+  text: string | undefined;
+  backups: string;
+  receipt: Receipt;
+  command: string;
+  isOurs: IsOurs;
+  ours: FoundHook[];
+}
+
+export function isPresent(host: HostSettings, env: Env): boolean {
+  return existsSync(host.userDir(env)) || host.programs.some((program) => onPath(program, env).length > 0);
+}
+
+export function settingsPath(host: HostSettings, scope: Scope, cwd: string, env: Env): string {
+  return join(scope === "user" ? host.userDir(env) : join(projectRoot(cwd), host.projectDir), host.fileName);
+}
+
+/** Reads, and writes nothing. Throws when the file cannot be edited safely. */
+export function readTarget(name: string, host: HostSettings, path: string, env: Env): Target {
+  const file = linkTarget(path);
+  const text = readSettings(file);
+  const backups = backupFolder(name, file, env);
+  const receipt = readReceipt(backups);
+  const isOurs = ownership(name, launcher(env, []), receipt.commands);
+  const ours = ourHooks(text ?? "", host, isOurs);
+  // A link that the hooks already use is kept, whatever today's PATH: a changed command loses the host's trust.
+  const words = launcher(env, ours.flatMap(({ command }) => wordsOf(command)?.[0] ?? []));
+  const command = commandLine([...words, "hook", name], process.platform === "win32" ? host.windowsShell : "sh");
+  return { host, file, text, backups, receipt, command, isOurs, ours };
+}

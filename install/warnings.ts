@@ -1,0 +1,29 @@
+import { type ParseError, parseTree } from "jsonc-parser";
+import { oneLine } from "../lib/text/printable.ts";
+import { count, someOf } from "../lib/text/wording.ts";
+import type { HostSettings } from "./host_settings.ts";
+import { movedHooks } from "./merge.ts";
+import type { Target } from "./target.ts";
+
+/** What `text` holds that we keep, but that makes the host ignore the whole file. */
+export function unreadableWarning(text: string, { title, reads }: HostSettings): string | undefined {
+  const fails = (disallowComments: boolean, allowTrailingComma: boolean): boolean => {
+    const errors: ParseError[] = [];
+    parseTree(text.replace(/^\ufeff/, ""), errors, { disallowComments, allowTrailingComma });
+    return errors.length > 0;
+  };
+  const found = [
+    !reads.bom && text.startsWith("\ufeff") && "byte order mark (BOM)",
+    !reads.comments && fails(true, true) && "comments",
+    !reads.trailingCommas && fails(false, false) && "trailing commas",
+  ].filter(Boolean);
+  if (found.length === 0) return undefined;
+  return `${title} cannot read this file, and runs none of its hooks, until you remove its ${found.join(" and ")}.`;
+}
+
+export function movedWarning({ host, text, isOurs }: Target, after: string | undefined): string | undefined {
+  const moved = host.afterMove ? movedHooks(text ?? "", after ?? "", host, isOurs) : [];
+  if (moved.length === 0) return undefined;
+  const names = someOf(moved.map(({ event, command }) => oneLine(`${event}: ${command}`, 60)));
+  return `this moves ${count(moved.length, "other hook")} (${names}). ${host.afterMove}`;
+}
