@@ -14,8 +14,8 @@ Deno.test("a Windows path with spaces is quoted for each shell, and a plain one 
   assert.equal(commandLine(["C:/bin/handback.exe", "hook"], "powershell"), "C:/bin/handback.exe hook");
 });
 
-Deno.test("we read back every line that we write", () => {
-  fc.assert(
+Deno.test("we read back every line that we write", async () => {
+  await fc.assert(
     fc.property(path, fc.constantFrom("sh", "powershell", "sh-or-powershell"), (program, shell) => {
       assert.deepEqual(wordsOf(commandLine([program, "hook", "x"], shell)), [program, "hook", "x"]);
     }),
@@ -23,8 +23,8 @@ Deno.test("we read back every line that we write", () => {
   );
 });
 
-Deno.test("sh reads a quoted path as that path", { ignore: process.platform === "win32" }, () => {
-  const paths = [...fc.sample(path, { seed: 2, numRuns: 100 })];
+Deno.test("sh reads a quoted path as that path", { ignore: process.platform === "win32" }, async () => {
+  const paths = await fc.sample(path, { seed: 2, numRuns: 100 });
   assert.equal(paths.length, 100);
   for (const shell of ["sh", "sh-or-powershell"]) {
     const printed = execFileSync("sh", ["-c", `printf '%s\\n' ${commandLine(paths, shell)}`], { encoding: "utf8" });

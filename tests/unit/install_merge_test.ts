@@ -81,8 +81,8 @@ const tidy = fc.tuple(document, fc.constantFrom(0, 2, 4, "\t"), fc.constantFrom(
 const options = { seed: 2, numRuns: 400 };
 const unspaced = (text) => text.replace(/[ \t\r\n]/g, "");
 
-Deno.test("in any layout, install adds only ours, moves nothing and is done the first time", () => {
-  fc.assert(
+Deno.test("in any layout, install adds only ours, moves nothing and is done the first time", async () => {
+  await fc.assert(
     fc.property(fc.oneof(messy, tidy), (text) => {
       const installed = add(text);
       const expected = read(text);
@@ -97,13 +97,13 @@ Deno.test("in any layout, install adds only ours, moves nothing and is done the 
   );
 });
 
-Deno.test("without a saved copy, a tidy file still gets its bytes back", () => {
-  fc.assert(fc.property(tidy, (text) => assert.equal(drop(add(text), text), text)), options);
+Deno.test("without a saved copy, a tidy file still gets its bytes back", async () => {
+  await fc.assert(fc.property(tidy, (text) => assert.equal(drop(add(text), text), text)), options);
 });
 
-Deno.test("after the user's edits, uninstall removes ours and nothing else", () => {
+Deno.test("after the user's edits, uninstall removes ours and nothing else", async () => {
   const edits = fc.array(fc.constantFrom("key", "group", "sibling", "comment"), { minLength: 1, maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(messy, tidy), edits, (text, steps) => {
       let edited = add(text);
       const { path } = findHooks(edited, small).find(({ event, command }) => event === "Stop" && isOurs(command));
