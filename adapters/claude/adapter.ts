@@ -1,0 +1,17 @@
+import type { Adapter } from "../../lib/hook/adapter.ts";
+import { renderHookOutput } from "../common/render.ts";
+import { parseEvent } from "./events.ts";
+import { PICKER } from "./tools.ts";
+import { textBeforeCall } from "./transcript.ts";
+
+export const adapter: Adapter = {
+  parse: parseEvent,
+  capabilities(_event, { CLAUDE_CODE_SESSION_ATTENDED: flag, CLAUDE_CODE_ENTRYPOINT: entrypoint }) {
+    const attended = flag ? flag === "1" : entrypoint === "cli";
+    // With -p only the last answer is printed.
+    return { attended, blockKeepsAnswer: attended, picker: attended ? PICKER : undefined };
+  },
+  startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
+  textBeforeCall,
+  render: (verdict, event) => renderHookOutput(verdict, event),
+};

@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import { lenient, match, mcpTool, optionalText, read } from "../common/payload.ts";
+
+export const PICKER = "AskUserQuestion";
+
+export function readCall(payload: unknown, cwd: string): ToolCall {
+  const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
+  const { tool_name: name, tool_input: input, tool_use_id: id = "" } = read(schema, payload);
+  return { id, name, tool: toolOf(name, input, cwd) };
+}
+
+/** PostToolUse is no pass by itself: it also fires for work sent to the background, and for a "benign" status 1. */
+export function resultOf(payload: unknown): ToolResult {
+  const response = v.object({
+    stdout: optionalText,
+    stderr: optionalText,
+    interrupted: lenient(v.boolean()),
+    backgroundTaskId: optionalText,
+    isAsync: lenient(v.boolean()),
+    returnCodeInterpretation: optionalText,
+  });
+  const fields = match(v.object({ tool_response: response }), payload)?.tool_response;
+  if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running" };
+  const output = [fields?.stdout, fields?.stderr].filter(Boolean).join("\n");
+  if (fields?.interrupted) return { status: "interrupted", output };
+  return fields?.returnCodeInterpretation ? { status: "failed", exitCode: 1, output } : { status: "ok", output };
+}
+
+export function failureOf(payload: unknown): ToolResult {
+  const { error = "", is_interrupt } = read(
+    v.object({ error: optionalText, is_interrupt: lenient(v.boolean()) }),
+    payload,
+  );
+  const code = /^Exit code (\d+)/.exec(error)?.[1];
+  return { status: is_interrupt ? "interrupted" : "failed", exitCode: code ? Number(code) : undefined, output: error };
+}
+
+function toolOf(name: string, input: unknown, cwd: string): Tool {
+  switch (name) {
+    case "Bash":
+    case "PowerShell": {
+      const schema = v.object({ command: v.string(), run_in_background: lenient(v.boolean()) });
+      const { command, run_in_background: background = false } = read(schema, input);
+      return { kind: "shell", command, dialect: name === "Bash" ? "bash" : "powershell", background };
+    }
+    case "Monitor": {
+      const command = match(v.object({ command: v.string() }), input)?.command;
+      return command ? { kind: "shell", command, dialect: "bash", background: true } : { kind: "other", acts: false };
+    }
+    case "Write":
+    case "Edit":
+    case "MultiEdit":
+      return { kind: "edit", paths: [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)] };
+    case "NotebookEdit":
+      return {
+        kind: "edit",
+        paths: [resolve(cwd, read(v.object({ notebook_path: v.string() }), input).notebook_path)],
+      };
+    case PICKER:
+      return pickerOf(input);
+    case "Agent":
+    case "Task":
+      return { kind: "subagent" };
+    default:
+      return name.startsWith("mcp__")
+        ? mcpTool(name.split("__").at(-1)!)
+        : { kind: "other", acts: name === "CronCreate" };
+  }
+}
+
+function pickerOf(input: unknown): Tool {
+  const text = v.fallback(v.string(), "");
+  const question = v.object({
+    question: text,
+    header: text,
+    options: v.fallback(v.array(v.object({ label: text, description: text })), []),
+    multiSelect: v.fallback(v.boolean(), false),
+  });
+  return { kind: "picker", questions: read(v.object({ questions: v.array(question) }), input).questions };
+}

@@ -1,0 +1,25 @@
+import * as v from "valibot";
+import { linesFromEnd } from "../../lib/system/json_lines.ts";
+import { match, optionalText } from "../common/payload.ts";
+
+/** Each block of a message is a line of its own, and the lines of one message share its id. */
+export function textBeforeCall(transcript: string, callId: string): string | undefined {
+  const block = v.object({ type: v.string(), text: optionalText, id: optionalText });
+  const schema = v.object({
+    type: v.literal("assistant"),
+    message: v.object({ id: optionalText, content: v.array(block) }),
+  });
+  let found: { messageId: string | undefined } | undefined;
+  const texts: string[] = [];
+  for (const line of linesFromEnd(transcript, '"assistant"')) {
+    const message = match(schema, line)?.message;
+    if (!message) continue;
+    if (found && message.id !== found.messageId && texts.length > 0) break;
+    for (const { type, id, text } of message.content.toReversed()) {
+      if (!found && id === callId) found = { messageId: message.id };
+      else if (found && text) texts.unshift(text);
+      else if (found && type === "tool_use" && message.id !== found.messageId) return texts.join("\n\n") || undefined;
+    }
+  }
+  return texts.join("\n\n") || undefined;
+}

@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
+import { optionalText, read, readSender, unknownEvent } from "../common/payload.ts";
+import { readCall, resultOf } from "./tools.ts";
+
+export function parseEvent(payload: unknown): Event | undefined {
+  const sender = readSender(payload);
+  const happening = happeningOf(sender, payload);
+  return happening && { ...sender, ...happening };
+}
+
+function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
+  switch (name) {
+    case "SessionStart": {
+      const { source } = read(v.object({ source: optionalText }), payload);
+      return {
+        kind: "session-start",
+        cause: source === "compact" ? "compacted" : source === "resume" ? "resumed" : "new",
+      };
+    }
+    case "UserPromptSubmit": {
+      const { prompt: text = "" } = read(v.object({ prompt: optionalText }), payload);
+      return text.startsWith("<hook_prompt") ? { kind: "wake" } : { kind: "prompt", text };
+    }
+    case "PreToolUse":
+      return { kind: "tool-start", call: readCall(payload, cwd) };
+    case "PostToolUse": {
+      const call = readCall(payload, cwd);
+      return { kind: "tool-end", call, result: resultOf(call, payload) };
+    }
+    case "PermissionRequest":
+      return { kind: "wait", reason: "permission", call: readCall(payload, cwd) };
+    case "SubagentStart":
+      return { kind: "subagent-start" };
+    case "SubagentStop":
+      return { kind: "subagent-stop" };
+    case "Stop": {
+      // Nothing wakes a stopped Codex, so it never waits for background work.
+      const { last_assistant_message: answer } = read(v.object({ last_assistant_message: optionalText }), payload);
+      return { kind: "stop", answer, background: [] };
+    }
+    case "Interrupt":
+      return { kind: "interrupt" };
+    case "SessionEnd":
+      return { kind: "session-end" };
+    case "PreCompact":
+    case "PostCompact":
+      return undefined;
+    default:
+      throw unknownEvent(name);
+  }
+}

@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import type { Sender, Tool } from "../../lib/hook/event.ts";
+
+/** An optional field. One of another type, as after a change in the host, counts as missing. */
+export function lenient<T extends v.GenericSchema>(schema: T): v.GenericSchema<unknown, v.InferOutput<T> | undefined> {
+  return v.fallback(v.optional(schema), undefined);
+}
+
+export const optionalText: v.GenericSchema<unknown, string | undefined> = lenient(v.string());
+
+/** Parses a payload or a part of one. Fields that the schema does not name are ignored. */
+export function read<T extends v.GenericSchema>(schema: T, payload: unknown): v.InferOutput<T> {
+  const result = v.safeParse(schema, payload);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new Error(
+    `the event does not fit the host's contract: ${v.getDotPath(issue) ?? "the payload"} is missing or wrong`,
+  );
+}
+
+/** As `read`, for data that may well be something else, such as a line of a transcript. */
+export function match<T extends v.GenericSchema>(schema: T, data: unknown): v.InferOutput<T> | undefined {
+  const result = v.safeParse(schema, data);
+  return result.success ? result.output : undefined;
+}
+
+const senderSchema = v.object({
+  hook_event_name: v.string(),
+  session_id: v.pipe(v.string(), v.minLength(1), v.maxLength(512)),
+  agent_id: optionalText,
+  cwd: optionalText,
+  transcript_path: optionalText,
+});
+
+/** The fields that open every payload in the format that several hosts share. */
+export function readSender(payload: unknown): Sender {
+  const { hook_event_name, session_id, agent_id, cwd, transcript_path } = read(senderSchema, payload);
+  return {
+    name: hook_event_name,
+    sessionId: session_id,
+    agentId: agent_id || undefined,
+    cwd: resolve(cwd ?? "."),
+    transcript: transcript_path || undefined,
+  };
+}
+
+export function unknownEvent(name: string): Error {
+  return new Error(`"${name}" is not an event that this version knows; run \`handback install\` again`);
+}
+
+const CHANGING_VERB =
+  /(?:^|_)(?:create|update|delete|remove|write|edit|replace|insert|add|send|post|push|merge|deploy|publish|apply|move|rename|upload|close_issue|commit)(?:_|$)/;
+const READING_VERB = /^(?:get|list|read|search|find|fetch|view|show|browser)_/;
+
+/** A tool of an MCP server. Its name is all that tells whether it changes anything. */
+export function mcpTool(name: string): Tool {
+  const words = name.replace(/([a-z])([A-Z])|-/g, "$1_$2").toLowerCase();
+  return { kind: "other", acts: CHANGING_VERB.test(words) && !READING_VERB.test(words) };
+}

@@ -1,0 +1,17 @@
+import type { Event } from "../../lib/hook/event.ts";
+import type { Verdict } from "../../lib/hook/verdict.ts";
+
+/** The output format that Claude Code and Codex share. `extra` joins `hookSpecificOutput`. */
+export function renderHookOutput({ decision, toAgent, toUser }: Verdict, event: Event, extra: object = {}): object {
+  const specific = {
+    ...decision && decision.kind !== "block" &&
+      { permissionDecision: decision.kind, permissionDecisionReason: decision.reason },
+    ...toAgent && { additionalContext: toAgent },
+    ...extra,
+  };
+  return {
+    ...decision?.kind === "block" && { decision: "block", reason: decision.reason },
+    ...toUser && { systemMessage: toUser },
+    ...Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: event.name, ...specific } },
+  };
+}

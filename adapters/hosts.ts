@@ -1,0 +1,13 @@
+import type { HostSettings } from "../install/host_settings.ts";
+import type { Adapter } from "../lib/hook/adapter.ts";
+
+interface Host {
+  adapter(): Promise<{ adapter: Adapter }>;
+  settings(): Promise<{ settings: HostSettings }>;
+}
+
+/** Every host, by the name that commands use. A hook loads one adapter and no more. */
+export const hosts: Record<string, Host> = {
+  claude: { adapter: () => import("./claude/adapter.ts"), settings: () => import("./claude/settings.ts") },
+  codex: { adapter: () => import("./codex/adapter.ts"), settings: () => import("./codex/settings.ts") },
+};

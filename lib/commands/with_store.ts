@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { isCorruption, memoryStore, openStore, type Store, storeFile } from "../store/store.ts";
+import { messageOf } from "../system/errors.ts";
+import { stateDir } from "../system/paths.ts";
+
+/** Runs `use` on the user's store. Where there is none yet it gets an empty one, and none is created. */
+export function withStore<T>(use: (store: Store) => T, dir: string = stateDir()): T {
+  const store = existsSync(storeFile(dir)) ? open(dir) : memoryStore();
+  try {
+    return use(store);
+  } finally {
+    store.close();
+  }
+}
+
+function open(dir: string): Store {
+  try {
+    return openStore(dir);
+  } catch (error) {
+    const fix = isCorruption(error)
+      ? "The next hook event sets it aside and starts a new one."
+      : "Check that its folder is yours and writable, and that the disk has room.";
+    throw new Error(`Cannot open ${storeFile(dir)}: ${messageOf(error)}. ${fix}`);
+  }
+}

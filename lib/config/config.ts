@@ -1,0 +1,24 @@
+import type { ConfigFile } from "./schema.ts";
+
+type Filled<T> = { [K in keyof T]-?: NonNullable<T[K]> };
+type Group<K extends keyof ConfigFile> = Filled<NonNullable<ConfigFile[K]>>;
+
+export interface Config {
+  report: Group<"report">;
+  tests: Group<"tests">;
+  guard: Group<"guard">;
+  footer: NonNullable<ConfigFile["footer"]>;
+  notify: NonNullable<ConfigFile["notify"]>;
+}
+
+export type ReportStyle = Config["report"]["style"];
+
+export function defaultConfig(): Config {
+  return {
+    report: { mode: "auto", style: "sections", card: "decisions" },
+    tests: { mode: "auto", commands: [], ignore: ["**/*.md"] },
+    guard: { mode: "block", writeRoots: [] },
+    footer: "auto",
+    notify: "auto",
+  };
+}

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { type Env, projectConfigFile, userConfigFile } from "../system/paths.ts";
+import { type Config, defaultConfig } from "./config.ts";
+import { disabledParts, PARTS } from "./disabled.ts";
+
+export interface LoadedConfig {
+  config: Config;
+  /** For each dotted key that is not at its default, the file or variable that set it. */
+  sources: Record<string, string>;
+  warnings: string[];
+}
+
+/** Defaults, then the user's file, then the project's, then HANDBACK_DISABLE. Never throws. */
+export async function loadConfig(root: string, env: Env): Promise<LoadedConfig> {
+  const loaded: LoadedConfig = { config: defaultConfig(), sources: {}, warnings: [] };
+  for (const [file, scope] of [[userConfigFile(env), "user"], [projectConfigFile(root), "project"]] as const) {
+    if (existsSync(file)) await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+  }
+  applyDisabled(loaded, env);
+  return loaded;
+}
+
+function applyDisabled({ config, sources, warnings }: LoadedConfig, env: Env): void {
+  const disabled = disabledParts(env);
+  for (const name of disabled === "all" ? PARTS : disabled) {
+    if (name === "footer" || name === "notify") {
+      config[name] = "off";
+      sources[name] = "HANDBACK_DISABLE";
+    } else if (name === "report" || name === "tests" || name === "guard") {
+      config[name].mode = "off";
+      sources[`${name}.mode`] = "HANDBACK_DISABLE";
+    } else {
+      warnings.push(`HANDBACK_DISABLE: "${name}" is not a part. Use 1, or some of ${PARTS.join(", ")}.`);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import * as v from "valibot";
+
+function described<T extends v.GenericSchema>(schema: T, text: string): v.OptionalSchema<T, undefined> {
+  return v.optional(v.pipe(schema, v.description(text)) as unknown as T);
+}
+
+const stopMode = v.picklist(["auto", "block", "observe", "off"]);
+const STOP_MODES = "auto blocks only where a block cannot cost the answer, and observes elsewhere.";
+const strings = v.array(v.pipe(v.string(), v.minLength(1)));
+
+/** One config file. Every key is optional. */
+export const configFileSchema = v.object({
+  $schema: v.optional(v.string()),
+  report: v.optional(v.object({
+    mode: described(stopMode, `What a faulty report does. ${STOP_MODES}`),
+    style: described(v.picklist(["sections", "brief"]), "The shape of a report."),
+    card: described(v.picklist(["decisions", "always", "off"]), "When the agent must use the host's picker."),
+  })),
+  tests: v.optional(v.object({
+    mode: described(stopMode, `What untested work or a false claim does. ${STOP_MODES}`),
+    commands: described(strings, "More commands that run this project's tests. They are recognised, never run."),
+    ignore: described(strings, "Globs of files whose changes need no test run."),
+  })),
+  guard: v.optional(v.object({
+    mode: described(v.picklist(["block", "observe", "off"]), "What a destructive action does."),
+    writeRoots: described(strings, "More folders that an agent may write to. User config only."),
+  })),
+  footer: described(v.picklist(["auto", "on", "off"]), "Ask agents to append `handback status`. auto: where needed."),
+  notify: described(v.picklist(["auto", "off"]), "Tell you when an agent needs you."),
+});
+
+export type ConfigFile = v.InferOutput<typeof configFileSchema>;

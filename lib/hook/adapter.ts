@@ -1,0 +1,26 @@
+import type { Env } from "../system/paths.ts";
+import type { Event } from "./event.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What the host can do in this session. The core reads this, and never a host's name. */
+export interface Capabilities {
+  /** A person is at the session. */
+  attended: boolean;
+  /** An answer stays in view after its stop is blocked. */
+  blockKeepsAnswer: boolean;
+  /** The name of the tool that shows the user a card of options, where there is one. */
+  picker?: string;
+}
+
+/** All that knows a host's hook contract. */
+export interface Adapter {
+  /** Undefined for an event that is of no use to us. Throws on a payload that breaks the contract. */
+  parse(payload: unknown, env: Env): Event | undefined;
+  capabilities(event: Event, env: Env): Capabilities;
+  /** The folder where the session started, if the host tells. */
+  startDir?(env: Env): string | undefined;
+  /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
+  textBeforeCall?(transcript: string, callId: string): string | undefined;
+  /** The host's JSON for a verdict. */
+  render(verdict: Verdict, event: Event, payload: unknown): object;
+}

@@ -1,0 +1,81 @@
+import type { Turn } from "../session/session.ts";
+import { fingerprint } from "../text/fingerprint.ts";
+import { oneLine } from "../text/printable.ts";
+import { enforces } from "./enforces.ts";
+import type { EventOf } from "./event.ts";
+import type { Fault, StopGate } from "./gate.ts";
+import type { Draft } from "./judge.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** Blocks per prompt that the user typed. */
+const CAPS = { report: 2, tests: 3, total: 3 } as const;
+const MAX_LISTED = 10;
+
+type StopDraft = Draft<EventOf<"stop">>;
+
+/** Turns the faults of both gates into one block, or lets the turn end and records how it stands. */
+export function decideStop(draft: StopDraft, found: Fault[], canBlock: boolean): Verdict {
+  const { event, session } = draft;
+  const { turn } = session;
+  const waiting = event.background.some((task) => task.kind === "subagent");
+  const faults = distinct(waiting ? found.filter((fault) => fault.falseClaim) : found);
+  turn.faults = faults;
+
+  const blocking = faults.filter((fault) => fault.blocking);
+  // A user who has answered a card is never made to sit through the turn again, except for a false claim.
+  const enforced = blocking.filter((fault) => enforces(draft, fault.gate) && (fault.falseClaim || !turn.card.answered));
+  const answer = fingerprint(event.answer ?? "");
+  const gates = new Set(enforced.filter((fault) => hasBudget(turn, fault, answer)).map((fault) => fault.gate));
+
+  if (canBlock && gates.size > 0 && event.answer !== undefined) {
+    countBlock(turn, gates, answer);
+    return { decision: { kind: "block", reason: blockReason(faults) } };
+  }
+  if (waiting) {
+    turn.outcome = "waiting";
+    return {};
+  }
+  turn.reportDue = false;
+  turn.outcome = blocking.length === 0 ? "clean" : enforced.length > 0 ? "released" : "observed";
+  session.reminder = blocking.length > 0 ? reminderOf(blocking) : undefined;
+  return turn.outcome === "released" && canBlock ? { toUser: releaseWarning(enforced) } : {};
+}
+
+function hasBudget(turn: Turn, fault: Fault, answer: string): boolean {
+  const repeated = fault.gate === "report" && turn.blockedAnswers.includes(answer);
+  return !repeated && turn.blocks[fault.gate] < CAPS[fault.gate] && turn.blocks.total < CAPS.total;
+}
+
+function countBlock(turn: Turn, gates: Set<StopGate>, answer: string): void {
+  for (const gate of gates) turn.blocks[gate]++;
+  turn.blocks.total++;
+  if (gates.has("report")) turn.blockedAnswers.push(answer);
+  turn.outcome = "blocked";
+}
+
+/** One fault per message, blocking ones first, and few enough to read. */
+function distinct(faults: Fault[]): Fault[] {
+  const byMessage = new Map<string, Fault>();
+  for (const fault of faults) if (!byMessage.has(fault.message)) byMessage.set(fault.message, fault);
+  return [...byMessage.values()].sort((a, b) => Number(b.blocking) - Number(a.blocking)).slice(0, MAX_LISTED);
+}
+
+function blockReason(faults: Fault[]): string {
+  return [
+    "This turn cannot end yet.",
+    ...faults.map(({ line, message, blocking }) =>
+      `- ${blocking ? "" : "Note: "}${line ? `Line ${line}: ` : ""}${message}`
+    ),
+    "Then send your whole answer again, not just the fix: the user may see only your last message.",
+  ].join("\n");
+}
+
+function reminderOf(faults: Fault[]): string {
+  const list = faults.slice(0, 2).map(({ message }) => oneLine(message, 320)).join(" ");
+  return `A reminder from your last turn, for your next report; do not resend the last one. ${list}`;
+}
+
+function releaseWarning(faults: Fault[]): string {
+  const rules = [...new Set(faults.map(({ rule }) => rule))].join(", ");
+  return `The turn ended with faults that the agent did not mend (${rules}). \`handback show\` has every answer.`;
+}

@@ -1,0 +1,71 @@
+import type { Dialect } from "../shell/model.ts";
+
+export interface CardOption {
+  label: string;
+  description: string;
+}
+
+export interface CardQuestion {
+  question: string;
+  header: string;
+  options: CardOption[];
+  multiSelect: boolean;
+}
+
+export type Tool =
+  | { kind: "shell"; command: string; dialect: Dialect; background: boolean }
+  /** `paths` are absolute. */
+  | { kind: "edit"; paths: string[] }
+  | { kind: "picker"; questions: CardQuestion[] }
+  | { kind: "subagent" }
+  /** `acts`: by its name, the tool changes something, as `create_issue` does. */
+  | { kind: "other"; acts: boolean };
+
+export interface ToolCall {
+  id: string;
+  /** The host's name for the tool. */
+  name: string;
+  tool: Tool;
+}
+
+export interface ToolResult {
+  /** `running`: the call returned, but its work goes on. `unknown`: the host did not say. */
+  status: "ok" | "failed" | "interrupted" | "running" | "unknown";
+  exitCode?: number;
+  output?: string;
+}
+
+/** Work that the host says is still going at a stop. */
+export type BackgroundTask = { kind: "subagent" } | { kind: "shell"; command: string } | { kind: "other" };
+
+export type Happening =
+  | { kind: "session-start"; cause: "new" | "resumed" | "compacted" }
+  /** Words that the user really typed. */
+  | { kind: "prompt"; text: string }
+  /** The host set the agent going again by itself: a background task ended, or our own block came back. */
+  | { kind: "wake" }
+  | { kind: "tool-start"; call: ToolCall }
+  | { kind: "tool-end"; call: ToolCall; result: ToolResult }
+  /** The agent cannot go on until the user acts. */
+  | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string }
+  | { kind: "wait-over" }
+  | { kind: "subagent-start" }
+  | { kind: "subagent-stop" }
+  /** `answer` is undefined when the host did not send the text. */
+  | { kind: "stop"; answer: string | undefined; background: BackgroundTask[] }
+  /** The turn ended with no answer: the user pressed Esc, or, with `error`, the host failed. */
+  | { kind: "interrupt"; error?: string }
+  | { kind: "session-end" };
+
+export interface Sender {
+  /** The host's name for this event. */
+  name: string;
+  sessionId: string;
+  /** Set when a subagent of the session sent the event. */
+  agentId?: string;
+  cwd: string;
+  transcript?: string;
+}
+
+export type Event = Sender & Happening;
+export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;

@@ -1,0 +1,39 @@
+import type { Config } from "../config/config.ts";
+import type { Session } from "../session/session.ts";
+import type { Event } from "./event.ts";
+import type { Facts } from "./facts.ts";
+
+export type StopGate = "report" | "tests";
+
+/** Something wrong with what the agent hands back. */
+export interface Fault {
+  gate: StopGate;
+  rule: string;
+  /** The fault, then the next step, for the agent. */
+  message: string;
+  line?: number;
+  /** A fault that is not blocking is a note: it is sent only along with one that is. */
+  blocking: boolean;
+  /** The answer says what is not so. That is sent back even when a fault of form is not. */
+  falseClaim?: boolean;
+}
+
+export type Finding =
+  | { kind: "fault"; fault: Fault }
+  | { kind: "tell-agent"; text: string }
+  | { kind: "tell-user"; text: string };
+
+export interface GateInput<E extends Event = Event> {
+  event: E;
+  session: Readonly<Session>;
+  facts: Facts;
+  config: Config;
+  now: number;
+}
+
+/** A pure function: it reads the world only through `facts`, and changes nothing. */
+export type Gate<E extends Event = Event> = (input: GateInput<E>) => Finding[];
+
+export function asFindings(faults: Fault[]): Finding[] {
+  return faults.map((fault) => ({ kind: "fault", fault }));
+}

@@ -1,0 +1,44 @@
+import { hosts } from "../../adapters/hosts.ts";
+import { disabledParts } from "../config/disabled.ts";
+import { recordFault } from "../store/faults.ts";
+import { messageOf } from "../system/errors.ts";
+import { type Env, stateDir } from "../system/paths.ts";
+import { readStdin, writeAll } from "../system/stdio.ts";
+import { decodeText } from "../text/decode.ts";
+import { handleEvent } from "./pipeline.ts";
+
+export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+
+/** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
+export async function serveHook(host: string | undefined): Promise<void> {
+  let reply: object = {};
+  try {
+    const input = readStdin(MAX_PAYLOAD_BYTES);
+    if (disabledParts(process.env) !== "all") reply = await replyTo(host ?? "", parsePayload(input), process.env);
+  } catch (error) {
+    recordFault(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
+  }
+  writeAll(1, `${JSON.stringify(reply)}\n`);
+}
+
+/** The host's JSON for one of its payloads. */
+export async function replyTo(host: string, payload: unknown, env: Env): Promise<object> {
+  if (!Object.hasOwn(hosts, host)) {
+    throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
+  }
+  const { adapter } = await hosts[host]!.adapter();
+  const event = adapter.parse(payload, env);
+  return event ? adapter.render(await handleEvent({ host, adapter, event, env, now: Date.now() }), event, payload) : {};
+}
+
+function parsePayload(input: Buffer | undefined): unknown {
+  if (!input) throw new Error(`the event was larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB and was not read`);
+  const text = decodeText(input);
+  if (text.trim() === "") throw new Error("stdin was empty; a hook expects one event as JSON");
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message can quote the input, and the input can hold secrets.
+    throw new Error(`stdin was not JSON, or was cut off after ${input.length} bytes`);
+  }
+}

@@ -1,0 +1,9 @@
+/** What we tell the host. An empty verdict decides nothing; there is no "allow". */
+export interface Verdict {
+  /** `block` sends a stop back to the agent; `deny` refuses a tool call. */
+  decision?: { kind: "block" | "deny"; reason: string };
+  /** For the agent's context. */
+  toAgent?: string;
+  /** Shown to the user, and not to the agent. */
+  toUser?: string;
+}

@@ -1,0 +1,65 @@
+import type { Fault } from "../hook/gate.ts";
+import { answersOf } from "../store/answers.ts";
+import type { StoredSession } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import { oneLine, printable } from "../text/printable.ts";
+import { count } from "../text/wording.ts";
+import type { Turn } from "./session.ts";
+
+/** A session's last turn. This is the JSON of `show`. */
+export interface TurnView {
+  session: string;
+  host: string;
+  cwd: string;
+  prompt: string;
+  outcome: NonNullable<Turn["outcome"]> | "open";
+  blocks: number;
+  answers: string[];
+  changed: string[];
+  tests: string;
+  findings: Fault[];
+}
+
+const OUTCOMES: Record<TurnView["outcome"], string> = {
+  open: "no stop yet",
+  clean: "ended with no fault",
+  blocked: "sent back to the agent",
+  observed: "ended with faults, which were recorded and not sent back",
+  released: "ended at the cap, with faults",
+  waiting: "waiting for background work",
+};
+
+export function viewTurn(store: Store, { key, session }: StoredSession): TurnView {
+  const { turn } = session;
+  return {
+    session: session.id,
+    host: session.host,
+    cwd: session.root,
+    prompt: turn.prompt,
+    outcome: turn.outcome ?? "open",
+    blocks: turn.blocks.total,
+    answers: answersOf(store, key, turn.number),
+    changed: turn.changed,
+    tests: turn.changed.length > 0 ? "unverified" : "not-needed",
+    findings: turn.faults,
+  };
+}
+
+/** The view as lines that are safe to print. */
+export function describeTurn(view: TurnView, heading: (text: string) => string): string[] {
+  const list = (title: string, items: string[]): string[] =>
+    items.length > 0 ? ["", heading(title), ...items.map((item) => `  ${oneLine(item, 400)}`)] : [];
+  return [
+    heading(oneLine(`${view.host} ${view.session} in ${view.cwd}`)),
+    `Prompt: ${view.prompt}`,
+    `Turn:   ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
+    `Tests:  ${view.tests}`,
+    ...list("Changed", view.changed),
+    ...list("Findings", view.findings.map(({ rule, message }) => `${message} [${rule}]`)),
+    ...view.answers.flatMap((answer, index) => [
+      "",
+      heading(`Answer ${index + 1} of ${view.answers.length}`),
+      ...printable(answer).split("\n"),
+    ]),
+  ];
+}

@@ -1,0 +1,71 @@
+import { basename } from "node:path";
+import { type Call, isKnown, texts, UNKNOWN, UNSET } from "../model.ts";
+import { readOptions } from "../options.ts";
+import { changeDir } from "../paths.ts";
+import type { Scope } from "./scope.ts";
+
+/** Applies what a builtin does to its own shell. `unchecked`: the line goes on even if it fails. */
+export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void {
+  const { shell } = scope;
+  switch (call.program) {
+    case "cd":
+    case "pushd":
+      return changeFolder(call, scope, unchecked);
+    case "popd":
+      shell.cwd = shell.previousDirs.pop();
+      return;
+    case "set":
+      Object.assign(shell, shellOptions(texts(call.args)));
+      return;
+    case "shift":
+      shell.positionals &&= shell.positionals.toSpliced(1, Number(call.args[0]?.text ?? 1) || 1);
+      return;
+    case "unset":
+      for (const { text } of call.args) shell.variables.set(text, [{ text: UNSET }]);
+      return;
+    case "read":
+    case "mapfile":
+    case "readarray":
+      for (const { text } of readOptions(call.args, "-d -n -N -p -u").operands) {
+        shell.variables.set(text, [{ text: UNKNOWN, from: call.stdin?.from }]);
+      }
+      return;
+    case "exit":
+    case "exec":
+    case "return":
+      if (call.program === "exec" ? call.args.length > 0 : !/^[1-9]\d?$/.test(call.args[0]?.text ?? "")) {
+        shell.mayHaveLeft = true;
+      }
+      return;
+    case "trap":
+      // A handler that exits decides the status itself.
+      if (/\bexit\b/.test(call.args[0]?.text ?? "")) shell.mayHaveLeft = true;
+  }
+}
+
+/** What the arguments of `set`, or of a shell as it starts, switch on or off. */
+export function shellOptions(args: readonly string[]): { errexit?: boolean; pipefail?: boolean } {
+  const options: { errexit?: boolean; pipefail?: boolean } = {};
+  args.forEach((arg, index) => {
+    if (!/^[-+][a-zA-Z]+$/.test(arg)) return;
+    const named = arg.includes("o") ? args[index + 1] : undefined;
+    if (arg.includes("e") || named === "errexit") options.errexit = arg.startsWith("-");
+    if (named === "pipefail") options.pipefail = arg.startsWith("-");
+  });
+  return options;
+}
+
+function changeFolder(call: Call, { shell, reader: { world }, calls }: Scope, unchecked: boolean): void {
+  const [target] = readOptions(call.args).operands;
+  const home = call.place === "local" ? world.home : undefined;
+  const dir = !target ? home : target.text === "-" ? shell.previousDirs.at(-1) : changeDir(shell.cwd, target.text);
+  if (unchecked && dir && call.place === "local" && isKnown(dir) && !target?.glob && !world.exists(dir)) {
+    const mayBeMade = calls.some((earlier) =>
+      earlier.program !== "cd" && (earlier.program === "mktemp" || earlier.source.includes(basename(dir)))
+    );
+    // The cd fails, and what follows runs right here.
+    if (!mayBeMade) return;
+  }
+  shell.previousDirs.push(shell.cwd);
+  shell.cwd = dir;
+}

@@ -1,0 +1,270 @@
+import {
+  type AndOr,
+  type Command,
+  type For,
+  type If,
+  parse,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  type Redirected,
+  type Select,
+  type Statement,
+  type TestExpression,
+} from "unbash";
+import { type Call, type Input, LIMITS, texts, UNKNOWN, type Word } from "../model.ts";
+import { outputOf } from "../output.ts";
+import { LimitReached, type Reader, type Start } from "../reader.ts";
+import { applyBuiltin } from "./builtins.ts";
+import { callOf, redirectionsOf } from "./command.ts";
+import { eitherWay, inSubshell, type Scope } from "./scope.ts";
+import { aborts, alwaysFails, isCommand, listAborts, statusHandedOn } from "./status.ts";
+import { expandWhole, expandWord, walkArithmetic } from "./words.ts";
+
+const MAY_NOT_RUN = "it may never run, and the line would still succeed";
+/** Nodes walked per text. Loops multiply a short text, and not every node makes a call. */
+const MAX_STEPS = 20_000;
+
+/** Reports every call in a Bash text to `reader`. */
+export function walkBash(source: string, start: Start, reader: Reader): void {
+  const { cwd, env, place, positionals, stdin, masked, errexit = false, pipefail = false, depth } = start;
+  const variables = new Map(Object.entries(env).map(([name, text]) => [name, [{ text }]]));
+  walkScript(parse(source), {
+    shell: {
+      cwd,
+      previousDirs: [],
+      variables,
+      exported: env,
+      functions: new Map(),
+      positionals,
+      errexit,
+      pipefail,
+      masked,
+      mayHaveLeft: false,
+    },
+    reader,
+    source,
+    place,
+    depth,
+    masked,
+    conditional: undefined,
+    tested: false,
+    stdin,
+    calls: [],
+    steps: { taken: 0 },
+  });
+}
+
+function walkScript(script: ParsedScript, scope: Scope): void {
+  const [error] = script.errors ?? [];
+  if (error) scope.reader.complain(`it has a syntax error (${error.message})`);
+  walkList(script.commands, { ...scope, source: script.source ?? scope.source });
+}
+
+function substitute(script: ParsedScript, scope: Scope): Call | undefined {
+  const before = scope.calls.length;
+  walkScript(script, inSubshell({ ...scope, stdin: undefined, masked: "its status is lost in a substitution" }));
+  return scope.calls.length > before ? scope.calls.at(-1) : undefined;
+}
+
+function walkList(statements: readonly Statement[], scope: Scope): void {
+  statements.forEach(({ command, background }, index) => {
+    if (background) return walk(command, inSubshell({ ...scope, masked: "it runs in the background" }));
+    if (index === statements.length - 1) return walk(command, scope);
+    // A failure here still decides the line if it ends the shell, or is kept for a final `exit`.
+    const onExit = scope.shell.masked ?? scope.conditional;
+    const followed = scope.masked ?? "a later command decides the status";
+    const member = statusHandedOn(statements, index);
+    if (member !== undefined && member >= 0 && command.type === "Pipeline") {
+      return walkPipeline(command, { ...scope, masked: followed }, { member, masked: scope.masked });
+    }
+    const guarded = command.type === "AndOr" && command.operators.at(-1) === "||" && aborts(command.commands.at(-1)!);
+    const negated = command.type === "Pipeline" && command.prefixes.some(({ type }) => type === "Negation");
+    const errexit = scope.shell.errexit && !scope.tested && command.type !== "AndOr" && !negated;
+    const masked = member === -1 ? scope.masked : guarded || errexit || checksItself(command) ? onExit : followed;
+    if (isCommand(command)) walkCommand(command, { ...scope, masked }, !errexit);
+    else walk(command, { ...scope, masked });
+  });
+}
+
+function walk(node: PipelineNode | AndOr, scope: Scope): void {
+  if (scope.depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
+  if (++scope.steps.taken > MAX_STEPS) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
+  const perhaps: Scope = { ...scope, masked: scope.masked ?? MAY_NOT_RUN, conditional: MAY_NOT_RUN };
+  switch (node.type) {
+    case "Command":
+      return walkCommand(node, scope, false);
+    case "Pipeline":
+      return walkPipeline(node, scope);
+    case "AndOr":
+      return walkAndOr(node, scope);
+    case "Subshell":
+      return walkList(node.body.commands, inSubshell(scope));
+    case "BraceGroup":
+      return walkList(node.body.commands, scope);
+    case "Redirected":
+      return walkRedirected(node, scope);
+    case "If":
+      return walkIf(node, scope, perhaps);
+    case "For":
+    case "Select":
+      return walkFor(node, scope);
+    case "While":
+      walkList(node.clause.commands, { ...perhaps, tested: true });
+      return eitherWay(scope, () => walkList(node.body.commands, perhaps));
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) walkArithmetic(part, scope, substitute);
+      return eitherWay(scope, () => walkList(node.body.commands, perhaps));
+    case "Case":
+      expandWhole(node.word, scope, substitute);
+      return node.items.forEach(({ body }) => eitherWay(scope, () => walkList(body.commands, perhaps)));
+    case "Function":
+      scope.shell.functions.set(node.name.value, { node, source: scope.source });
+      return;
+    case "Coproc":
+      return node.body.type === "CompoundList"
+        ? walkList(node.body.commands, perhaps)
+        : walk(node.body, inSubshell(perhaps));
+    case "TestCommand":
+      return walkTest(node.expression, scope);
+    case "ArithmeticCommand":
+      return walkArithmetic(node.expression, scope, substitute);
+  }
+}
+
+function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
+  const call = callOf(node, scope, substitute);
+  if (!call) return;
+  const { shell, reader, depth } = scope;
+  const defined = shell.functions.get(call.path);
+  if (defined || call.program === "eval") call.wraps = true;
+  const innermost = reader.add(call, depth);
+  applyBuiltin(call, scope, unchecked);
+  scope.calls.push(innermost);
+
+  const inside: Scope = { ...scope, depth: depth + 1, stdin: call.stdin };
+  if (call.program === "eval") {
+    const source = texts(call.args).join(" ");
+    reader.spend(source);
+    walkScript(parse(source), { ...inside, source });
+  } else if (defined) {
+    const { positionals } = shell;
+    const { node: { body }, source } = defined;
+    shell.positionals = [positionals?.[0] ?? { text: "bash" }, ...call.args];
+    // One pass through a function that calls itself shows all that it can run.
+    shell.functions.delete(call.path);
+    if (body.type === "CompoundList") walkList(body.commands, { ...inside, source });
+    else walk(body, { ...inside, source });
+    shell.functions.set(call.path, defined);
+    shell.positionals = positionals;
+  }
+}
+
+function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; masked: string | undefined }): void {
+  const negated = node.prefixes.some(({ type }) => type === "Negation");
+  const whole = scope.masked ?? (negated ? "`!` turns its status around" : undefined);
+  let stdin: Input | undefined = scope.stdin;
+  node.commands.forEach((command, index) => {
+    const next = node.commands[index + 1];
+    const piped = next && !scope.shell.pipefail
+      ? `the pipe gives the status of ${nameOf(node.commands.at(-1)!)}`
+      : undefined;
+    const inner: Scope = {
+      ...scope,
+      stdin,
+      masked: kept?.member === index ? kept.masked : whole ?? piped,
+      tested: scope.tested || negated,
+    };
+    const before = scope.calls.length;
+    walk(command, node.commands.length > 1 ? inSubshell(inner) : inner);
+    const from = scope.calls.length > before ? scope.calls.at(-1) : undefined;
+    if (next) stdin = from && { from, text: outputOf(from, scope.reader.world) };
+  });
+}
+
+function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
+  const lastRescue = operators.findLastIndex((operator, at) => operator === "||" && !alwaysFails(commands[at + 1]!));
+  commands.forEach((command, index) => {
+    const isFallback = operators[index - 1] === "||";
+    const rescued = index <= lastRescue ? "`||` turns its failure into a success" : undefined;
+    const masked = scope.masked ?? (isFallback ? MAY_NOT_RUN : rescued);
+    const inner: Scope = {
+      ...scope,
+      masked,
+      tested: scope.tested || index < commands.length - 1,
+      conditional: index > 0 ? masked : scope.conditional,
+    };
+    const { mayHaveLeft } = scope.shell;
+    if (isFallback) eitherWay(scope, () => walk(command, inner));
+    else walk(command, inner);
+    if (isFallback && aborts(command)) scope.shell.mayHaveLeft = mayHaveLeft;
+  });
+}
+
+function walkIf(node: If, scope: Scope, perhaps: Scope): void {
+  const [only] = node.clause.commands;
+  const condition: Scope = { ...scope, tested: true };
+  if (!checksItself(node)) {
+    walkList(node.clause.commands, { ...condition, masked: scope.masked ?? "`if` swallows its status" });
+  } else if (only!.command.type === "Pipeline") walk({ ...only!.command, prefixes: [] }, condition);
+  else walk(only!.command, condition);
+  const branches = [
+    node.then,
+    ...node.elif.flatMap(({ clause, then }) => [clause, then]),
+    ...node.else ? [node.else] : [],
+  ];
+  for (const { commands } of branches) eitherWay(scope, () => walkList(commands, perhaps));
+}
+
+/** `if ! run; then exit 1; fi`, or `if run; then …; else exit 1; fi`. */
+function checksItself(node: PipelineNode | AndOr): boolean {
+  if (node.type !== "If" || node.clause.commands.length !== 1 || node.elif.length > 0) return false;
+  const { command, background } = node.clause.commands[0]!;
+  const negations = command.type === "Pipeline" ? command.prefixes.filter(({ type }) => type === "Negation").length : 0;
+  const onFailure = negations === 1 ? node.then : negations === 0 ? node.else : undefined;
+  return !background && onFailure !== undefined && listAborts(onFailure);
+}
+
+function walkFor(node: For | Select, scope: Scope): void {
+  const { shell } = scope;
+  const values: Word[] = node.wordlist?.flatMap((word) => expandWord(word, scope, substitute)) ??
+    shell.positionals?.slice(1) ?? [{ text: UNKNOWN }];
+  const mayBeEmpty = values.some((word) => word.from);
+  const last = node.body.commands.at(-1)?.command;
+  const endsOnFailure = last !== undefined &&
+    (last.type === "AndOr"
+      ? last.operators.at(-1) === "||" && aborts(last.commands.at(-1)!)
+      : shell.errexit && !scope.tested);
+  const masked = mayBeEmpty
+    ? MAY_NOT_RUN
+    : endsOnFailure
+    ? shell.masked ?? scope.conditional
+    : "a loop gives only the status of its last round";
+  for (const value of values) {
+    shell.variables.set(node.name.value, [value]);
+    walkList(node.body.commands, { ...scope, masked, conditional: mayBeEmpty ? MAY_NOT_RUN : scope.conditional });
+  }
+}
+
+function walkRedirected(node: Redirected, scope: Scope): void {
+  const { redirects, stdin } = redirectionsOf(node.redirects, scope, substitute);
+  if (redirects.length > 0) {
+    const { shell: { cwd, exported: env }, place, depth } = scope;
+    const source = scope.source.slice(node.command.end, node.end).trim();
+    scope.reader.add({ program: "", path: "", args: [], cwd, env, redirects, place, source, dialect: "bash" }, depth);
+  }
+  walk(node.command, { ...scope, stdin: stdin ?? scope.stdin });
+}
+
+function walkTest(node: TestExpression, scope: Scope): void {
+  if (node.type === "TestLogical") node.operands.forEach((operand) => walkTest(operand, scope));
+  else if (node.type === "TestNot") walkTest(node.operand, scope);
+  else if (node.type === "TestGroup") walkTest(node.expression, scope);
+  else {for (const word of node.type === "TestUnary" ? [node.operand] : [node.left, node.right]) {
+      expandWhole(word, scope, substitute);
+    }}
+}
+
+function nameOf(node: PipelineNode): string {
+  return node.type === "Command" && node.name ? `\`${node.name.value}\`` : "its last command";
+}

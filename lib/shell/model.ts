@@ -1,0 +1,94 @@
+// One model of a command line, in any dialect: the flat list of the programs that it would run.
+
+export type Dialect = "bash" | "powershell" | "cmd";
+
+/** Stands in a word's text for a piece that only running the command would tell. */
+export const UNKNOWN = "\ue000";
+/** Stands for a variable that nothing has set. The shell would put nothing there. */
+export const UNSET = "\ue001";
+
+/** One argument, after quotes are removed and what can be expanded is. */
+export interface Word {
+  text: string;
+  /** The shell would match it against file names. */
+  glob?: boolean;
+  /** The call whose output fills the unknown piece: a substitution, or what `xargs` or `read` is fed. */
+  from?: Call;
+}
+
+export interface Redirect {
+  target: Word;
+  append: boolean;
+}
+
+export interface Input {
+  /** A heredoc, a here-string, or what a plain `echo` pipes in. */
+  text?: string;
+  /** The call that is piped in. */
+  from?: Call;
+  file?: Word;
+}
+
+export interface Call {
+  /** Lower case, with no folder and no `.exe`. Empty for a bare redirection. */
+  program: string;
+  /** The program as it was written. */
+  path: string;
+  args: Word[];
+  /** Undefined after a `cd` to a folder that we cannot know. */
+  cwd: string | undefined;
+  /** The variables that the line itself sets for this call. */
+  env: Readonly<Record<string, string>>;
+  /** Files that its output is sent to. */
+  redirects: Redirect[];
+  stdin?: Input;
+  /** Its paths are on this machine, behind `ssh` or the like, or in a container. */
+  place: "local" | "remote" | "container";
+  /** It starts a later call in the list, as `sudo` and `bash -c` do, and does nothing else. */
+  wraps?: boolean;
+  /** The text of the command that it comes from. */
+  source: string;
+  dialect: Dialect;
+  /** Why status 0 of the whole line does not show that this call ran and succeeded. Undefined when it does. */
+  masked?: string;
+}
+
+export interface Script {
+  /** In the order in which they would run. */
+  calls: Call[];
+  /** Why the list may be incomplete: a syntax error, or a limit. */
+  problem?: string;
+}
+
+/** What parsing may learn of the machine. */
+export interface World {
+  home: string;
+  variable(name: string): string | undefined;
+  exists(path: string): boolean;
+  gitTopLevel(dir: string): string | undefined;
+}
+
+export const LIMITS = {
+  characters: 256 * 1024,
+  /** Of shells within shells, substitutions, functions and wrappers. */
+  depth: 16,
+  calls: 2000,
+} as const;
+
+export function isKnown(text: string): boolean {
+  return !text.includes(UNKNOWN) && !text.includes(UNSET);
+}
+
+/** A word's text for people. */
+export function shown(text: string): string {
+  return text.replaceAll(UNKNOWN, "…").replaceAll(UNSET, "<unset>");
+}
+
+export function programName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).toLowerCase()
+    .replace(/\.(?:exe|cmd|bat|com)$/, "");
+}
+
+export function texts(words: readonly Word[]): string[] {
+  return words.map((word) => word.text);
+}

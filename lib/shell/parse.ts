@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { type Env, homeDir } from "../system/paths.ts";
+import { gitTopLevel } from "../system/project_root.ts";
+import { walkBash } from "./bash/walk.ts";
+import { type Call, type Dialect, LIMITS, type Script, type Word, type World } from "./model.ts";
+import { LimitReached, type Reader, type Start } from "./reader.ts";
+import { innerOf } from "./wrappers.ts";
+
+/** Where a text runs that a call starts, such as a script file or a package script. */
+export interface Origin {
+  env?: Readonly<Record<string, string>>;
+  /** `$0`, `$1` and so on. */
+  positionals?: Word[];
+  /** More programs that run their arguments as a command. */
+  wrappers?: readonly string[];
+}
+
+/** Works out which programs a command line would run, and how. It runs nothing and never throws. */
+export function parseCommand(
+  text: string,
+  dialect: Dialect,
+  world: World,
+  cwd: string | undefined,
+  origin: Origin = {},
+): Script {
+  const script: Script = { calls: [] };
+  let budget: number = LIMITS.characters * 4;
+
+  const reader: Reader = {
+    world,
+    complain(problem) {
+      script.problem ??= problem;
+    },
+    spend(source) {
+      if (source.length > LIMITS.characters || (budget -= source.length) < 0) {
+        throw new LimitReached(`it is longer than ${LIMITS.characters / 1024} KB`);
+      }
+    },
+    read(source, inDialect, start) {
+      reader.spend(source);
+      if (inDialect === "bash") walkBash(source, start, reader);
+      else reader.complain(`${inDialect} is not read`);
+    },
+    add(call, depth) {
+      if (script.calls.length >= LIMITS.calls) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
+      if (depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
+      script.calls.push(call);
+      let last: Call = call;
+      for (const inner of innerOf(call, origin.wrappers ?? [])) {
+        if ("call" in inner) last = reader.add(inner.call, depth + 1);
+        else reader.read(inner.text, inner.dialect, { ...inner.start, depth: depth + 1 });
+      }
+      return last;
+    },
+  };
+
+  const start: Start = { cwd, env: origin.env ?? {}, place: "local", positionals: origin.positionals, depth: 0 };
+  try {
+    reader.read(text, dialect, start);
+  } catch (error) {
+    // The only other way out of a parser is a stack that overflows.
+    reader.complain(error instanceof LimitReached ? error.message : "it nests too deeply");
+  }
+  return script;
+}
+
+export function localWorld(env: Env): World {
+  return { home: homeDir(env), variable: (name) => env[name], exists: existsSync, gitTopLevel };
+}

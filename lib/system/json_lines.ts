@@ -1,0 +1,70 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+
+const CHUNK_BYTES = 64 * 1024;
+/** A transcript can be gigabytes long. No search goes further back than this. */
+export const TAIL_BYTES = 8 * 1024 * 1024;
+const NEWLINE = 0x0a;
+
+/**
+ * The lines of a JSON Lines file that contain `needle`, parsed, last first. A missing file has none, and a line that
+ * is still being written is skipped.
+ */
+export function* linesFromEnd(file: string, needle: string, maxBytes: number = TAIL_BYTES): Generator<unknown> {
+  const fd = open(file);
+  if (fd === undefined) return;
+  try {
+    const { size } = fstatSync(fd);
+    const floor = Math.max(0, size - maxBytes);
+    let pieces: Buffer[] = [];
+    for (let end = size; end > floor; end -= CHUNK_BYTES) {
+      const start = Math.max(floor, end - CHUNK_BYTES);
+      let chunk = readAt(fd, start, end - start);
+      for (let cut = chunk.lastIndexOf(NEWLINE); cut >= 0; cut = chunk.lastIndexOf(NEWLINE)) {
+        const last = chunk.subarray(cut + 1);
+        yield* parsed(pieces.length > 0 ? Buffer.concat([last, ...pieces]) : last, needle);
+        pieces = [];
+        chunk = chunk.subarray(0, cut);
+      }
+      pieces.unshift(chunk);
+    }
+    if (floor === 0) yield* parsed(Buffer.concat(pieces), needle);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** The first `bytes` of a file as text; empty when it cannot be read. */
+export function headOf(file: string, bytes: number): string {
+  const fd = open(file);
+  if (fd === undefined) return "";
+  try {
+    return readAt(fd, 0, bytes).toString();
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function open(file: string): number | undefined {
+  try {
+    // Without O_NONBLOCK, opening a pipe would wait for a writer.
+    const fd = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+    if (fstatSync(fd).isFile()) return fd;
+    closeSync(fd);
+  } catch {
+    // Hosts create a transcript late, and users delete them.
+  }
+  return undefined;
+}
+
+function readAt(fd: number, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(fd, buffer, 0, length, position));
+}
+
+function parsed(line: Buffer, needle: string): unknown[] {
+  try {
+    return line.includes(needle) ? [JSON.parse(line.toString())] : [];
+  } catch {
+    return [];
+  }
+}
