@@ -144,8 +144,7 @@ Deno.test("interactive claude: a bad report and a faulty card go back, and an an
   assert.match(requests[3]!.news, /recommended/i);
 
   terminal.keys("Down");
-  await terminal.waitFor(/❯ 2\. Stop here/);
-  terminal.keys("Enter");
+  await terminal.confirm(/❯ 2\. Stop here/);
   // The host prints how long the turn took once the stop stands.
   await terminal.waitFor(/Leaving it there\.[^]* for \d+s/);
   assert.deepEqual(spokenTo(requests), [false, true, true, false]);

@@ -23,6 +23,8 @@ export interface Terminal extends AsyncDisposable {
   /** Types a line and presses Enter. */
   type(line: string): Promise<void>;
   waitFor(text: string | RegExp): Promise<void>;
+  /** Waits for a dialog and presses Enter until it is gone: a dialog that has just opened may ignore keys. */
+  confirm(dialog: RegExp): Promise<void>;
 }
 
 /** Runs a command of the sandbox's tmux server. */
@@ -62,6 +64,14 @@ export function openTerminal(sandbox: Sandbox, { argv, env, cwd }: Launch): Term
       await waitFor(line.slice(0, 40));
       await sleep(PASTE_WINDOW_MS);
       keys("Enter");
+    },
+    async confirm(dialog) {
+      await waitFor(dialog);
+      await waitUntil(async () => {
+        keys("Enter");
+        await sleep(PASTE_WINDOW_MS);
+        return !dialog.test(screen());
+      }, () => `${dialog} to leave this screen:\n${screen()}`);
     },
     async [Symbol.asyncDispose]() {
       // The whole group and no grace: a hook that ran at exit would write into a sandbox that is being removed.
