@@ -48,6 +48,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "interrupt", error: read(v.object({ error: optionalText }), payload).error ?? "unknown" };
     case "SessionEnd":
       return { kind: "session-end" };
+    case "CwdChanged":
     case "PreCompact":
     case "PostCompact":
       return undefined;

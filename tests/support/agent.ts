@@ -31,7 +31,11 @@ export class Agent {
   /** Sends one event and returns the hook's JSON. */
   send(name, fields = {}) {
     const input = JSON.stringify(this.payload(name, fields));
-    const { status, stdout, stderr } = this.sandbox.run(["hook", this.host], { input, env: this.env, cwd: this.sandbox.home });
+    const { status, stdout, stderr } = this.sandbox.run(["hook", this.host], {
+      input,
+      env: this.env,
+      cwd: this.sandbox.home,
+    });
     assert.equal(status, 0, stderr);
     return JSON.parse(stdout);
   }
