@@ -19,6 +19,7 @@ const EVENTS: readonly string[] = [
   "SubagentStop",
   "Stop",
   "StopFailure",
+  "Interrupt",
   "SessionEnd",
 ];
 
