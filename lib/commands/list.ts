@@ -12,6 +12,7 @@ export const commands: Record<string, Listing> = {
   demo: { summary: "Watch scripted agents go through handback", load: () => import("./demo.ts") },
   show: { summary: "A session's last turn, with every answer given", load: () => import("./show.ts") },
   lint: { summary: "Check a report", load: () => import("./lint.ts") },
+  explain: { summary: "Judge a shell command without running it", load: () => import("./explain.ts") },
   config: { summary: "The effective config, and where each value came from", load: () => import("./config.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./hook.ts") },
 };

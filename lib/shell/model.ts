@@ -7,6 +7,9 @@ export const UNKNOWN = "\ue000";
 /** Stands for a variable that nothing has set. The shell would put nothing there. */
 export const UNSET = "\ue001";
 
+/** The `masked` of a call whose status is intact whenever the line gets that far. */
+export const LEAVES_EARLY = "an earlier exit can end the line first";
+
 /** One argument, after quotes are removed and what can be expanded is. */
 export interface Word {
   text: string;
@@ -65,6 +68,10 @@ export interface World {
   home: string;
   variable(name: string): string | undefined;
   exists(path: string): boolean;
+  /** The text of a regular file. Undefined for anything else, and past a limit on size. */
+  read(path: string): string | undefined;
+  /** The regular files and the folders in `dir`, up to a limit. A folder's name ends in `/`. */
+  list(dir: string): string[];
   gitTopLevel(dir: string): string | undefined;
 }
 

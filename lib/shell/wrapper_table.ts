@@ -114,7 +114,7 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
   pnpm: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }],
   yarn: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }],
   bun: [{ ...npx, subcommand: "x" }],
-  uv: [{ ...uv, subcommand: "run", never: "-m --module" }, { ...uv, subcommand: "tool run" }],
+  uv: [{ ...uv, subcommand: "run" }, { ...uv, subcommand: "tool run" }],
   uvx: [uv],
   poetry: [{ subcommand: "run", chdir: "-C --directory" }],
   pipenv: run,

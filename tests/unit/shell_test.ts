@@ -8,6 +8,8 @@ const world = {
   home: "/h",
   variable: () => undefined,
   exists: (path) => !path.endsWith("missing"),
+  read: () => undefined,
+  list: () => [],
   gitTopLevel: () => "/p",
 };
 const parse = (command) => parseCommand(command, "bash", world, "/p");

@@ -38,9 +38,19 @@ export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void
       }
       return;
     case "trap":
-      // A handler that exits decides the status itself.
-      if (/\bexit\b/.test(call.args[0]?.text ?? "")) shell.mayHaveLeft = true;
+      if (replacesStatus(texts(call.args), scope)) shell.trapped = "a trap decides the status";
   }
+}
+
+/** Whether a trap's handler can turn a failure into status 0. `exit $?`, `exit $saved` and `exit 1` cannot. */
+function replacesStatus([handler = "", ...signals]: string[], { shell }: Scope): boolean {
+  if (!signals.some((signal) => /^(?:EXIT|ERR|0)$/i.test(signal))) return false;
+  const defined = shell.functions.get(handler);
+  const text = defined ? defined.source.slice(defined.node.pos, defined.node.end) : handler;
+  const saved = /(\w+)="?\$\?/.exec(text)?.[1];
+  return Array.from(text.matchAll(/\bexit\b[ "]*([^\s;"]*)/g)).some(({ 1: status, index }) =>
+    status === "$?" ? index > 0 : !/^(?:[1-9]\d*)?$/.test(status!) && status!.replace(/[${}]/g, "") !== saved
+  );
 }
 
 /** What the arguments of `set`, or of a shell as it starts, switch on or off. */

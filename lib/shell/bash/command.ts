@@ -1,5 +1,5 @@
 import type { Assignment, Command, Redirection } from "unbash";
-import { type Call, type Input, programName, type Redirect, texts, type Word } from "../model.ts";
+import { type Call, type Input, LEAVES_EARLY, programName, type Redirect, texts, type Word } from "../model.ts";
 import type { Scope } from "./scope.ts";
 import { expandWhole, expandWord, type Substitute } from "./words.ts";
 
@@ -39,7 +39,7 @@ export function callOf(node: Command, scope: Scope, substitute: Substitute): Cal
     place: scope.place,
     source: scope.source.slice(node.pos, node.end),
     dialect: "bash",
-    masked: scope.masked ?? (shell.mayHaveLeft ? "an earlier exit or trap can end the line first" : undefined),
+    masked: scope.masked ?? shell.trapped ?? (shell.mayHaveLeft ? LEAVES_EARLY : undefined),
   };
 }
 

@@ -17,6 +17,8 @@ export interface Shell {
   masked: string | undefined;
   /** An `exit` that may succeed has been passed, so what follows may never run. */
   mayHaveLeft: boolean;
+  /** Why a trap keeps the status of what follows from being the shell's. */
+  trapped?: string;
 }
 
 /** Where in the syntax tree the walk stands. */

@@ -1,0 +1,47 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Dialect } from "../shell/model.ts";
+import { localWorld, parseCommand } from "../shell/parse.ts";
+import { explainProof, recogniseTestRun } from "../tests/runs/recognise.ts";
+import { printable } from "../text/printable.ts";
+import { type Command, type ExitCode, jsonFlag, UsageError } from "./command.ts";
+import { currentConfig } from "./current_config.ts";
+import { readInput } from "./input.ts";
+import { paint, print, printJson } from "./output.ts";
+
+const MAX_BYTES = 8 * 1024 * 1024;
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Judges the shell command on stdin as the hook does. Never runs it.",
+  flags: {
+    shell: { help: "Default: bash", value: "SHELL", choices: ["bash", "powershell"] },
+    cwd: { help: "The folder that it would run in. Default: this one", value: "DIR" },
+    json: jsonFlag,
+  },
+  examples: [
+    ["echo 'npm test | tail' | handback explain", "see why a run does not count"],
+    ["handback explain --cwd api --json < command.txt", "judge a command, for a script"],
+  ],
+  async run(args): Promise<ExitCode> {
+    const cwd = resolve(args.value("cwd") ?? ".");
+    if (statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
+      throw new UsageError(`${cwd} is a file. Give --cwd the folder that the command would run in.`);
+    }
+    const text = readInput(undefined, "a command", MAX_BYTES);
+    if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
+    const { commands } = (await currentConfig(cwd)).config.tests;
+    const world = localWorld(process.env);
+    const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, world, cwd);
+    const run = recogniseTestRun(script, world, commands);
+    const tests = run ?? explainProof(script, world, commands);
+
+    if (args.has("json")) printJson({ tests });
+    else {
+      const label = tests.proves ? paint("green", "counts") : paint("yellow", "does not count");
+      print(`tests: ${label}: ${printable(tests.why)}`);
+      if (run && !run.proves) print(`  run instead: ${printable(run.rerun)}`);
+    }
+    return 0;
+  },
+};

@@ -1,0 +1,87 @@
+import { mayWriteFiles, programMayWrite } from "../../shell/effect.ts";
+import { type Call, isKnown, type Script, shown, type World } from "../../shell/model.ts";
+import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
+import { rerunLine } from "./rerun.ts";
+
+export interface Proof {
+  /** Status 0 of the whole line shows that the tests ran and passed. */
+  proves: boolean;
+  why: string;
+}
+
+export interface TestRun extends Proof {
+  /** Only some of the tests are picked. */
+  partial: boolean;
+  /** The absolute folders that the runners ran in. Empty when unknown. */
+  dirs: string[];
+  /** A step that may write files stands before the last runner. */
+  writesBefore: boolean;
+  writesAfter: boolean;
+  /** The line that would count. */
+  rerun: string;
+}
+
+/** Undefined when the line runs no tests. `extraCommands` is `tests.commands` of the config. */
+export function recogniseTestRun(script: Script, world: World, extraCommands: readonly string[]): TestRun | undefined {
+  const configured = configuredCalls(extraCommands, world);
+  const runs = script.calls.flatMap((call) => {
+    const found = findRun(call, world, configured);
+    return isRun(found) ? [{ ...found, call }] : [];
+  });
+  if (runs.length === 0) return undefined;
+  const runners = runs.map(({ call }) => call);
+  const last = script.calls.indexOf(runners.at(-1)!);
+  const writes = script.calls.map((call, index) => writesFiles(call, runners, script.calls.slice(index + 1)));
+  const dirs = runs.flatMap((run) => run.call.place === "local" ? run.dirs : []);
+  return {
+    ...proofOf(script, runs),
+    partial: runs.every((run) => run.partial),
+    dirs: [...new Set(dirs.filter((dir): dir is string => dir !== undefined && isKnown(dir)))],
+    writesBefore: writes.slice(0, last).includes(true),
+    writesAfter: writes.slice(last + 1).includes(true),
+    rerun: shown(rerunLine(script, runs, world)),
+  };
+}
+
+/** For any line: whether its status 0 proves that tests passed, and why. */
+export function explainProof(script: Script, world: World, extraCommands: readonly string[]): Proof {
+  const run = recogniseTestRun(script, world, extraCommands);
+  if (run) return { proves: run.proves, why: run.why };
+  for (const call of script.calls) {
+    const found = findRun(call, world, []);
+    if (found && !isRun(found)) return { proves: false, why: `${nameOf(call)} is no test run: ${shown(found.idle)}` };
+  }
+  return { proves: false, why: script.problem ? unreadable(script.problem) : "it runs no known test runner" };
+}
+
+function proofOf({ problem }: Script, runs: readonly (Run & { call: Call })[]): Proof {
+  if (problem) return { proves: false, why: unreadable(problem) };
+  for (const { call, flaw } of runs) {
+    const reason = call.masked ?? flaw;
+    if (reason) return { proves: false, why: `the result of ${nameOf(call)} is hidden: ${shown(reason)}` };
+  }
+  const some = runs.every((run) => run.partial) ? "some of the tests" : "the tests";
+  return { proves: true, why: `${nameOf(runs.at(-1)!.call)} runs ${some}, and the line fails if they do` };
+}
+
+function unreadable(problem: string): string {
+  return `the line cannot be judged: ${problem}`;
+}
+
+function nameOf({ program, args }: Call): string {
+  const words = shown([program, ...args.map(({ text }) => text)].join(" "));
+  return `\`${words.length > 60 ? `${words.slice(0, 59)}…` : words}\``;
+}
+
+/** Saving a runner's output is no change to the project. */
+function writesFiles(call: Call, runners: readonly Call[], later: readonly Call[]): boolean {
+  if (runners.includes(call)) return false;
+  if (call.wraps || call.program === "") {
+    const inside = later.find((next) => !next.wraps && !["cd", "set", "export"].includes(next.program));
+    if (inside && runners.includes(inside)) return false;
+  }
+  for (let from = call.stdin?.from; from; from = from.stdin?.from) {
+    if (runners.includes(from)) return call.program !== "tee" && programMayWrite(call);
+  }
+  return mayWriteFiles(call);
+}
