@@ -13,6 +13,7 @@ export const commands: Record<string, Listing> = {
   show: { summary: "A session's last turn, with every answer given", load: () => import("./show.ts") },
   lint: { summary: "Check a report", load: () => import("./lint.ts") },
   explain: { summary: "Judge a shell command without running it", load: () => import("./explain.ts") },
+  log: { summary: "The signed record of test runs, verdicts and stops", load: () => import("./log.ts") },
   config: { summary: "The effective config, and where each value came from", load: () => import("./config.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./hook.ts") },
 };

@@ -17,5 +17,18 @@ export const migrations: readonly string[] = [
     text TEXT NOT NULL
   );
   CREATE INDEX answers_by_turn ON answers (session, turn);
+  CREATE TABLE calls (
+    session INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    targets TEXT NOT NULL,
+    PRIMARY KEY (session, started_at, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX calls_by_end ON calls (ended_at);
+  CREATE TABLE evidence (session INTEGER PRIMARY KEY, document TEXT NOT NULL);
+  CREATE TABLE log (key INTEGER PRIMARY KEY, line TEXT NOT NULL);
+  CREATE TABLE log_marks (kind TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID;
   `,
 ];

@@ -8,7 +8,7 @@ export function readStdin(maxBytes: number): Buffer | undefined {
   const chunks: Buffer[] = [];
   let total = 0;
   let chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let size = readChunk(chunk); size > 0; size = readChunk(chunk)) {
+  for (let size = readChunk(0, chunk); size > 0; size = readChunk(0, chunk)) {
     total += size;
     if (total > maxBytes) continue;
     chunks.push(chunk.subarray(0, size));
@@ -36,10 +36,11 @@ export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
-function readChunk(into: Buffer): number {
+/** Returns the number of bytes read, 0 at the end. */
+export function readChunk(fd: number, into: Buffer): number {
   for (;;) {
     try {
-      return readSync(0, into, 0, into.length, null);
+      return readSync(fd, into, 0, into.length, null);
     } catch (error) {
       // Windows ends a pipe with an error, and a host may hand us a non-blocking one.
       if (codeOf(error) === "EOF") return 0;
