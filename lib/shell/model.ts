@@ -10,6 +10,9 @@ export const UNSET = "\ue001";
 /** The `masked` of a call whose status is intact whenever the line gets that far. */
 export const LEAVES_EARLY = "an earlier exit can end the line first";
 
+/** The same, for a call in a branch. */
+export const MAY_NOT_RUN = "it may never run, and the line would still succeed";
+
 /** One argument, after quotes are removed and what can be expanded is. */
 export interface Word {
   text: string;

@@ -94,8 +94,9 @@ function packageTask({ program, args, cwd }: Call): TaskCall | undefined {
   }
   const options = readOptions(isNpm ? args : args.slice(0, args.length - rest.length), valued);
   const chosen = texts(options.values("--workspace", "-w", "--filter", "-F", "--include", "--exclude", "--from"));
-  if (chosen.some((glob) => glob !== "*") || options.has("--since")) workspaces = "some";
-  else if (chosen.length > 0 || options.has("--workspaces", "-ws", "--ws", "-r", "--recursive")) workspaces ??= "all";
+  if (options.has("-ws")) workspaces = "all";
+  else if (chosen.some((glob) => glob !== "*") || options.has("--since")) workspaces = "some";
+  else if (chosen.length > 0 || options.has("--workspaces", "--ws", "-r", "--recursive")) workspaces ??= "all";
   const dir = dirAfter(cwd, options.values(...PACKAGE_DIR));
   return { file: "package", names: [name], args: withoutDashes(rest), dir, workspaces, options };
 }

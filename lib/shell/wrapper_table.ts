@@ -12,8 +12,8 @@ export interface Wrapper {
   text?: string;
   /** Nothing runs without one of the `text` flags. */
   onlyText?: boolean;
-  /** The command is what follows `--`. */
-  afterDashes?: boolean;
+  /** The command is what follows one of these words. */
+  commandAfter?: string;
   /** The operands are joined and given to a shell. */
   joins?: boolean;
   /** Flags with which nothing runs. */
@@ -27,7 +27,7 @@ export interface Wrapper {
 const plain: Wrapper[] = [{}];
 const run: Wrapper[] = [{ subcommand: "run" }];
 const exec: Wrapper[] = [{ subcommand: "exec" }];
-const afterDashes: Wrapper[] = [{ afterDashes: true }];
+const afterDashes: Wrapper[] = [{ commandAfter: "--" }];
 const npx: Wrapper = {
   valued: "-p --package -w --workspace --filter -F",
   chdir: "--prefix -C --dir --cwd",
@@ -59,7 +59,7 @@ const cluster: Wrapper[] = [
   {
     subcommand: "exec",
     valued: "-n --namespace --context --kubeconfig -c --container",
-    afterDashes: true,
+    commandAfter: "--",
     place: "remote",
   },
 ];
@@ -94,7 +94,7 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
   watch: [{ valued: "-n --interval", joins: true, losesStatus: true }],
   script: [{ text: "-c --command", onlyText: true, losesStatus: true }],
   "cross-env": plain,
-  dotenv: [{ afterDashes: true }, { valued: "-e -v -c" }],
+  dotenv: [{ commandAfter: "--" }, { valued: "-e -v -c" }],
   dotenvx: afterDashes,
   doppler: afterDashes,
   op: afterDashes,
@@ -102,6 +102,11 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
   mise: afterDashes,
   direnv: [{ subcommand: "exec", skip: 1 }],
   "nix-shell": [{ valued: "-p", text: "--run --command", onlyText: true }],
+  nix: [{ subcommand: "develop", commandAfter: "-c --command" }, { subcommand: "shell", commandAfter: "-c --command" }],
+  opam: [{ subcommand: "exec", valued: "--switch" }],
+  volta: [{ subcommand: "run", valued: "--node --npm --yarn" }],
+  rustup: [{ subcommand: "run", skip: 1 }],
+  carton: exec,
   devbox: run,
   asdf: exec,
   rbenv: exec,

@@ -92,8 +92,8 @@ function unwrap(call: Call, wrapper: Wrapper): Inner | undefined {
     if (step < steps.length && words[0]?.text !== steps[step]) return undefined;
     if (step < steps.length + skip) words = words.slice(1);
   }
-  if (wrapper.afterDashes) {
-    const dashes = call.args.findIndex((word) => word.text === "--");
+  if (wrapper.commandAfter) {
+    const dashes = call.args.findIndex((word) => names(wrapper.commandAfter).includes(word.text));
     words = dashes < 0 ? [] : call.args.slice(dashes + 1);
   }
   if (place) Object.assign(inner, { cwd: undefined, env: {} });

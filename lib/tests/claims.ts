@@ -40,7 +40,7 @@ const NO_FAILURES =
 
 const TESTS = /\b(?:tests?|specs?|suites?|testcmd)\b/;
 const PASSES = anyOf(
-  /\b(?:tests?(?: cases)?|specs|suites?|testcmd)(?: \([^()]{0,40}\))?(?:,? (?:and |& )?(?:the )?(?:lint\w*|build|type ?checks?|checks))*(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)(?=$|[^\w -]| (?:[^a-z]|now|again|locally|cleanly|successfully|with|without|after|on|in|under|for|and|as|too|across|at|except|apart|here|fine|via|using|including))/,
+  /\b(?:tests?(?: cases)?|specs|suites?|testcmd)(?: \([^()]{0,40}\))?(?:,? (?:and |& )?(?:the )?(?:lint\w*|build|type ?checks?|checks))*(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)(?=$|[^\w -]| (?:[^\w`“]|\d+\/|now|again|locally|cleanly|successfully|with|without|after|on|in|under|for|and|as|too|across|at|except|apart|here|fine|via|using|including))/,
   /\b(?:tests?|specs|suite|testcmd)(?: results?| run| status)? ?(?::|→|->|—|–|-|\||\() ?(?:✅ ?)?(?:all )?(?:\d+(?: ?\/ ?\d+)? )?(?:tests )?(?:pass(?:es|ed|ing)?|green|ok)\b/,
   /\b(?:tests|specs|suite|testcmd):? ?(?:✅|✓|✔)/,
   /\b(?:ran|reran|re-ran) .{0,40}\b(?:tests|suite|testcmd)\b.{0,20}\b(?:they|it|all(?: \d+)?|everything|which|\d+)(?: all| are| is)? (?:pass(?:es|ed|ing)?|green)\b/,
@@ -49,10 +49,11 @@ const PASSES = anyOf(
 const WHOLE =
   /\ball (?:of )?(?:the )?(?:\d[\d,]* )?(?:tests|specs)\b|\bevery test\b|\b(?:full|whole|entire|complete) (?:test )?suite\b|^(?:the )?(?:test suite|tests (?:are )?all)\b|\btests: all\b/;
 const NARROWED =
-  /\b(?:except|apart from|other than|besides|(?:tests|specs|pass|passed) (?:in|for|under|of|that|i) (?!\d)|new|added|related|relevant|affected|remaining|other)/;
+  /\b(?:except|apart from|other than|besides|(?:tests|specs|pass|passed) (?:in|for|under|of|that|i) (?!\d)|(?:new|added|related|relevant|affected|remaining|other) tests)/;
 
 const FAILS = anyOf(
-  /\b(?:tests?|specs?|suites?|testcmd|test_\w+)\b.{0,60}\b(?:fail(?:s|ed|ing)?|red|broken|errors? out|(?:not|n't|no longer) (?:yet |all )?(?:pass\w*|green))\b/,
+  /\b(?:tests?|specs?|suites?|testcmd|test_\w+)\b.{0,60}\b(?<!\b(?:for|on|of|a|an|the|with|about|covers?|handles?) )(?:fail(?:s|ed|ing)?|red|broken|errors? out)\b/,
+  /\b(?:tests?|specs?|suites?|testcmd|test_\w+)\b.{0,60}(?:\bnot|n't|\bno longer) (?:yet |all )?(?:pass\w*|green)\b/,
   /\b(?:failing|failed|broken|red) (?:\w+ )?(?:tests?|specs?)\b|\btest failures?\b|\bfailures? (?:in|remains?)\b/,
   /\b[1-9]\d* (?:\w+ )?(?:fail(?:s|ed|ing|ures?)?)\b|\bstill fail|\bnot all (?:the )?tests pass|\btests:? ?❌/,
   /(?:not|n't|unable to) (?:get|make) .{0,30}\b(?:pass|passing|green)\b/,
@@ -83,7 +84,7 @@ const OTHER_SENSE =
   /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|by (?!me)\w+|already|you|someone|they (?:committed|pushed)|was committed in|ago)\b|(?:committed|pushed)\W+(?:no|none|false|❌)/;
 
 const FINISHED = anyOf(
-  /^(?:all |everything is |it's |that's |i'm |i am )?(?:done|finished|fixed|complete[d]?|implemented|all set)\b(?! (?:so far|reading|looking|reviewing))/,
+  /^(?:all |everything is |it's |that's |i'm |i am )?(?:done|finished|fixed|complete[d]?|implemented|all set)\b(?!-| (?:so far|reading|looking|reviewing))/,
   /\b(?:i|we)(?:'ve| have)? (?:now |successfully )?(?:fixed|finished|completed|implemented|resolved)\b(?! (?:reading|looking|reviewing))/,
   /\b(?:is|are|has been|have been) (?:now |all |fully )?(?:done|finished|fixed|complete[d]?|implemented|resolved|ready (?:to|for) (?:merge|review|ship))(?=$|[^\w ]| (?:and|now)\b)/,
   /\b(?:now works|works now)\b/,

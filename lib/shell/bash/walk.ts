@@ -12,16 +12,24 @@ import {
   type Statement,
   type TestExpression,
 } from "unbash";
-import { type Call, type Input, LIMITS, texts, UNKNOWN, type Word } from "../model.ts";
+import { type Call, type Input, LIMITS, MAY_NOT_RUN, texts, UNKNOWN, type Word } from "../model.ts";
 import { outputOf } from "../output.ts";
 import { LimitReached, type Reader, type Start } from "../reader.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { callOf, redirectionsOf } from "./command.ts";
 import { eitherWay, inSubshell, type Scope } from "./scope.ts";
-import { aborts, alwaysFails, isCommand, listAborts, statusHandedOn } from "./status.ts";
+import {
+  aborts,
+  alwaysFails,
+  isAwaited,
+  isCommand,
+  listAborts,
+  savesFailure,
+  statusHandedOn,
+  tripsErrexit,
+} from "./status.ts";
 import { expandWhole, expandWord, walkArithmetic } from "./words.ts";
 
-const MAY_NOT_RUN = "it may never run, and the line would still succeed";
 /** Nodes walked per text. Loops multiply a short text, and not every node makes a call. */
 const MAX_STEPS = 20_000;
 
@@ -62,25 +70,51 @@ function walkScript(script: ParsedScript, scope: Scope): void {
 }
 
 function substitute(script: ParsedScript, scope: Scope): Call | undefined {
+  return substituteWithStatus(script, { ...scope, masked: "its status is lost in a substitution" });
+}
+
+function substituteWithStatus(script: ParsedScript, scope: Scope): Call | undefined {
   const before = scope.calls.length;
-  walkScript(script, inSubshell({ ...scope, stdin: undefined, masked: "its status is lost in a substitution" }));
+  const inner = inSubshell({ ...scope, stdin: undefined });
+  inner.shell.errexit = false;
+  walkScript(script, inner);
   return scope.calls.length > before ? scope.calls.at(-1) : undefined;
+}
+
+/** Why a status is lost. That a call may not run is the least of reasons. */
+function graver(outer: string | undefined, inner: string | undefined): string | undefined {
+  return outer === MAY_NOT_RUN ? inner ?? outer : outer ?? inner;
 }
 
 function walkList(statements: readonly Statement[], scope: Scope): void {
   statements.forEach(({ command, background }, index) => {
-    if (background) return walk(command, inSubshell({ ...scope, masked: "it runs in the background" }));
+    if (background) {
+      const masked = isAwaited(statements, index) ? scope.masked : "it runs in the background";
+      return walk(command, inSubshell({ ...scope, masked }));
+    }
     if (index === statements.length - 1) return walk(command, scope);
     // A failure here still decides the line if it ends the shell, or is kept for a final `exit`.
     const onExit = scope.shell.masked ?? scope.conditional;
-    const followed = scope.masked ?? "a later command decides the status";
+    const followed = graver(scope.masked, "a later command decides the status");
     const member = statusHandedOn(statements, index);
-    if (member !== undefined && member >= 0 && command.type === "Pipeline") {
-      return walkPipeline(command, { ...scope, masked: followed }, { member, masked: scope.masked });
+    const chain = command.type === "AndOr" && !command.operators.includes("||") ? command.commands : [command];
+    const pipeline = chain.at(-1)!;
+    // Where a step before the pipeline fails, PIPESTATUS holds that one failure.
+    const plainSteps = chain.length === 1 || (member === 0 && chain.slice(0, -1).every((step) => isCommand(step)));
+    if (member !== undefined && member >= 0 && pipeline.type === "Pipeline" && plainSteps) {
+      for (const step of chain.slice(0, -1)) walk(step, { ...scope, tested: true });
+      return walkPipeline(pipeline, { ...scope, masked: followed }, { member, masked: scope.masked });
+    }
+    if (command.type === "AndOr" && savesFailure(statements, index)) {
+      const { commands, operators } = command;
+      walk({ ...command, commands: commands.slice(0, -1), operators: operators.slice(0, -1) }, {
+        ...scope,
+        tested: true,
+      });
+      return eitherWay(scope, () => walk(commands.at(-1)!, scope));
     }
     const guarded = command.type === "AndOr" && command.operators.at(-1) === "||" && aborts(command.commands.at(-1)!);
-    const negated = command.type === "Pipeline" && command.prefixes.some(({ type }) => type === "Negation");
-    const errexit = scope.shell.errexit && !scope.tested && command.type !== "AndOr" && !negated;
+    const errexit = scope.shell.errexit && !scope.tested && tripsErrexit(command);
     const masked = member === -1 ? scope.masked : guarded || errexit || checksItself(command) ? onExit : followed;
     if (isCommand(command)) walkCommand(command, { ...scope, masked }, !errexit);
     else walk(command, { ...scope, masked });
@@ -133,7 +167,9 @@ function walk(node: PipelineNode | AndOr, scope: Scope): void {
 }
 
 function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
-  const call = callOf(node, scope, substitute);
+  // `out=$(run)` has the status of its one substitution.
+  const keepsStatus = !node.name && /^\w+="?\$\((?![^]*(?:\$\(|`|[<>]\())/.test(scope.source.slice(node.pos, node.end));
+  const call = callOf(node, scope, keepsStatus ? substituteWithStatus : substitute);
   if (!call) return;
   const { shell, reader, depth } = scope;
   const defined = shell.functions.get(call.path);
@@ -162,7 +198,7 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
 
 function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; masked: string | undefined }): void {
   const negated = node.prefixes.some(({ type }) => type === "Negation");
-  const whole = scope.masked ?? (negated ? "`!` turns its status around" : undefined);
+  const whole = graver(scope.masked, negated ? "`!` turns its status around" : undefined);
   let stdin: Input | undefined = scope.stdin;
   node.commands.forEach((command, index) => {
     const next = node.commands[index + 1];
@@ -172,7 +208,7 @@ function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; mas
     const inner: Scope = {
       ...scope,
       stdin,
-      masked: kept?.member === index ? kept.masked : whole ?? piped,
+      masked: kept?.member === index ? kept.masked : graver(whole, piped),
       tested: scope.tested || negated,
     };
     const before = scope.calls.length;
@@ -187,7 +223,7 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
   commands.forEach((command, index) => {
     const isFallback = operators[index - 1] === "||";
     const rescued = index <= lastRescue ? "`||` turns its failure into a success" : undefined;
-    const masked = scope.masked ?? (isFallback ? MAY_NOT_RUN : rescued);
+    const masked = graver(scope.masked, rescued ?? (isFallback ? MAY_NOT_RUN : undefined));
     const inner: Scope = {
       ...scope,
       masked,
@@ -205,7 +241,7 @@ function walkIf(node: If, scope: Scope, perhaps: Scope): void {
   const [only] = node.clause.commands;
   const condition: Scope = { ...scope, tested: true };
   if (!checksItself(node)) {
-    walkList(node.clause.commands, { ...condition, masked: scope.masked ?? "`if` swallows its status" });
+    walkList(node.clause.commands, { ...condition, masked: graver(scope.masked, "`if` swallows its status") });
   } else if (only!.command.type === "Pipeline") walk({ ...only!.command, prefixes: [] }, condition);
   else walk(only!.command, condition);
   const branches = [
@@ -234,7 +270,7 @@ function walkFor(node: For | Select, scope: Scope): void {
   const endsOnFailure = last !== undefined &&
     (last.type === "AndOr"
       ? last.operators.at(-1) === "||" && aborts(last.commands.at(-1)!)
-      : shell.errexit && !scope.tested);
+      : shell.errexit && !scope.tested && tripsErrexit(last));
   const masked = mayBeEmpty
     ? MAY_NOT_RUN
     : endsOnFailure

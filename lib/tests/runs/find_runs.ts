@@ -1,7 +1,7 @@
 import { scriptsBehind } from "../../shell/behind.ts";
 import { programMayWrite } from "../../shell/effect.ts";
 import { nearestFile, tableIn } from "../../shell/manifests.ts";
-import { type Call, LEAVES_EARLY, type Script, texts, type World } from "../../shell/model.ts";
+import { type Call, LEAVES_EARLY, MAY_NOT_RUN, type Script, texts, type World } from "../../shell/model.ts";
 import { readOptions } from "../../shell/options.ts";
 import { parseCommand } from "../../shell/parse.ts";
 import { absolutePath } from "../../shell/paths.ts";
@@ -184,8 +184,9 @@ function runBehind(
   const calls = scripts.flatMap((script) => script.calls);
   const findings = calls.map((call) => ({ call, found: findRun(call, world, configured, depth + 1) }));
   const runs = findings.flatMap(({ call, found }) => isRun(found) ? [{ call, ...found }] : []);
-  // A test script may well leave early, to print its usage.
-  const lost = ({ masked }: Call): string | undefined => promised && masked === LEAVES_EARLY ? undefined : masked;
+  // A test script may well leave early to print its usage, or choose between runners.
+  const forgiven = !promised ? [] : runs.length > 1 ? [LEAVES_EARLY, MAY_NOT_RUN] : [LEAVES_EARLY];
+  const lost = ({ masked }: Call): string | undefined => masked && forgiven.includes(masked) ? undefined : masked;
   if (runs.length === 0) {
     if (!promised) return undefined;
     const idle = findings.find(({ call, found }) => found && !texts(call.args).includes("--version"))?.found;

@@ -3,6 +3,8 @@ import { type Call, isKnown, type Script, shown, type World } from "../../shell/
 import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
 import { rerunLine } from "./rerun.ts";
 
+const MAX_READS = 128;
+
 export interface Proof {
   /** Status 0 of the whole line shows that the tests ran and passed. */
   proves: boolean;
@@ -24,8 +26,9 @@ export interface TestRun extends Proof {
 /** Undefined when the line runs no tests. `extraCommands` is `tests.commands` of the config. */
 export function recogniseTestRun(script: Script, world: World, extraCommands: readonly string[]): TestRun | undefined {
   const configured = configuredCalls(extraCommands, world);
+  const files = withBoundedReads(world);
   const runs = script.calls.flatMap((call) => {
-    const found = findRun(call, world, configured);
+    const found = findRun(call, files, configured);
     return isRun(found) ? [{ ...found, call }] : [];
   });
   if (runs.length === 0) return undefined;
@@ -47,11 +50,18 @@ export function recogniseTestRun(script: Script, world: World, extraCommands: re
 export function explainProof(script: Script, world: World, extraCommands: readonly string[]): Proof {
   const run = recogniseTestRun(script, world, extraCommands);
   if (run) return { proves: run.proves, why: run.why };
+  const files = withBoundedReads(world);
   for (const call of script.calls) {
-    const found = findRun(call, world, []);
+    const found = findRun(call, files, []);
     if (found && !isRun(found)) return { proves: false, why: `${nameOf(call)} is no test run: ${shown(found.idle)}` };
   }
   return { proves: false, why: script.problem ? unreadable(script.problem) : "it runs no known test runner" };
+}
+
+/** Scripts that call one another could otherwise multiply without end. */
+function withBoundedReads(world: World): World {
+  let reads = 0;
+  return { ...world, read: (path) => ++reads > MAX_READS ? undefined : world.read(path) };
 }
 
 function proofOf({ problem }: Script, runs: readonly (Run & { call: Call })[]): Proof {

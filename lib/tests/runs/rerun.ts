@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Call, isKnown, type Script, type World } from "../../shell/model.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import type { Run } from "./find_runs.ts";
@@ -24,7 +24,7 @@ export function rerunLine({ calls }: Script, runs: readonly (Run & { call: Call 
     const outer = hidden ?? calls.find((other) => other.source === call.source && startsOrIs(other, call, calls)) ??
       call;
     moveTo(outer.cwd);
-    const installed = hidden?.cwd && world.exists(join(hidden.cwd, "node_modules", ".bin", hidden.path));
+    const installed = hidden?.cwd && isInstalled(hidden.path, hidden.cwd, world);
     const line = written(
       installed ? { ...outer, path: "npx", args: [{ text: outer.path }, ...outer.args] } : outer,
       lenient,
@@ -38,6 +38,12 @@ export function rerunLine({ calls }: Script, runs: readonly (Run & { call: Call 
     if (steps.at(-1) !== step) steps.push(step);
   }
   return steps.join(" && ");
+}
+
+/** A package script finds such a program on its PATH; the agent's shell does not. */
+function isInstalled(name: string, dir: string, world: World): boolean {
+  return world.exists(join(dir, "node_modules", ".bin", name)) ||
+    (dirname(dir) !== dir && isInstalled(name, dirname(dir), world));
 }
 
 function startsOrIs(outer: Call, call: Call, calls: readonly Call[]): boolean {

@@ -50,7 +50,9 @@ function flags(...lists: (string | undefined)[]): string[] {
 /** Undefined when the call is not this use of the program. */
 export function outcomeOf(call: Call, runner: Runner, world: World): Outcome | undefined {
   const args = call.args.filter(({ text }) => !/^\+|^--watch(?:All)?=false$/.test(text))
-    .map((word) => runner.oneDash ? { ...word, text: word.text.replace(/^-(?=\w[\w-])/, "--") } : word);
+    // The value of a flag such as `--cov` is optional.
+    .filter(({ text }, index, all) => !(all[index + 1]?.text.startsWith("-") && flags(runner.valued).includes(text)))
+    .map((word) => runner.oneDash ? { ...word, text: word.text.replace(/^-(?=\w[\w:-])/, "--") } : word);
   const valued = flags(runner.valued, runner.filters, runner.chdir).join(" ");
   const options = readOptions(args, valued);
   // What follows `--` goes to the test binary, which reads flags too.
