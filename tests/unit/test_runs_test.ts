@@ -166,6 +166,7 @@ Deno.test("output that shows no test at all is told from a target that has none"
     "ℹ tests 0",
     "0 examples, 0 failures",
     "No tests were found!!!",
+    "make: Nothing to be done for 'test'.",
     "> Task :test NO-SOURCE",
     "=== 3 skipped in 0.1s ===",
   ];
@@ -174,6 +175,7 @@ Deno.test("output that shows no test at all is told from a target that has none"
     "running 2 tests\ntest result: ok. 2 passed\nrunning 0 tests",
     "?   \ta\t[no test files]\nok  \tb\t0.1s",
     "10 passed in 1s",
+    "make[1]: Nothing to be done for 'check'.\n# PASS:  3",
     "  ✓ says no tests found",
     "> Task :a:test NO-SOURCE\n> Task :b:test",
     "No tests to run.\nTests run: 4, Failures: 0",

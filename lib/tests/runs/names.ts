@@ -7,7 +7,7 @@ const OTHER_WORD =
 const CHECK_WORD =
   /^(?:check|checks|ci|verify|validate|all|qa|cov|cover|coverage|precommit|prepush|commit|preflight|gate|integration)$/;
 const WHOLE_WORD =
-  /^(?:(?:run|all|do)?tests?|specs?|rspec|pytest|jest|vitest|mocha|phpunit|run|all|ci|cov|cover|coverage|once|full|verbose|quiet|race|parallel|suite|check|verify|build|package|install|deploy|debug|release|py)$/;
+  /^(?:(?:run|all|do)?tests?|specs?|rspec|pytest|jest|vitest|mocha|phpunit|run|all|ci|cov|cover|coverage|once|full|verbose|quiet|race|parallel|suite|check|verify|build|package|install|deploy|debug|release|py|eunit)$/;
 
 function wordsOf(name: string): string[] {
   return name.replace(/\.(?:\w*sh|py|[cm]?[jt]s|rb|pl|php|ps1)$/, "").replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase()
@@ -16,6 +16,8 @@ function wordsOf(name: string): string[] {
 
 export function isTestName(name: string): boolean {
   const words = wordsOf(name);
+  // `check-test-coverage` looks at tests; it does not run them.
+  if (words[0] === "check" && words.length > 2) return false;
   return words.some((word) => TEST_WORD.test(word)) && !words.some((word) => OTHER_WORD.test(word));
 }
 

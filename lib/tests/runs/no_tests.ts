@@ -6,7 +6,7 @@ const NONE = new RegExp(
     /\bcollected 0 items\b|\b(?:ran|running|executed|found) 0 tests\b|^[#ℹ] (?:tests|pass) 0$|^1\.\.0\b/,
     /^ *0 (?:passing|examples|runs|tests|specs|scenarios)\b|\btests run: 0\b|\btotal tests: 0\b|\b0 passed\b|^ *0 pass$/,
     /:test\w* NO-SOURCE|\bresult: notests\b|\bno tasks were executed\b|\bnone of the selected packages has\b/,
-    /\bno projects matched\b|\bnothing to be done for .(?:test|check)|^make\S* .(?:test|check). is up to date|\ball 0 tests passed/,
+    /\bno projects matched\b|^make: nothing to be done for .(?:test|check).\.|^make: .(?:test|check). is up to date|\ball 0 tests passed/,
     /^(?:=+ )?\d+ (?:skipped|deselected)(?:, \d+ (?:skipped|deselected|warnings?))* in \d|^ *tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$/,
   ].map(({ source }) => source).join("|"),
   "im",

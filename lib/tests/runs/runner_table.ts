@@ -5,7 +5,7 @@ const plain: Runner[] = [{}];
 const test: Runner[] = [{ verb: TEST }];
 /** A task named for tests, such as `test`, `test:unit` or `api:test`. */
 const TEST_TASK =
-  /^(?:[\w@/.-]*[:#.])*(?:tests?|specs?|e2e)(?:[:_-](?!watch|prepare|setup|build|list|db|ui|clean|lint|deps)[\w:-]+)?$/;
+  /^(?!db:)(?:[\w@/.:#-]*[:#.])?(?:tests?|specs?|e2e)(?:[:_-](?!watch|prepare|setup|build|list|db|ui|clean|lint|deps)[\w:-]+)?$/;
 const tasks: Runner[] = [{ goal: TEST_TASK, idle: "-n -l --list -T -P --tasks -D" }];
 
 const jest: Runner = {
@@ -86,6 +86,7 @@ const gradle: Runner[] = [{
   filters: "--tests",
   chdir: "-p --project-dir",
   idleIf: /(?:-x|--exclude-task)[= ]?:?(?:test|check) |-[PD]skipTests(?:=true)? /,
+  partialIf: /(?:-x|--exclude-task)[= ]?\S+:test /,
   lenientIf: /-[PD]\S*ignoreFailures(?:=true)? /i,
 }];
 const phpunit: Runner = {
@@ -107,6 +108,21 @@ const bazel: Runner[] = [{
   idle: "--nobuild --check_tests_up_to_date",
   filters: "--test_filter --test_tag_filters",
 }];
+/** A service that is named for tests, run with its own command. */
+const compose = (prefix: string): Runner[] => [
+  {
+    verb: new RegExp(`^${prefix}run (?:tests?|e2e) $`),
+    valued: "-f --file -p -e --profile",
+    idle: "-d --detach --entrypoint",
+  },
+  {
+    verb: new RegExp(`^${prefix}up `),
+    needs: "--exit-code-from",
+    valued: "-f --file -p --profile",
+    operands: "ignored",
+    idleIf: /--exit-code-from[= ](?!tests? |e2e )\S+/,
+  },
+];
 const runAll: Runner[] = [{ goal: /^(?:npm:)?test(?::(?!watch)[\w*:-]+)?$/ }];
 const r: Runner[] = [
   { verb: /^CMD check /, operands: "ignored", idle: "--no-tests" },
@@ -214,6 +230,7 @@ export const RUNNERS: Readonly<Record<string, readonly Runner[]>> = {
   nose2: plain,
   nosetests: [{ idle: "--collect-only" }],
   trial: plain,
+  "twisted.trial": plain,
   behave: [{ idle: "-d", filters: "-t --tags -n --name" }],
   robot: [{ idle: "--dryrun", lenient: "--nostatusrc", valued: "-d", filters: "-t -s -i -e --test --suite --include" }],
   "manage.py": django,
@@ -377,6 +394,8 @@ export const RUNNERS: Readonly<Record<string, readonly Runner[]>> = {
   }],
   mise: [{ verb: /^(?:run |r |(?=test))/, goal: TEST_TASK, idle: "-n" }],
   // Others
+  docker: compose("compose "),
+  "docker-compose": compose(""),
   stack: [
     { verb: TEST, idle: "--no-run-tests --file-watch", filters: "--ta --test-arguments" },
     { verb: /^build /, needs: "--test", idle: "--no-run-tests --file-watch" },
