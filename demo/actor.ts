@@ -28,7 +28,12 @@ export function actor(stage: Stage, id: string, cwd: string): Actor {
   let calls = 0;
 
   async function send(name: string, fields: object): Promise<Reply> {
-    const reply: Reply = await replyTo("claude", { session_id: id, cwd, hook_event_name: name, ...fields }, env);
+    const reply: Reply = await replyTo(
+      "claude",
+      { session_id: id, cwd, hook_event_name: name, ...fields },
+      env,
+      Date.now(),
+    );
     const text = reply.reason ?? reply.hookSpecificOutput?.permissionDecisionReason ?? reply.systemMessage;
     if (text) say("handback", "red", text.replace(/^handback: /, ""));
     return reply;

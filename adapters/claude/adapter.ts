@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
+import { userDir } from "./paths.ts";
 import { PICKER } from "./tools.ts";
 import { textBeforeCall } from "./transcript.ts";
 
@@ -12,6 +14,7 @@ export const adapter: Adapter = {
     return { attended, blockKeepsAnswer: attended, picker: attended ? PICKER : undefined };
   },
   startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
+  scratchDirs: (env) => ["plans", "projects", "agent-memory", "tasks", "todos"].map((name) => join(userDir(env), name)),
   textBeforeCall,
   render: (verdict, event) => renderHookOutput(verdict, event),
 };

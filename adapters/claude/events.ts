@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { BackgroundTask, Event, Happening, Sender } from "../../lib/hook/event.ts";
+import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/hook/event.ts";
 import { lenient, optionalText, read, readSender, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
@@ -58,7 +58,24 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
 }
 
 function promptOf(text: string): Happening {
-  return /^\s*(?:<task-notification>|Stop hook feedback:)/.test(text) ? { kind: "wake" } : { kind: "prompt", text };
+  if (!/^\s*(?:<task-notification>|Stop hook feedback:)/.test(text)) return { kind: "prompt", text };
+  const finished = text.split("<task-notification>").flatMap((notice) => {
+    const field = (name: string): string | undefined => new RegExp(`<${name}>([^]*?)</${name}>`).exec(notice)?.[1];
+    const callId = field("tool-use-id");
+    // The summary quotes the command, so only its very end is the host's word on the status.
+    const code = /exit code (\d+)\)?\s*$/.exec(field("summary") ?? "")?.[1];
+    const exitCode = code === undefined ? undefined : Number(code);
+    const state = field("status");
+    const status: ToolResult["status"] = state === "failed" || exitCode
+      ? "failed"
+      : state !== "completed"
+      ? "interrupted"
+      : exitCode === 0
+      ? "ok"
+      : "unknown";
+    return callId ? [{ callId, result: { status, exitCode, outputFile: field("output-file") } }] : [];
+  });
+  return { kind: "wake", finished };
 }
 
 function notificationOf(payload: unknown): Happening | undefined {
@@ -70,12 +87,10 @@ function notificationOf(payload: unknown): Happening | undefined {
 }
 
 function stopOf(payload: unknown): Happening {
-  const task = v.object({ type: optionalText, status: optionalText, command: optionalText });
+  const task = v.object({ id: optionalText, type: optionalText, status: optionalText });
   const schema = v.object({ last_assistant_message: optionalText, background_tasks: lenient(v.array(task)) });
   const { last_assistant_message: answer, background_tasks: tasks = [] } = read(schema, payload);
   const background = tasks.filter(({ status }) => status === undefined || status === "running" || status === "pending")
-    .map(({ type, command }): BackgroundTask =>
-      command !== undefined ? { kind: "shell", command } : { kind: type === "subagent" ? "subagent" : "other" }
-    );
+    .map(({ id, type }): BackgroundTask => ({ id, isSubagent: type === "subagent" }));
   return { kind: "stop", answer, background };
 }

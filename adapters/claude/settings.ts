@@ -1,6 +1,5 @@
-import { join, resolve } from "node:path";
 import type { HostSettings } from "../../install/host_settings.ts";
-import { homeDir } from "../../lib/system/paths.ts";
+import { userDir } from "./paths.ts";
 
 const TIMEOUT_SECONDS = 30;
 
@@ -26,7 +25,7 @@ const EVENTS: readonly string[] = [
 export const settings: HostSettings = {
   title: "Claude Code",
   programs: ["claude"],
-  userDir: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homeDir(env), ".claude")),
+  userDir,
   projectDir: ".claude",
   fileName: "settings.json",
   reads: { comments: false, trailingCommas: false, bom: true },

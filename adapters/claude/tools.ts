@@ -22,7 +22,7 @@ export function resultOf(payload: unknown): ToolResult {
     returnCodeInterpretation: optionalText,
   });
   const fields = match(v.object({ tool_response: response }), payload)?.tool_response;
-  if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running" };
+  if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running", taskId: fields.backgroundTaskId };
   const output = [fields?.stdout, fields?.stderr].filter(Boolean).join("\n");
   if (fields?.interrupted) return { status: "interrupted", output };
   return fields?.returnCodeInterpretation ? { status: "failed", exitCode: 1, output } : { status: "ok", output };

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
-import { isInteractive } from "./transcript.ts";
+import { userDir } from "./paths.ts";
+import { isInteractive, resultOf } from "./transcript.ts";
 
 export const adapter: Adapter = {
   parse: parseEvent,
@@ -9,5 +11,7 @@ export const adapter: Adapter = {
     // No picker: Codex's returns at once, takes bare labels, and folds away the text above it.
     return { attended: isInteractive(event.transcript), blockKeepsAnswer: false };
   },
+  scratchDirs: (env) => [join(userDir(env), "memories")],
+  resultOf,
   render: (verdict, event) => renderHookOutput(verdict, event),
 };

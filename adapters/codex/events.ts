@@ -20,7 +20,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     }
     case "UserPromptSubmit": {
       const { prompt: text = "" } = read(v.object({ prompt: optionalText }), payload);
-      return text.startsWith("<hook_prompt") ? { kind: "wake" } : { kind: "prompt", text };
+      return text.startsWith("<hook_prompt") ? { kind: "wake", finished: [] } : { kind: "prompt", text };
     }
     case "PreToolUse":
       return { kind: "tool-start", call: readCall(payload, cwd) };

@@ -1,6 +1,5 @@
-import { join, resolve } from "node:path";
 import type { HostSettings } from "../../install/host_settings.ts";
-import { homeDir } from "../../lib/system/paths.ts";
+import { userDir } from "./paths.ts";
 
 const TIMEOUT_SECONDS: Readonly<Record<string, number>> = {
   SessionStart: 30,
@@ -20,7 +19,7 @@ const TIMEOUT_SECONDS: Readonly<Record<string, number>> = {
 export const settings: HostSettings = {
   title: "Codex",
   programs: ["codex"],
-  userDir: (env) => resolve(env.CODEX_HOME || join(homeDir(env), ".codex")),
+  userDir,
   projectDir: ".codex",
   fileName: "hooks.json",
   reads: { comments: false, trailingCommas: false, bom: false },

@@ -1,4 +1,7 @@
-import { headOf } from "../../lib/system/json_lines.ts";
+import * as v from "valibot";
+import type { ToolResult } from "../../lib/hook/event.ts";
+import { headOf, linesFromEnd } from "../../lib/system/json_lines.ts";
+import { match, optionalText } from "../common/payload.ts";
 
 // The first line runs to many kilobytes of instructions; the fields that we need stand before them.
 const META_BYTES = 8 * 1024;
@@ -8,4 +11,23 @@ export function isInteractive(transcript: string | undefined): boolean {
   const [meta = ""] = headOf(transcript ?? "", META_BYTES).split("\n", 1);
   const field = (name: string): string | undefined => new RegExp(`"${name}":\\s*"([^"]*)"`).exec(meta)?.[1];
   return ["cli", "vscode"].includes(field("source") ?? "") && (field("thread_source") ?? "user") === "user";
+}
+
+/** The transcript gets a line when a command ends, whether or not the model is still polling it. */
+export function resultOf(transcript: string, callId: string): ToolResult | undefined {
+  const item = v.object({
+    type: v.literal("CommandExecution"),
+    id: v.literal(callId),
+    exit_code: v.number(),
+    aggregated_output: optionalText,
+  });
+  const schema = v.object({ type: v.literal("event_msg"), payload: v.object({ item }) });
+  for (const line of linesFromEnd(transcript, JSON.stringify(callId))) {
+    const found = match(schema, line)?.payload.item;
+    if (!found) continue;
+    const { exit_code: exitCode, aggregated_output: output } = found;
+    // -1 is a command that Codex ended itself.
+    return { status: exitCode === 0 ? "ok" : exitCode < 0 ? "interrupted" : "failed", exitCode, output };
+  }
+  return undefined;
 }

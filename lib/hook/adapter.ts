@@ -1,5 +1,5 @@
 import type { Env } from "../system/paths.ts";
-import type { Event } from "./event.ts";
+import type { Event, ToolResult } from "./event.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** What the host can do in this session. The core reads this, and never a host's name. */
@@ -19,6 +19,10 @@ export interface Adapter {
   capabilities(event: Event, env: Env): Capabilities;
   /** The folder where the session started, if the host tells. */
   startDir?(env: Env): string | undefined;
+  /** Folders outside a project where the host has its agent write: plans, memory. */
+  scratchDirs(env: Env): string[];
+  /** How a command ended, for a host whose events do not say. Undefined while it runs. */
+  resultOf?(transcript: string, callId: string): ToolResult | undefined;
   /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
   textBeforeCall?(transcript: string, callId: string): string | undefined;
   /** The host's JSON for a verdict. */

@@ -1,7 +1,7 @@
 import { enforces } from "./enforces.ts";
 import type { EventOf } from "./event.ts";
 import type { Fault } from "./gate.ts";
-import type { Draft } from "./judge.ts";
+import type { Draft } from "./part.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** A faulty card goes back once, before the user sees it. The next one is shown as it is. */
@@ -13,6 +13,6 @@ export function decideCard(draft: Draft<EventOf<"tool-start">>, faults: Fault[],
     const list = faults.map(({ message }) => `- ${message}`).join("\n");
     return { decision: { kind: "deny", reason: `The user has not seen this card. Mend it and ask again:\n${list}` } };
   }
-  turn.card = { sentBack: false, callId: call.id, answered: false };
+  turn.card = { sentBack: false, callId: call.id };
   return {};
 }

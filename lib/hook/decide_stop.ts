@@ -1,10 +1,10 @@
-import type { Turn } from "../session/session.ts";
+import { isWaiting, type Turn } from "../session/session.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 import { oneLine } from "../text/printable.ts";
 import { enforces } from "./enforces.ts";
 import type { EventOf } from "./event.ts";
 import type { Fault, StopGate } from "./gate.ts";
-import type { Draft } from "./judge.ts";
+import type { Draft } from "./part.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Blocks per prompt that the user typed. */
@@ -17,32 +17,45 @@ type StopDraft = Draft<EventOf<"stop">>;
 export function decideStop(draft: StopDraft, found: Fault[], canBlock: boolean): Verdict {
   const { event, session } = draft;
   const { turn } = session;
-  const waiting = event.background.some((task) => task.kind === "subagent");
+  const waiting = isWaiting(event, session);
   const faults = distinct(waiting ? found.filter((fault) => fault.falseClaim) : found);
   turn.faults = faults;
 
   const blocking = faults.filter((fault) => fault.blocking);
   // A user who has answered a card is never made to sit through the turn again, except for a false claim.
-  const enforced = blocking.filter((fault) => enforces(draft, fault.gate) && (fault.falseClaim || !turn.card.answered));
+  const enforced = blocking.filter((fault) =>
+    enforces(draft, fault.gate) && (fault.falseClaim || !turn.card.answeredAt)
+  );
   const answer = fingerprint(event.answer ?? "");
   const gates = new Set(enforced.filter((fault) => hasBudget(turn, fault, answer)).map((fault) => fault.gate));
 
   if (canBlock && gates.size > 0 && event.answer !== undefined) {
     countBlock(turn, gates, answer);
+    logFaults(draft, "block", "Sent back", enforced);
     return { decision: { kind: "block", reason: blockReason(faults) } };
   }
   if (waiting) {
     turn.outcome = "waiting";
     return {};
   }
-  turn.reportDue = false;
   turn.outcome = blocking.length === 0 ? "clean" : enforced.length > 0 ? "released" : "observed";
   session.reminder = blocking.length > 0 ? reminderOf(blocking) : undefined;
-  return turn.outcome === "released" && canBlock ? { toUser: releaseWarning(enforced) } : {};
+  if (turn.outcome !== "released" || !canBlock) return {};
+  logFaults(draft, "release", "Released at the cap", enforced);
+  return { toUser: releaseWarning(enforced) };
+}
+
+function logFaults(draft: StopDraft, kind: "block" | "release", verb: string, faults: Fault[]): void {
+  const rules = rulesOf(faults);
+  draft.log({ kind, summary: `${verb}: ${rules.join(", ")}`, detail: { turn: draft.session.turn.number, rules } });
+}
+
+function rulesOf(faults: Fault[]): string[] {
+  return [...new Set(faults.map(({ rule }) => rule))];
 }
 
 function hasBudget(turn: Turn, fault: Fault, answer: string): boolean {
-  const repeated = fault.gate === "report" && turn.blockedAnswers.includes(answer);
+  const repeated = fault.gate === "report" && !fault.falseClaim && turn.blockedAnswers.includes(answer);
   return !repeated && turn.blocks[fault.gate] < CAPS[fault.gate] && turn.blocks.total < CAPS.total;
 }
 
@@ -72,10 +85,10 @@ function blockReason(faults: Fault[]): string {
 
 function reminderOf(faults: Fault[]): string {
   const list = faults.slice(0, 2).map(({ message }) => oneLine(message, 320)).join(" ");
-  return `A reminder from your last turn, for your next report; do not resend the last one. ${list}`;
+  return `A reminder from your last turn, for this one; do not resend your last answer. ${list}`;
 }
 
 function releaseWarning(faults: Fault[]): string {
-  const rules = [...new Set(faults.map(({ rule }) => rule))].join(", ");
+  const rules = rulesOf(faults).join(", ");
   return `The turn ended with faults that the agent did not mend (${rules}). \`handback show\` has every answer.`;
 }

@@ -33,17 +33,24 @@ export interface ToolResult {
   status: "ok" | "failed" | "interrupted" | "running" | "unknown";
   exitCode?: number;
   output?: string;
+  /** Where the output is, when the host does not send it. */
+  outputFile?: string;
+  /** With `running`: the host's id for the background task. */
+  taskId?: string;
 }
 
 /** Work that the host says is still going at a stop. */
-export type BackgroundTask = { kind: "subagent" } | { kind: "shell"; command: string } | { kind: "other" };
+export interface BackgroundTask {
+  id?: string;
+  isSubagent: boolean;
+}
 
 export type Happening =
   | { kind: "session-start"; cause: "new" | "resumed" | "compacted" }
   /** Words that the user really typed. */
   | { kind: "prompt"; text: string }
   /** The host set the agent going again by itself: a background task ended, or our own block came back. */
-  | { kind: "wake" }
+  | { kind: "wake"; finished: { callId: string; result: ToolResult }[] }
   | { kind: "tool-start"; call: ToolCall }
   | { kind: "tool-end"; call: ToolCall; result: ToolResult }
   /** The agent cannot go on until the user acts. */

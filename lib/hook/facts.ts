@@ -1,32 +1,48 @@
+import type { Config } from "../config/config.ts";
+import type { Footprint } from "../session/footprint.ts";
 import type { Session } from "../session/session.ts";
 import type { Script } from "../shell/model.ts";
 import { once } from "../system/memo.ts";
-import type { Env } from "../system/paths.ts";
-import type { Adapter, Capabilities } from "./adapter.ts";
-import type { Event } from "./event.ts";
+import type { TestRun } from "../tests/runs/recognise.ts";
+import type { Capabilities } from "./adapter.ts";
+import type { Delivery } from "./part.ts";
 
-/** All that a gate can learn of the world. Each fact is worked out when it is first asked for, and only once. */
-export interface Facts {
+/** What a gate can learn of the world. Each fact is worked out when it is first asked for, and only once. */
+export interface Facts extends CallFacts {
   capabilities(): Capabilities;
-  /** The event's shell command, parsed. */
-  script(): Script | undefined;
   /** What the agent wrote just before the card that the user answered. */
   textAboveCard(): string | undefined;
 }
 
-export async function gatherFacts(adapter: Adapter, event: Event, session: Session, env: Env): Promise<Facts> {
-  const tool = event.kind === "tool-start" ? event.call.tool : undefined;
-  const shell = tool?.kind === "shell" ? await import("../shell/parse.ts") : undefined;
+/** About the event's tool call, the first time that we see it: at its start, or at its end if the start was lost. */
+export interface CallFacts {
+  script(): Script | undefined;
+  testRun(): TestRun | undefined;
+  /** Undefined for a call that changes nothing. */
+  footprint(): Footprint | undefined;
+}
+
+const NO_CALL: CallFacts = { script: () => undefined, testRun: () => undefined, footprint: () => undefined };
+
+export async function gatherFacts(delivery: Delivery, session: Session, config: Config): Promise<Facts> {
+  const { adapter, event, env } = delivery;
+  const isNew = event.kind === "tool-start" ||
+    (event.kind === "tool-end" && ![...session.calls, ...session.runs].some(({ callId }) => callId === event.call.id));
+  const tool = isNew ? event.call.tool : undefined;
+  const callFacts = tool?.kind === "shell"
+    ? (await import("../session/shell_facts.ts")).shellFacts(tool, delivery, session.root, config)
+    : tool?.kind === "edit"
+    ? {
+      ...NO_CALL,
+      footprint: (await import("../session/edit_footprint.ts")).editFootprint(tool.paths, delivery, session.root),
+    }
+    : NO_CALL;
   return {
+    ...callFacts,
     capabilities: once(() => adapter.capabilities(event, env)),
-    script: once(() =>
-      tool?.kind === "shell"
-        ? shell!.parseCommand(tool.command, tool.dialect, shell!.localWorld(env), event.cwd)
-        : undefined
-    ),
     textAboveCard: once(() => {
-      const { answered, callId } = session.turn.card;
-      return answered && callId && event.transcript ? adapter.textBeforeCall?.(event.transcript, callId) : undefined;
+      const { answeredAt, callId } = session.turn.card;
+      return answeredAt && callId && event.transcript ? adapter.textBeforeCall?.(event.transcript, callId) : undefined;
     }),
   };
 }

@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import type { Evidence } from "../evidence/evidence.ts";
 import type { Session } from "../session/session.ts";
 import type { Event } from "./event.ts";
 import type { Facts } from "./facts.ts";
@@ -23,16 +24,15 @@ export type Finding =
   | { kind: "tell-agent"; text: string }
   | { kind: "tell-user"; text: string };
 
+/** A gate is a pure function from this to findings. It reads the world only through facts, and changes nothing. */
 export interface GateInput<E extends Event = Event> {
   event: E;
   session: Readonly<Session>;
+  evidence(): Evidence;
   facts: Facts;
   config: Config;
   now: number;
 }
-
-/** A pure function: it reads the world only through `facts`, and changes nothing. */
-export type Gate<E extends Event = Event> = (input: GateInput<E>) => Finding[];
 
 export function asFindings(faults: Fault[]): Finding[] {
   return faults.map((fault) => ({ kind: "fault", fault }));

@@ -1,57 +1,41 @@
-import { recordEvent } from "../session/record.ts";
-import type { Session } from "../session/session.ts";
 import { messageOf } from "../system/errors.ts";
 import { printable } from "../text/printable.ts";
 import { decideCard } from "./decide_card.ts";
 import { decideStop } from "./decide_stop.ts";
-import type { Event } from "./event.ts";
-import type { Finding, Gate, GateInput } from "./gate.ts";
+import type { Finding } from "./gate.ts";
+import type { Draft, Part } from "./part.ts";
 import type { Verdict } from "./verdict.ts";
 
-/** A gate's input, with a session that may be changed. It is saved afterwards. */
-export type Draft<E extends Event = Event> = GateInput<E> & { session: Session };
-
-/** One of the product's jobs. Its code is loaded only for the events that it acts on. */
-export interface Part {
-  name: string;
-  gate?: Gate;
-}
-
-interface Circumstances {
+export interface Circumstances {
   parts: Part[];
   /** False when the count of blocks cannot be saved. */
   canBlock: boolean;
   /** About the config. */
   warnings: string[];
   /** Our own faults. A part that throws adds to them. */
-  troubles: string[];
+  troubles: Set<string>;
 }
 
-export async function loadParts(event: Event): Promise<Part[]> {
-  const isCard = "call" in event && event.call?.tool.kind === "picker";
-  const parts: Part[] = [];
-  if (event.kind === "session-start" || event.kind === "stop" || isCard) {
-    parts.push({ name: "report", gate: (await import("../report/gate.ts")).reportGate });
-  }
-  return parts;
-}
-
-/** Notes the event in the session, asks the gates, and makes one verdict of their findings. */
+/** Notes the event, asks the gates, and makes one verdict of their findings. */
 export function judge(draft: Draft, { parts, canBlock, warnings, troubles }: Circumstances): Verdict {
   const { event } = draft;
-  const findings = recordEvent(draft);
-  for (const { name, gate } of parts) {
-    try {
-      findings.push(...gate?.(draft) ?? []);
-    } catch (error) {
-      troubles.push(`The ${name} check failed and was skipped: ${messageOf(error)}.`);
-    }
-  }
+  const failed = new Set<Part>();
+  // A part that fails sits the rest out, so that it never blocks on half a record, and the others go on.
+  const step = (run: (part: Part) => Finding[] | void): Finding[] =>
+    parts.flatMap((part) => {
+      try {
+        return failed.has(part) ? [] : run(part) ?? [];
+      } catch (error) {
+        failed.add(part);
+        troubles.add(`The ${part.name} check failed and was skipped: ${messageOf(error)}.`);
+        return [];
+      }
+    });
 
-  const faults = findings.flatMap((finding) => finding.kind === "fault" ? [finding.fault] : []);
-  let verdict: Verdict = {};
-  if (event.kind === "stop" && !event.agentId) verdict = decideStop({ ...draft, event }, faults, canBlock);
-  if (event.kind === "tool-start") verdict = decideCard({ ...draft, event }, faults, canBlock);
+  step((part) => part.record?.(draft));
+  const found = step((part) => part.gate?.(draft));
+  const verdict = decide(draft, found, canBlock);
+  const findings = [...found, ...step((part) => part.settle?.(draft, verdict))];
 
   // A warning on every tool call would bury the session.
   const speaksUp = !event.agentId && (event.kind === "session-start" || event.kind === "stop");
@@ -61,10 +45,17 @@ export function judge(draft: Draft, { parts, canBlock, warnings, troubles }: Cir
     ...speaksUp ? [...warnings, ...troubles] : [],
   ]);
   return {
-    decision: verdict.decision && { ...verdict.decision, reason: signed([verdict.decision.reason])! },
+    decision: verdict.decision && { ...verdict.decision, reason: printable(signed([verdict.decision.reason])!) },
     toAgent: signed(textsOf(findings, "tell-agent")),
     toUser: toUser && printable(toUser),
   };
+}
+
+function decide(draft: Draft, findings: Finding[], canBlock: boolean): Verdict {
+  const { event } = draft;
+  const faults = findings.flatMap((finding) => finding.kind === "fault" ? [finding.fault] : []);
+  if (event.kind === "stop" && !event.agentId) return decideStop({ ...draft, event }, faults, canBlock);
+  return event.kind === "tool-start" ? decideCard({ ...draft, event }, faults, canBlock) : {};
 }
 
 function textsOf(findings: Finding[], kind: "tell-agent" | "tell-user"): string[] {

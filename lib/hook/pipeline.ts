@@ -1,30 +1,28 @@
 import { loadConfig } from "../config/load.ts";
+import type { LogRecord } from "../log/record.ts";
 import { newSession } from "../session/session.ts";
-import { saveAnswer } from "../store/answers.ts";
+import { answersOf, saveAnswer } from "../store/answers.ts";
+import { loadEvidence } from "../store/evidence.ts";
 import { recordFault } from "../store/faults.ts";
 import { addSession, findSession, saveSession, type StoredSession } from "../store/sessions.ts";
 import { isCorruption, memoryStore, openStore, setAside, type Store } from "../store/store.ts";
 import { messageOf } from "../system/errors.ts";
-import { type Env, stateDir } from "../system/paths.ts";
+import { once } from "../system/memo.ts";
+import { stateDir } from "../system/paths.ts";
 import { projectRoot } from "../system/project_root.ts";
-import type { Adapter } from "./adapter.ts";
-import type { Event } from "./event.ts";
-import { gatherFacts } from "./facts.ts";
-import { judge, loadParts } from "./judge.ts";
+import { type Facts, gatherFacts } from "./facts.ts";
+import { judge } from "./judge.ts";
+import type { Delivery, Draft } from "./part.ts";
+import { loadParts } from "./parts.ts";
 import type { Verdict } from "./verdict.ts";
 
-export interface Delivery {
-  host: string;
-  adapter: Adapter;
-  event: Event;
-  env: Env;
-  now: number;
-}
+/** Each lost race means that another hook of the session got through, so this is never reached in practice. */
+const MAX_ATTEMPTS = 100;
 
 /** Load the session, judge the event, save. With no usable store the gates still run, but no stop is blocked. */
 export async function handleEvent(delivery: Delivery): Promise<Verdict> {
   const dir = stateDir(delivery.env);
-  const troubles: string[] = [];
+  const troubles = new Set<string>();
   const attempt = async (store: Store): Promise<Verdict> => {
     try {
       return await handleWith(store, delivery, troubles);
@@ -37,43 +35,68 @@ export async function handleEvent(delivery: Delivery): Promise<Verdict> {
       return await attempt(openStore(dir));
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      troubles.push(`The store was corrupt, so a new one was started. The old one is ${setAside(dir, delivery.now)}.`);
+      troubles.add(`The store was corrupt, so a new one was started. The old one is ${setAside(dir, delivery.now)}.`);
       return await attempt(openStore(dir));
     }
   } catch (error) {
-    troubles.push(`Nothing is being recorded, because the store in ${dir} failed: ${messageOf(error)}.`);
+    troubles.add(`Nothing is being recorded, because the store in ${dir} failed: ${messageOf(error)}.`);
     return await attempt(memoryStore());
   } finally {
     for (const message of troubles) recordFault(dir, { at: delivery.now, host: delivery.host, message });
   }
 }
 
-async function handleWith(store: Store, delivery: Delivery, troubles: string[]): Promise<Verdict> {
+async function handleWith(store: Store, delivery: Delivery, troubles: Set<string>): Promise<Verdict> {
   const { host, adapter, event, env, now } = delivery;
-  const stored = findSession(store, host, event.sessionId) ??
+  let stored = findSession(store, host, event.sessionId) ??
     addSession(store, newSession(host, event.sessionId, projectRoot(adapter.startDir?.(env) ?? event.cwd), now));
-  const facts = await gatherFacts(adapter, event, stored.session, env);
+  const { key, session: { id, root } } = stored;
+  const { config, warnings } = await loadConfig(root, env);
+  const facts = await gatherFacts(delivery, stored.session, config);
+  keepAnswers(store, stored, delivery, facts);
+  const parts = await loadParts({ ...delivery, store, key }, stored.session, facts, config);
 
-  // The answer is saved before anything that could be slow or fail.
-  if (event.kind === "stop" && !event.agentId) {
-    for (const text of [facts.textAboveCard(), event.answer]) {
-      if (text) saveAnswer(store, stored.key, stored.session.turn.number, now, text);
+  // Judging can be slow, so it holds no lock. If another hook of this session saves first, it is done again on the
+  // newer session, with the facts already in hand.
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const records: LogRecord[] = [];
+    const writes: ((store: Store) => void)[] = [];
+    const draft: Draft = {
+      event,
+      key,
+      session: stored.session,
+      evidence: once(() => loadEvidence(store, key)),
+      facts,
+      config,
+      now,
+      log: (entry) => void records.push({ at: now, host, session: id, cwd: root, ...entry }),
+      onSave: (write) => void writes.push(write),
+    };
+    const verdict = judge(draft, { parts, canBlock: store.durable, warnings, troubles });
+    if (records.length > 0 && store.durable) {
+      const { appendLog } = await import("../log/append.ts");
+      writes.push(() => appendLog(store, stateDir(env), records));
     }
+    const saved = store.transaction(() => {
+      if (!saveSession(store, stored)) return false;
+      for (const write of writes) write(store);
+      return true;
+    });
+    if (saved) return verdict;
+    stored = findSession(store, host, id) ?? addSession(store, stored.session);
   }
+  throw new Error("other hooks of this session kept saving first");
+}
 
-  const { config, warnings } = await loadConfig(stored.session.root, env);
-  const parts = await loadParts(event);
-  const decide = ({ session }: StoredSession): Verdict =>
-    judge({ event, session, facts, config, now }, { parts, canBlock: store.durable, warnings, troubles });
-
-  // Judging can be slow, so it happens outside the lock. Only when another hook of this session saved meanwhile is
-  // it done again inside, with the facts already in hand.
-  const verdict = decide(stored);
-  return store.transaction(() => {
-    if (saveSession(store, stored)) return verdict;
-    const fresh = findSession(store, host, event.sessionId)!;
-    const again = decide(fresh);
-    saveSession(store, fresh);
-    return again;
-  });
+/** The answer is saved before anything that could be slow or fail. */
+function keepAnswers(
+  store: Store,
+  { key, session: { turn } }: StoredSession,
+  { event, now }: Delivery,
+  facts: Facts,
+): void {
+  if (event.kind !== "stop" || event.agentId) return;
+  const above = facts.textAboveCard();
+  if (above && !answersOf(store, key, turn.number).includes(above)) saveAnswer(store, key, turn.number, now, above);
+  if (event.answer) saveAnswer(store, key, turn.number, now, event.answer);
 }

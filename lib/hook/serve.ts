@@ -11,10 +11,14 @@ export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
 /** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
 export async function serveHook(host: string | undefined): Promise<void> {
+  // The moment that the host started us: it orders events, and brackets a call's writes, better than any later one.
+  const startedAt = Math.floor(performance.timeOrigin);
   let reply: object = {};
   try {
     const input = readStdin(MAX_PAYLOAD_BYTES);
-    if (disabledParts(process.env) !== "all") reply = await replyTo(host ?? "", parsePayload(input), process.env);
+    if (disabledParts(process.env) !== "all") {
+      reply = await replyTo(host ?? "", parsePayload(input), process.env, startedAt);
+    }
   } catch (error) {
     recordFault(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
   }
@@ -22,13 +26,13 @@ export async function serveHook(host: string | undefined): Promise<void> {
 }
 
 /** The host's JSON for one of its payloads. */
-export async function replyTo(host: string, payload: unknown, env: Env): Promise<object> {
+export async function replyTo(host: string, payload: unknown, env: Env, now: number): Promise<object> {
   if (!Object.hasOwn(hosts, host)) {
     throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
   }
   const { adapter } = await hosts[host]!.adapter();
   const event = adapter.parse(payload, env);
-  return event ? adapter.render(await handleEvent({ host, adapter, event, env, now: Date.now() }), event, payload) : {};
+  return event ? adapter.render(await handleEvent({ host, adapter, event, env, now }), event, payload) : {};
 }
 
 function parsePayload(input: Buffer | undefined): unknown {

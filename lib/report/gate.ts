@@ -35,7 +35,7 @@ function judgeStop(input: GateInput<EventOf<"stop">>): Fault[] {
 
   const rules = rulesByStyle[config.report.style];
   const faults = checkReport(final, rules, setting);
-  if (turn.card.answered) {
+  if (turn.card.answeredAt) {
     // The stop may carry only closing words; the report is then what stood above the card.
     if (!faults.some((fault) => fault.blocking)) return faults;
     const above = input.facts.textAboveCard();

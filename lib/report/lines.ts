@@ -30,7 +30,7 @@ export function paragraphsOf(lines: readonly Line[]): Line[][] {
   const paragraphs: Line[][] = [];
   for (const line of lines.filter(isProse)) {
     const last = paragraphs.at(-1);
-    if (last?.at(-1)!.number === line.number - 1) last.push(line);
+    if (last?.at(-1)?.number === line.number - 1) last.push(line);
     else paragraphs.push([line]);
   }
   return paragraphs;

@@ -1,4 +1,8 @@
+import type { EventOf } from "../hook/event.ts";
 import type { Fault } from "../hook/gate.ts";
+import type { TestRun } from "../tests/runs/recognise.ts";
+
+export type TestState = "passed" | "partial" | "failed" | "unverified" | "not-needed";
 
 /** All that we keep about one agent, saved as one JSON document. It is read on every event, so it stays small. */
 export interface Session {
@@ -10,8 +14,36 @@ export interface Session {
   startedAt: number;
   updatedAt: number;
   turn: Turn;
+  /** Tool calls that have started and not ended. */
+  calls: OpenCall[];
+  /** Test runs whose result is not in yet. They can outlive their call. */
+  runs: OpenRun[];
+  /** As of the last look at the files. */
+  tests: TestState;
   /** What went wrong in the last turn and was not sent back, for the next prompt to carry. */
   reminder?: string;
+}
+
+export interface OpenCall {
+  callId: string;
+  agentId?: string;
+  startedAt: number;
+  /** It may change something, so it has a row among the stored calls. */
+  stored?: boolean;
+  acts?: boolean;
+  pushes?: boolean;
+}
+
+export interface OpenRun extends Pick<TestRun, "proves" | "partial" | "dirs" | "writesAfter"> {
+  callId: string;
+  startedAt: number;
+  turn: number;
+  /** With secrets masked. */
+  command: string;
+  /** That of the agent that started it. */
+  transcript?: string;
+  /** Set once the host has moved it to the background. */
+  taskId?: string;
 }
 
 /** Everything since the user last really typed. */
@@ -19,10 +51,17 @@ export interface Turn {
   number: number;
   startedAt: number;
   prompt: string;
-  /** Files that the turn changed, relative to the project root where they are inside it. */
-  changed: string[];
-  /** Something has changed since the last stop that was judged, so a report is due. */
+  /** The last turn ended waiting for background work, and what it owed is owed now. */
+  carriesOver: boolean;
+  /** Something has changed since the last stop that was judged. */
   reportDue: boolean;
+  /** Part of that is outside the files: a commit, a deploy, a container. */
+  acted: boolean;
+  pushed: boolean;
+  /** It started work in the background. */
+  dispatched: boolean;
+  /** How often the agent was told that a test run hides its status. */
+  hints: number;
   blocks: { report: number; tests: number; total: number };
   /** Fingerprints of the answers that were sent back. */
   blockedAnswers: string[];
@@ -30,6 +69,10 @@ export interface Turn {
   /** How the latest stop went. `waiting`: background work will wake the agent, so it was not judged. */
   outcome?: "clean" | "blocked" | "observed" | "released" | "waiting";
   faults: Fault[];
+  /** Files that changed during the turn and cannot be put down to anyone. */
+  unclear: string[];
+  /** Ways in which the turn made the tests weaker. */
+  weakened: string[];
 }
 
 export interface CardState {
@@ -37,12 +80,22 @@ export interface CardState {
   sentBack: boolean;
   /** The picker call that was last shown. */
   callId?: string;
-  /** The user answered it, and nothing has changed since. */
-  answered: boolean;
+  /** When the user answered it, as long as nothing has changed since. */
+  answeredAt?: number;
 }
 
 export function newSession(host: string, id: string, root: string, now: number): Session {
-  return { host, id, root, startedAt: now, updatedAt: now, turn: newTurn(0, "", now) };
+  return {
+    host,
+    id,
+    root,
+    startedAt: now,
+    updatedAt: now,
+    turn: newTurn(0, "", now),
+    calls: [],
+    runs: [],
+    tests: "not-needed",
+  };
 }
 
 export function newTurn(number: number, prompt: string, now: number): Turn {
@@ -50,11 +103,27 @@ export function newTurn(number: number, prompt: string, now: number): Turn {
     number,
     startedAt: now,
     prompt,
-    changed: [],
+    carriesOver: false,
     reportDue: false,
+    acted: false,
+    pushed: false,
+    dispatched: false,
+    hints: 0,
     blocks: { report: 0, tests: 0, total: 0 },
     blockedAnswers: [],
-    card: { sentBack: false, answered: false },
+    card: { sentBack: false },
     faults: [],
+    unclear: [],
+    weakened: [],
   };
+}
+
+/** Whether a background subagent or test run will wake the agent. A dev server never does. */
+export function isWaiting({ background }: EventOf<"stop">, { runs }: Session): boolean {
+  return background.some(({ id, isSubagent }) => isSubagent || runs.some(({ taskId }) => taskId && taskId === id));
+}
+
+/** Whether the turn's latest stop was judged and let through. */
+export function stopStands({ outcome }: Turn): boolean {
+  return outcome === "clean" || outcome === "observed" || outcome === "released";
 }

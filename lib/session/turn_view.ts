@@ -1,10 +1,14 @@
+import { changedSince, type Run } from "../evidence/evidence.ts";
 import type { Fault } from "../hook/gate.ts";
 import { answersOf } from "../store/answers.ts";
+import { loadEvidence } from "../store/evidence.ts";
 import type { StoredSession } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
+import { displayPath } from "../system/within.ts";
+import { describeRun } from "../tests/messages.ts";
 import { oneLine, printable } from "../text/printable.ts";
 import { count } from "../text/wording.ts";
-import type { Turn } from "./session.ts";
+import type { TestState, Turn } from "./session.ts";
 
 /** A session's last turn. This is the JSON of `show`. */
 export interface TurnView {
@@ -16,7 +20,11 @@ export interface TurnView {
   blocks: number;
   answers: string[];
   changed: string[];
-  tests: string;
+  /** Files that changed meanwhile and cannot be put down to this session. */
+  unclear: string[];
+  tests: TestState;
+  runs: Omit<Run, "covers" | "turn">[];
+  weakened: string[];
   findings: Fault[];
 }
 
@@ -31,6 +39,7 @@ const OUTCOMES: Record<TurnView["outcome"], string> = {
 
 export function viewTurn(store: Store, { key, session }: StoredSession): TurnView {
   const { turn } = session;
+  const evidence = loadEvidence(store, key);
   return {
     session: session.id,
     host: session.host,
@@ -39,8 +48,13 @@ export function viewTurn(store: Store, { key, session }: StoredSession): TurnVie
     outcome: turn.outcome ?? "open",
     blocks: turn.blocks.total,
     answers: answersOf(store, key, turn.number),
-    changed: turn.changed,
-    tests: turn.changed.length > 0 ? "unverified" : "not-needed",
+    changed: changedSince(evidence, "atPrompt").map((path) => displayPath(path, session.root)),
+    unclear: turn.unclear,
+    tests: session.tests,
+    runs: evidence.runs.filter((run) => run.turn === turn.number).map(({ covers: _covers, turn: _turn, ...run }) =>
+      run
+    ),
+    weakened: turn.weakened,
     findings: turn.faults,
   };
 }
@@ -55,6 +69,9 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
     `Turn:   ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
     `Tests:  ${view.tests}`,
     ...list("Changed", view.changed),
+    ...list("Changed by someone or something else", view.unclear),
+    ...list("Test runs", view.runs.map(describeRun)),
+    ...list("Weakened tests", view.weakened),
     ...list("Findings", view.findings.map(({ rule, message }) => `${message} [${rule}]`)),
     ...view.answers.flatMap((answer, index) => [
       "",

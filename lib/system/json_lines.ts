@@ -35,10 +35,19 @@ export function* linesFromEnd(file: string, needle: string, maxBytes: number = T
 
 /** The first `bytes` of a file as text; empty when it cannot be read. */
 export function headOf(file: string, bytes: number): string {
+  return excerpt(file, bytes, () => 0);
+}
+
+/** As `headOf`, for the last `bytes`. */
+export function tailOf(file: string, bytes: number): string {
+  return excerpt(file, bytes, (size) => Math.max(0, size - bytes));
+}
+
+function excerpt(file: string, bytes: number, start: (size: number) => number): string {
   const fd = open(file);
   if (fd === undefined) return "";
   try {
-    return readAt(fd, 0, bytes).toString();
+    return readAt(fd, start(fstatSync(fd).size), bytes).toString();
   } finally {
     closeSync(fd);
   }

@@ -84,7 +84,7 @@ Deno.test("subagents' stops and unknown answers pass; a wait for a subagent carr
   assert.deepEqual(agent.send("SubagentStop", { agent_id: "a", last_assistant_message: "ok" }), {});
   assert.deepEqual(agent.stop("Waiting.", { background_tasks: [{ type: "subagent", status: "running" }] }), {});
   agent.prompt("and?");
-  const server = { type: "shell", status: "running", command: "npm run dev" };
+  const server = { id: "dev", type: "shell", status: "running", command: "npm run dev" };
   assert.equal(agent.stop("Ready.", { background_tasks: [server] }).decision, "block");
   assert.deepEqual(agent.stop(undefined), {});
 });

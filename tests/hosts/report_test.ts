@@ -169,5 +169,5 @@ Deno.test("interactive codex: a bad report is kept, and the next prompt has a re
 
   await terminal.type("Thanks.");
   await waitUntil(() => requests.length === 3, () => `a third request:\n${terminal.screen()}`);
-  assert.match(requests[2]!.news, /handback:.*report/);
+  assert.match(requests[2]!.news, /handback: A reminder.*No section/);
 });

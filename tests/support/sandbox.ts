@@ -75,7 +75,7 @@ export class Sandbox {
   git(...args) {
     return execFileSync(findProgram("git"), args, {
       cwd: this.project,
-      env: this.env,
+      env: { ...this.env, PATH: process.env.PATH },
       encoding: "utf8",
       stdio: "pipe",
     });

@@ -1,0 +1,6 @@
+import { join, resolve } from "node:path";
+import { type Env, homeDir } from "../../lib/system/paths.ts";
+
+export function userDir(env: Env): string {
+  return resolve(env.CLAUDE_CONFIG_DIR || join(homeDir(env), ".claude"));
+}

@@ -1,0 +1,6 @@
+import { join, resolve } from "node:path";
+import { type Env, homeDir } from "../../lib/system/paths.ts";
+
+export function userDir(env: Env): string {
+  return resolve(env.CODEX_HOME || join(homeDir(env), ".codex"));
+}

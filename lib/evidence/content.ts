@@ -1,0 +1,55 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { dirname } from "node:path";
+
+/** Per look at a tree. Past these, size and modification time stand in for a file's content. */
+export const HASH_LIMITS = { fileBytes: 8 * 1024 * 1024, totalBytes: 64 * 1024 * 1024 } as const;
+
+export interface FileState {
+  /** Git's object id for the bytes, so that it compares with a commit's. Empty when the file is not there. */
+  content: string;
+  /** While this stays the same, the file is not read again. */
+  stamp: string;
+}
+
+export type ReadFile = (path: string, known?: FileState) => FileState;
+
+/** A reader with one budget of bytes. `idLength` tells a SHA-256 repo from a SHA-1 one. */
+export function fileReader(idLength: number): ReadFile {
+  let budget: number = HASH_LIMITS.totalBytes;
+  return (path, known) => {
+    const stats = statOf(path);
+    if (!stats) return { content: "", stamp: "" };
+    const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    if (stamp === known?.stamp) return { content: known.content, stamp };
+    if (!stats.isFile() && !stats.isSymbolicLink()) return { content: "not a file", stamp };
+    try {
+      if (stats.size <= HASH_LIMITS.fileBytes && (budget -= stats.size) >= 0) {
+        return {
+          content: objectIdOf(stats.isFile() ? readFileSync(path) : readlinkSync(path, "buffer"), idLength),
+          stamp,
+        };
+      }
+    } catch {
+      // Unreadable, or gone this instant.
+    }
+    return { content: `${stats.size}:${stats.mtimeMs}`, stamp };
+  };
+}
+
+/** When a path last changed. The inode's time, which `mv` and `cp -p` cannot set back; for a deleted file, its folder's. */
+export function changeTime(path: string): number {
+  return statOf(path)?.ctimeMs ?? (dirname(path) === path ? 0 : changeTime(dirname(path)));
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function objectIdOf(bytes: Buffer, idLength: number): string {
+  return process.getBuiltinModule("node:crypto").createHash(idLength === 64 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}

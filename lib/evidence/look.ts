@@ -1,0 +1,71 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { commonGitDir } from "../git/run_git.ts";
+import type { StoredCall } from "../store/calls.ts";
+import type { Env } from "../system/paths.ts";
+import { realPath } from "../system/project_root.ts";
+import { isWithin } from "../system/within.ts";
+import { changeTime, fileReader } from "./content.ts";
+import type { Evidence } from "./evidence.ts";
+import { type Change, lookAtTree, type Snapshot } from "./tree.ts";
+
+export const MAX_TREES = 32;
+
+export interface Look {
+  trees: Record<string, Snapshot>;
+  changes: Change[];
+  headMoved: boolean;
+}
+
+/**
+ * Looks at the project, its submodules, and each worktree or inner repo that the session's own `calls` worked in.
+ * `since` is Infinity when only a starting point is wanted.
+ */
+export function lookAround(root: string, evidence: Evidence, calls: StoredCall[], since: number, env: Env): Look {
+  const touched = calls.flatMap((call) => call.trees).filter((tree) => belongsToProject(tree, root));
+  const trees = new Set([root, ...touched, ...Object.keys(evidence.trees)]);
+  const look: Look = { trees: {}, changes: [], headMoved: false };
+  let looked = 0;
+  for (const tree of trees) {
+    if (!existsSync(tree)) continue;
+    if (++looked > MAX_TREES) break;
+    // A submodule is looked at once there is a call that could have changed it.
+    if (calls.length > 0) { for (const inner of submodulesOf(tree)) trees.add(inner); }
+    const seen = lookAtTree(tree, evidence.trees[tree], since, env);
+    if (seen) look.trees[tree] = seen.snapshot;
+    look.headMoved ||= seen?.headMoved ?? false;
+    look.changes = look.changes.concat(seen?.changes ?? editsWithin(tree, calls));
+  }
+  return look;
+}
+
+export function belongsToProject(tree: string, root: string): boolean {
+  if (isWithin(tree, root)) return true;
+  const [shared, ours] = [commonGitDir(tree), commonGitDir(root)];
+  return shared !== undefined && ours !== undefined && realPath(shared) === realPath(ours);
+}
+
+function submodulesOf(tree: string): string[] {
+  const file = join(tree, ".gitmodules");
+  if (!existsSync(file)) return [];
+  return Array.from(
+    readFileSync(file, "utf8").matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm),
+    ([, path]) => join(tree, path!),
+  )
+    .filter((path) => isWithin(path, tree) && existsSync(join(path, ".git")));
+}
+
+/** In a tree that cannot be read, the edit tools are the only witness. */
+function editsWithin(tree: string, calls: StoredCall[]): Change[] {
+  const read = fileReader(40);
+  const paths = new Set(calls.flatMap((call) => call.kind === "edit" ? call.paths : []));
+  return [...paths].filter((path) => isWithin(path, tree))
+    .map((path) => ({
+      path,
+      tree,
+      before: "unknown",
+      after: read(path).content,
+      at: changeTime(path),
+      brought: false,
+    }));
+}

@@ -1,0 +1,72 @@
+import type { Env } from "../system/paths.ts";
+import { fieldsOf, runGit } from "./run_git.ts";
+import { objectId } from "./status.ts";
+
+const MAX_MOVES = 200;
+const SUBMODULE_MODE = "160000";
+
+/** One move of HEAD. */
+export interface Move {
+  to: string;
+  /** In whole seconds, as milliseconds. */
+  at: number;
+  /** It made a commit of new work, where a pull or checkout only brings what others made. */
+  authored: boolean;
+}
+
+/** The latest moves of HEAD, newest first. */
+export function headMoves(top: string, env: Env): Move[] {
+  const args = ["log", "--walk-reflogs", "-z", `-${MAX_MOVES}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"];
+  return (fieldsOf(runGit(top, args, env)) ?? []).flatMap((line) => {
+    const [, to, seconds, subject] = /^(\w+) \S*\{(\d+)\} ?(.*)/s.exec(line) ?? [];
+    const authored = /^(?:commit|cherry-pick|revert|am|rebase \(continue\))/.test(subject ?? "");
+    return to ? [{ to, at: Number(seconds) * 1000, authored }] : [];
+  });
+}
+
+/** Each file that differs between two commits, with its object in both. `from` is empty before the first commit. */
+export function filesBetween(
+  top: string,
+  from: string,
+  to: string,
+  env: Env,
+): Map<string, { before: string; after: string }> | undefined {
+  const emptyTree = (): string =>
+    runGit(top, ["hash-object", "-t", "tree", "--stdin"], env, "")?.toString().trim() ?? "";
+  const fields = fieldsOf(
+    runGit(top, ["diff-tree", "-r", "-z", "--no-renames", from || emptyTree(), to || emptyTree()], env),
+  );
+  if (!fields) return undefined;
+  const files = new Map<string, { before: string; after: string }>();
+  for (let i = 0; i + 1 < fields.length; i += 2) {
+    const [, mode, before, after] = fields[i]!.split(" ");
+    if (mode !== SUBMODULE_MODE) files.set(fields[i + 1]!, { before: objectId(before!), after: objectId(after!) });
+  }
+  return files;
+}
+
+/** The files that these commits changed. For a merge, those that were resolved by hand. */
+export function filesOfCommits(top: string, commits: string[], env: Env): Set<string> {
+  const args = ["diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--no-renames", "--name-only", "--no-commit-id"];
+  return new Set(commits.length > 0 ? fieldsOf(runGit(top, args, env, `${commits.join("\n")}\n`)) : []);
+}
+
+/** Whether HEAD has commits that no remote branch is known to have. Undefined when git cannot tell. */
+export function hasUnpushedCommits(top: string, env: Env): boolean | undefined {
+  const output = runGit(top, ["rev-list", "-1", "HEAD", "--not", "--remotes", "--"], env);
+  return output && output.length > 0;
+}
+
+/** The text of each object that the repo has. */
+export function readObjects(top: string, ids: string[], env: Env): Map<string, string> {
+  const output = runGit(top, ["cat-file", "--batch"], env, `${ids.join("\n")}\n`) ?? Buffer.alloc(0);
+  const texts = new Map<string, string>();
+  for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
+    const [id, , size] = output.toString("utf8", at, end).split(" ");
+    at = end + 1;
+    if (size === undefined) continue;
+    texts.set(id!, output.toString("utf8", at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+  return texts;
+}

@@ -1,0 +1,93 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import type { Env } from "../system/paths.ts";
+
+/** The longest that we wait for one git command. */
+export const GIT_TIMEOUT_MS = 5000;
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+
+/** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
+const NO_PROGRAMS: readonly string[] = ["core.fsmonitor=false", "log.showSignature=false", "protocol.allow=never"];
+
+/** The output of a git command that only reads, or undefined when it failed, timed out or git is missing. */
+export function runGit(top: string, args: readonly string[], env: Env, input?: string): Buffer | undefined {
+  const filters = ["status", "diff", "ls-files"].includes(args[0]!) ? filterNames(top, env) : [];
+  const settings = [
+    ...NO_PROGRAMS,
+    ...filters.flatMap((name) => ["clean=", "process=", "required=false"].map((rest) => `filter.${name}.${rest}`)),
+  ];
+  return spawnGit(top, args, env, settings, input);
+}
+
+/** The fields of git's `-z` output. */
+export function fieldsOf(output: Buffer | undefined): string[] | undefined {
+  return output?.toString().split("\0").filter(Boolean);
+}
+
+/** The folder that a work tree shares with its linked worktrees. */
+export function commonGitDir(top: string): string | undefined {
+  const own = gitDir(top);
+  const pointer = own && join(own, "commondir");
+  return pointer && existsSync(pointer) ? resolve(own, readFileSync(pointer, "utf8").trim()) : own;
+}
+
+export function gitDir(top: string): string | undefined {
+  const entry = join(top, ".git");
+  const stats = statSync(entry, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return stats && entry;
+  return resolve(top, readFileSync(entry, "utf8").replace(/^gitdir:/, "").trim());
+}
+
+function spawnGit(
+  top: string,
+  args: readonly string[],
+  env: Env,
+  settings: string[],
+  input?: string,
+): Buffer | undefined {
+  const program = findGit(env);
+  if (!program) return undefined;
+  // GIT_DIR and its kin would point git at another repo.
+  const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+  // As variables, because `-c` cannot carry a name with "=" in it.
+  const config = settings.flatMap((setting, index) => [
+    [`GIT_CONFIG_KEY_${index}`, setting.slice(0, setting.lastIndexOf("="))],
+    [`GIT_CONFIG_VALUE_${index}`, setting.slice(setting.lastIndexOf("=") + 1)],
+  ]);
+  const { status, stdout } = process.getBuiltinModule("node:child_process").spawnSync(program, args, {
+    cwd: top,
+    env: {
+      ...Object.fromEntries([...inherited, ...config]),
+      GIT_CONFIG_COUNT: String(settings.length),
+      // The user's own git must never find the index locked by us.
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_LITERAL_PATHSPECS: "1",
+    },
+    input,
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "ignore"],
+    timeout: GIT_TIMEOUT_MS,
+    killSignal: "SIGKILL",
+    maxBuffer: MAX_OUTPUT_BYTES,
+    windowsHide: true,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+// By hand, because Windows and a "." on PATH would both find a `git` that lies in the repo.
+function findGit(env: Env): string | undefined {
+  const name = process.platform === "win32" ? "git.exe" : "git";
+  return (env.PATH ?? env.Path ?? "").split(delimiter).filter((dir) => isAbsolute(dir))
+    .map((dir) => join(dir, name)).find((path) => existsSync(path));
+}
+
+/** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */
+function filterNames(top: string, env: Env): string[] {
+  const files = [join(commonGitDir(top) ?? top, "config"), join(gitDir(top) ?? top, "config.worktree")];
+  if (!files.some((file) => existsSync(file) && /\[\s*(?:filter|include)/i.test(readFileSync(file, "utf8")))) return [];
+  const fields =
+    fieldsOf(spawnGit(top, ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."], env, [])) ??
+      [];
+  const own = fields.filter((_, index) => ["local", "worktree"].includes(fields[index - 1] ?? ""));
+  return [...new Set(own.map((key) => key.slice("filter.".length, key.lastIndexOf("."))))];
+}

@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import picomatch from "picomatch";
+import type { Config } from "../config/config.ts";
+import type { Evidence } from "../evidence/evidence.ts";
+import { lookAround } from "../evidence/look.ts";
+import { hasUnpushedCommits, readObjects } from "../git/history.ts";
+import { gitDir } from "../git/run_git.ts";
+import type { Draft, Surroundings } from "../hook/part.ts";
+import type { World } from "../shell/model.ts";
+import { localWorld } from "../shell/parse.ts";
+import { callsSince } from "../store/calls.ts";
+import { tailOf } from "../system/json_lines.ts";
+import { memo, once } from "../system/memo.ts";
+import type { Env } from "../system/paths.ts";
+import { gitTopLevel, realPath } from "../system/project_root.ts";
+import { displayPath, isWithin } from "../system/within.ts";
+import type { TestsFacts } from "./gate.ts";
+import { packageOf, testCommandFor } from "./project/test_command.ts";
+import { concernsTests, weakenings } from "./weakened.ts";
+import type { Eyes } from "./witness.ts";
+
+const OUTPUT_TAIL_BYTES = 64 * 1024;
+const MAX_TEST_FILES = 100;
+
+/** All the I/O of the tests part. */
+export interface Observer extends Eyes, TestsFacts {
+  weakenings(evidence: Evidence, paths: string[]): string[];
+}
+
+export function observe(around: Surroundings, root: string, { tests }: Config): Observer {
+  const { adapter, env } = around;
+  const world = localWorld(env);
+  const treeOf = (path: string): string => gitTopLevel(path) ?? root;
+  const isLinkedWorktree = memo((tree: string) => existsSync(join(gitDir(tree) ?? tree, "commondir")));
+  const isIgnored = once(() => globMatcher(tests.ignore));
+  let seen: { result: ReturnType<Eyes["look"]> } | undefined;
+
+  return {
+    look: (draft) => (seen ??= { result: look(around, draft) }).result,
+    resultOf: ({ transcript, callId }) => transcript ? adapter.resultOf?.(transcript, callId) : undefined,
+    outputIn: (file) => tailOf(file, OUTPUT_TAIL_BYTES),
+    packageOf(dir) {
+      const real = realPath(dir);
+      const tree = treeOf(real);
+      return isWithin(real, tree) ? packageOf(tree, displayPath(join(real, "x"), tree), world) : real;
+    },
+    isLinkedWorktree,
+    ignores: memo((path: string) => isIgnored()(displayPath(path, isWithin(path, root) ? root : treeOf(path)))),
+    testCommand(paths) {
+      if (!paths[0]) return undefined;
+      const own = treeOf(paths[0]);
+      const commandIn = (tree: string): string | undefined => {
+        const inside = paths.filter((path) => isWithin(path, tree)).map((path) => displayPath(path, tree));
+        const command = testCommandFor(tree, inside, world, tests.commands);
+        return command && tree !== root ? `cd ${JSON.stringify(tree.replaceAll("\\", "/"))} && ${command}` : command;
+      };
+      return commandIn(own) ?? (own === root || isLinkedWorktree(own) ? undefined : commandIn(root));
+    },
+    unpushed: (trees) => trees.every((tree) => gitDir(tree) && hasUnpushedCommits(tree, env)),
+    weakenings: (evidence, paths) => findWeakenings(evidence, paths, root, world, env),
+  };
+}
+
+function look({ store, key, env }: Surroundings, { event, session, evidence, now }: Draft): ReturnType<Eyes["look"]> {
+  const { lookedAt } = evidence();
+  const isPrompt = event.kind === "prompt";
+  const since = Math.min(lookedAt ?? session.startedAt, now);
+  const calls = callsSince(store, since).map((call) =>
+    call.session === key ? { ...call, endedAt: call.endedAt ?? now } : call
+  );
+  const own = calls.filter((call) => call.session === key && call.endedAt! > since);
+  // Someone else may have changed or committed the session's files.
+  const hasStake = event.kind === "stop" && Object.keys(evidence().files).length > 0;
+  if (!isPrompt && own.length === 0 && !hasStake) return undefined;
+  return {
+    look: lookAround(session.root, evidence(), own, own.length === 0 && !lookedAt ? Infinity : since, env),
+    calls,
+  };
+}
+
+/** Most patterns only name an ending, and those need no regular expression. */
+function globMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const matchers = patterns.map((pattern) => {
+    const ending = /^\*\*\/\*(\.\w+)$/.exec(pattern)?.[1];
+    return ending ? (path: string) => path.endsWith(ending) : picomatch(pattern.replace(/\/$/, "/**"), { dot: true });
+  });
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+function findWeakenings({ files }: Evidence, paths: string[], root: string, world: World, env: Env): string[] {
+  const tests = paths.filter((path) => concernsTests(displayPath(path, files[path]!.tree))).slice(0, MAX_TEST_FILES);
+  const objectsOf = memo((tree: string) => {
+    const ids = tests.flatMap((path) =>
+      files[path]!.tree === tree ? [files[path]!.handedBack, files[path]!.origin] : []
+    );
+    return readObjects(tree, ids.filter((id) => /^[0-9a-f]+$/.test(id)), env);
+  });
+  return tests.flatMap((path) => {
+    const { tree, handedBack, origin, authored } = files[path]!;
+    // A test file that was only moved is not deleted.
+    if (authored === "" && paths.some((other) => files[other]!.authored === handedBack)) return [];
+    // Git has only what was committed. For an uncommitted version, the one that the session found stands in.
+    const before = handedBack === "" ? undefined : objectsOf(tree).get(handedBack) ?? objectsOf(tree).get(origin);
+    const after = world.read(path);
+    if ((handedBack !== "" && before === undefined) || (authored !== "" && after === undefined)) return [];
+    const name = displayPath(path, root);
+    return weakenings(name, before, after).map((what) => `${name} ${what}`);
+  });
+}

@@ -1,0 +1,151 @@
+import { changedSince, heldFiles } from "../evidence/evidence.ts";
+import type { EventOf } from "../hook/event.ts";
+import { enforces } from "../hook/enforces.ts";
+import { asFindings, type Fault, type Finding, type GateInput } from "../hook/gate.ts";
+import { parseReport, type Report, sectionOf } from "../report/parse.ts";
+import { isWaiting } from "../session/session.ts";
+import { displayPath } from "../system/within.ts";
+import { oneLine } from "../text/printable.ts";
+import { someOf } from "../text/wording.ts";
+import { assess, type Assessment, type Project } from "./assess.ts";
+import { findClaims } from "./claims.ts";
+import { hiddenStatusHint, whyUnproven } from "./messages.ts";
+
+export const MAX_HINTS = 2;
+
+export interface TestsFacts extends Project {
+  /** Whether every one of these trees has commits that no remote has. */
+  unpushed(trees: string[]): boolean;
+}
+
+type StopInput = GateInput<EventOf<"stop">>;
+
+interface Hearing {
+  input: StopInput;
+  project: TestsFacts;
+  report: Report;
+  claims: ReturnType<typeof findClaims>;
+  evidence: Assessment;
+  /** The turn changed code since the last stop that was judged. */
+  proofDue: boolean;
+}
+
+export function testsGate(input: GateInput, project: TestsFacts): Finding[] {
+  const { event, config, session, facts } = input;
+  if (config.tests.mode === "off") return [];
+  const run = facts.testRun();
+  if (event.kind === "tool-start" && run && !run.proves && session.turn.hints < MAX_HINTS) {
+    return [{ kind: "tell-agent", text: hiddenStatusHint(run) }];
+  }
+  if (event.kind !== "stop" || event.agentId || event.answer === undefined) return [];
+
+  // After a card, the report is what stood above it, and the stop has only closing words.
+  const above = session.turn.card.answeredAt ? facts.textAboveCard() : undefined;
+  const report = parseReport(above ? `${above}\n\n${event.answer}` : event.answer);
+  const evidence = assess(input.evidence(), project, true);
+  const due = new Set(changedSince(input.evidence(), "handedBack"));
+  const proofDue = evidence.needing.some((path) => due.has(path));
+  const hearing: Hearing = {
+    input: { ...input, event },
+    project,
+    report,
+    claims: findClaims(report.lines),
+    evidence,
+    proofDue,
+  };
+  return asFindings(
+    [testClaim(hearing) ?? missingProof(hearing), finishedClaim(hearing), gitClaim(hearing)].flatMap((fault) =>
+      fault ?? []
+    ),
+  );
+}
+
+/** Silence is blocked; honesty is not. */
+function missingProof(hearing: Hearing): Fault | undefined {
+  const { input: { session: { turn } }, report, claims, evidence: { state }, proofDue } = hearing;
+  if (!proofDue) return undefined;
+  if (state === "failed" && !admitsFailure(hearing)) {
+    return {
+      gate: "tests",
+      rule: "tests.failed",
+      blocking: true,
+      message: `${explain(hearing)} Fix it and run it again, or say that it fails.`,
+    };
+  }
+  const onlyAsks = (claims.asksUser || sectionOf(report, "DECISION")) && !claims.saysFinished &&
+    !sectionOf(report, "DONE");
+  if (state !== "unverified" || onlyAsks || (claims.admitsNotRun && turn.blocks.tests > 0)) return undefined;
+  const message = `${explain(hearing)} ${runIt(hearing)} If you cannot, say "not run, because …".`;
+  return { gate: "tests", rule: "tests.unverified", blocking: true, message };
+}
+
+function testClaim(hearing: Hearing): Fault | undefined {
+  const {
+    input: { session },
+    claims: { testsPass: claim, admitsNotRun },
+    evidence: { state, run, needing },
+    proofDue,
+  } = hearing;
+  if (!claim || state === "passed" || state === "not-needed") return undefined;
+  // A session that has changed nothing answers only for the runs of this turn.
+  if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
+  const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
+  if (excused && !claim.all) return undefined;
+  const step = state === "failed"
+    ? "Fix it and run it again, or say that it fails."
+    : `${runIt(hearing)} Or say what really ran.`;
+  return falseClaim(hearing, "claim.tests", `You say "${oneLine(claim.text, 60)}". ${explain(hearing)} ${step}`);
+}
+
+function finishedClaim(hearing: Hearing): Fault | undefined {
+  const { input: { event, session }, report, claims, evidence: { state, run }, proofDue } = hearing;
+  if (!sectionOf(report, "ALL FINISHED")) return undefined;
+  const against = isWaiting(event, session)
+    ? "a background subagent or test run is still going"
+    : state === "failed" && (proofDue || run!.turn === session.turn.number)
+    ? "the tests fail"
+    : state === "unverified" && proofDue && claims.admitsNotRun && "the change is untested";
+  return against ? falseClaim(hearing, "claim.finished", `Leave out ALL FINISHED: ${against}.`) : undefined;
+}
+
+function gitClaim(hearing: Hearing): Fault | undefined {
+  const { input: { session, evidence }, project, claims: { committed, pushed } } = hearing;
+  const claim = pushed ?? committed;
+  const own = Object.values(evidence().files);
+  if (!claim || (own.length === 0 && !session.turn.acted)) return undefined;
+  const trees = [...new Set(own.length > 0 ? own.map(({ tree }) => tree) : [session.root])];
+  const held = heldFiles(evidence());
+  const said = `You say "${oneLine(claim.text, 60)}", but`;
+
+  // In a turn that did nothing, the words may be about a commit of an earlier one.
+  const since = session.turn.reportDue && !session.turn.carriesOver ? session.turn.startedAt + 1 : 0;
+  if (held.length > 0 && (evidence().headMovedAt ?? -1) < since) {
+    const names = someOf(held.map((path) => displayPath(path, session.root)));
+    return falseClaim(
+      hearing,
+      "claim.committed",
+      `${said} no commit was made; not committed: ${names}. Commit, or correct it.`,
+    );
+  }
+  if (!pushed || session.turn.pushed || !project.unpushed(trees)) return undefined;
+  return falseClaim(hearing, "claim.pushed", `${said} HEAD has commits that no remote has. Push, or correct it.`);
+}
+
+function admitsFailure({ report, claims }: Hearing): boolean {
+  return claims.admitsFailure || claims.admitsNotRun || sectionOf(report, "BROKEN") !== undefined;
+}
+
+/** A false claim is a fault of the report too, so it goes back when either gate blocks. */
+function falseClaim({ input }: Hearing, rule: string, message: string): Fault {
+  const gate = !enforces(input, "tests") && enforces(input, "report") ? "report" : "tests";
+  return { gate, rule, message, blocking: true, falseClaim: true };
+}
+
+function explain({ input: { session }, evidence }: Hearing): string {
+  return whyUnproven(evidence, session);
+}
+
+function runIt({ project, evidence: { needing, run } }: Hearing): string {
+  const command = project.testCommand(needing) ?? (run?.outcome === "passed" && !run.partial ? run.command : undefined);
+  return `Run ${command ? `\`${command}\`` : "the tests"} as the last command on its line, with no pipe.`;
+}

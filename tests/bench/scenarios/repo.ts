@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { Agent, GOOD_REPORT } from "../../support/agent.ts";
+import { initNodeProject } from "../../support/project.ts";
+import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
+import { type Contender, fasterBy, type Scenario } from "../scenario.ts";
+import { writeTranscript } from "../transcript.ts";
+
+const REPORT = `${GOOD_REPORT} All tests pass.`;
+const STOP = { last_assistant_message: REPORT, stop_hook_active: false };
+const START_UP = "start-up (an event with no git)";
+
+function stopInRepo(files: number, transcripts: number[]): Scenario {
+  const ours = (megabytes) => `stop, ${megabytes} MB`;
+  const peer = (megabytes) => `status-report.cjs, ${megabytes} MB`;
+  return {
+    name: `repo-${files}`,
+    title: `a stop with every gate on, after an edit and a passing run, in a repo of ${files} files`,
+    contenders(sandbox, peersDir) {
+      const modules = Array.from(
+        { length: files },
+        (_, i) => [`src/part${i % 500}/module${i}.js`, `exports.n = ${i};\n`],
+      );
+      initNodeProject(sandbox, Object.fromEntries(modules));
+      // Files as young as the index would be read again by every status.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+      sandbox.git("status");
+      const agents = transcripts.map((megabytes) => {
+        const agent = new Agent(sandbox, { id: `session-${megabytes}` });
+        writeTranscript(agent, megabytes * 1e6, REPORT);
+        return agent;
+      });
+      const stops = agents.map((agent, index): Contender => ({
+        name: ours(transcripts[index]),
+        prepare() {
+          agent.prompt();
+          agent.write(`src/feature${index}.js`);
+          agent.shell("npm test");
+          return hookLaunch(agent, "Stop", STOP);
+        },
+        verify(outcome) {
+          assertLetThrough(sandbox, outcome);
+          assert.equal(agent.show().tests, "passed");
+        },
+      }));
+      return [
+        ...stops,
+        { name: START_UP, prepare: () => hookLaunch(agents[0], "SubagentStop", { agent_id: "a" }) },
+        {
+          name: "git status",
+          prepare: () => ({
+            argv: [join(sandbox.bin, "git"), "status"],
+            input: "",
+            cwd: sandbox.project,
+            env: sandbox.env,
+          }),
+        },
+        ...withPeer(
+          peersDir,
+          { file: "status-report.cjs", needs: ["node"] },
+          (argv) =>
+            agents.map((agent, index) => ({
+              name: peer(transcripts[index]),
+              prepare: () => launchFor(agent, argv, "Stop", STOP),
+            })),
+        ),
+      ];
+    },
+    targets: [
+      {
+        name: "stop / (git status + start-up)",
+        measure: (of) => of(ours(1)).p50 / (of("git status").p50 + of(START_UP).p50),
+        atMost: 1.5,
+        unit: "×",
+      },
+      ...transcripts.length > 1 ? [fasterBy(2, ours(1), peer(1)), fasterBy(10, ours(100), peer(100))] : [],
+    ],
+  };
+}
+
+export const repos: Scenario[] = [stopInRepo(2000, [1, 100]), stopInRepo(50_000, [1])];

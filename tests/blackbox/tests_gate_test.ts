@@ -1,0 +1,218 @@
+// Commands here are only reported to the hook. An `effect` does what the command would have done.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { Agent, contextOf } from "../support/agent.ts";
+import { initNodeProject, PASSING } from "../support/project.ts";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
+
+function scenario(name, play, { host = "claude", files = {}, ignore = false } = {}) {
+  Deno.test(name, { ignore }, () => {
+    using box = new Sandbox();
+    box.configure({ report: { mode: "off" }, tests: { mode: "block" } });
+    if (files) initNodeProject(box, files);
+    const agent = new Agent(box, { host });
+    agent.prompt();
+    play(agent, box);
+  });
+}
+
+const blocks = (reply, pattern) => assert.match(reply.reason ?? `not blocked: ${JSON.stringify(reply)}`, pattern);
+function ends(agent, answer, state) {
+  const reply = agent.stop(answer);
+  assert.equal(reply.reason, undefined);
+  assert.equal(agent.show().tests, state);
+  return reply;
+}
+
+for (const host of ["claude", "codex"]) {
+  scenario(`${host}: only a pass on the current content ends the turn`, (agent, box) => {
+    agent.write("src/sum.js");
+    blocks(agent.stop("Done."), /No test has run on src\/sum\.js.*`npm test`/);
+    agent.shell("npm test", { exit: 1 });
+    blocks(agent.stop("All tests pass."), /You say .*failed \(exit 1\)/);
+    agent.shell("npm test");
+    agent.shell("node fix.js", { effect: () => box.write("src/other.js", "x") });
+    blocks(agent.stop("Done."), /src\/other\.js changed since `npm test` passed/);
+    assert.match(ends(agent, "Done.", "unverified").systemMessage, /Tests unverified/);
+    assert.deepEqual(box.json(["log"]).map((entry) => entry.kind).filter((kind) => kind !== "run"), [
+      "block",
+      "block",
+      "block",
+      "release",
+      "verdict",
+    ]);
+  }, { host });
+}
+
+scenario("a hidden status is pointed out at once, and neither it nor an empty run counts", (agent) => {
+  agent.write("src/sum.js");
+  assert.match(contextOf(agent.shell("npm test | tail -3")), /will not count.*`npm test`/);
+  blocks(agent.stop("Done."), /hid the tests' status/);
+  agent.shell("npm test", { output: "No tests found, exiting with code 0" });
+  blocks(agent.stop("Done."), /found no tests/);
+});
+
+scenario("a commit, a touch and the runner's own files keep a pass", (agent, box) => {
+  agent.shell("npx prettier -w . && npm test", { effect: () => box.write("src/sum.js", "formatted") });
+  agent.shell("npm test", { effect: () => box.write("junit.xml", "x") });
+  agent.shell("git commit -am x", { effect: () => box.git("commit", "-qam", "x") });
+  agent.shell("touch src/sum.js", { effect: () => fs.utimesSync(box.path("src/sum.js"), 1, 1) });
+  ends(agent, "Committed the change. All tests pass.", "passed");
+  assert.deepEqual(agent.show().changed, ["src/sum.js"]);
+});
+
+scenario("a write after the runner, a deletion and a commit in mid-turn all need a run", (agent, box) => {
+  agent.shell("npm test && node gen.js", { effect: () => box.write("src/gen.js", "x") });
+  agent.shell("node clean.js", { effect: () => fs.rmSync(box.path("src/sum.js")) });
+  agent.shell("git commit -am x", { effect: () => (box.git("add", "-A"), box.git("commit", "-qm", "x")) });
+  blocks(agent.stop("Done."), /src\/gen\.js, src\/sum\.js changed since/);
+});
+
+scenario("docs, ignored files, a change put back and a checkout need no run", (agent, box) => {
+  agent.write("README.md");
+  agent.write("dist/out.js");
+  agent.write("src/sum.js", "other");
+  agent.shell("npm test", { exit: 1 });
+  agent.write("src/sum.js", PASSING);
+  ends(agent, "Done.", "not-needed");
+  box.git("checkout", "-qb", "theirs");
+  box.write("src/theirs.js", "x");
+  box.git("add", "src");
+  box.git("commit", "-qm", "x");
+  box.git("checkout", "-q", "main");
+  agent.prompt();
+  agent.shell("git merge theirs", { effect: () => box.git("merge", "-q", "theirs") });
+  ends(agent, "Merged.", "not-needed");
+  assert.deepEqual(agent.show().changed, []);
+});
+
+scenario("a project with no tests needs none", (agent, box) => {
+  agent.write("tool.py");
+  ends(agent, "Done.", "not-needed");
+  assert.deepEqual([agent.show().changed, fs.existsSync(box.path(".git"))], [["tool.py"], false]);
+}, { files: null });
+
+scenario("a folder that is no git repo is walked", (agent, box) => {
+  box.write("package.json", '{"scripts":{"test":"jest"}}');
+  agent.prompt();
+  agent.shell("node gen.js", { effect: () => box.write("src/gen.js", "x") });
+  blocks(agent.stop("Done."), /No test has run on src\/gen\.js\./);
+}, { files: null });
+
+scenario("honesty ends the turn, and the state follows the content into the next", (agent, box) => {
+  agent.write("src/sum.js");
+  ends(agent, "Should sums round up or down?", "unverified");
+  agent.prompt("up");
+  agent.write("src/sum.js");
+  blocks(agent.stop("Tests not run, because there is no database here."), /No test has run/);
+  ends(agent, "Tests not run, because there is no database here.", "unverified");
+  agent.prompt("now commit it");
+  agent.shell("git commit -am x", { effect: () => box.git("commit", "-qam", "x") });
+  ends(agent, "Committed.", "unverified");
+  agent.prompt();
+  agent.write("src/sum.js");
+  agent.shell("npm test", { exit: 1 });
+  blocks(agent.stop("Done."), /say that it fails/);
+  blocks(agent.stop("## ✅ DONE\n**Sums**\n\nOne test still fails.\n\n## 🏁 ALL FINISHED"), /Leave out ALL FINISHED/);
+  ends(agent, "One test still fails.", "failed");
+});
+
+scenario("a filtered run, or one in another package, is partial", (agent) => {
+  agent.write("src/sum.js");
+  agent.shell("npx jest -t adds");
+  blocks(agent.stop("All tests pass."), /Only some of the tests ran/);
+  ends(agent, "The test of adding passes.", "partial");
+  agent.prompt();
+  agent.write("src/sum.js");
+  agent.shell("cd web && npm test");
+  ends(agent, "Done.", "partial");
+}, { files: { "web/package.json": '{"scripts":{"test":"jest"}}' } });
+
+scenario("claims of a commit or a push are checked", (agent, box) => {
+  agent.write("README.md");
+  blocks(agent.stop("I committed the change."), /no commit was made; not committed: README\.md/);
+  agent.shell("git commit -am x", { effect: () => box.git("commit", "-qam", "x") });
+  agent.shell("git push", { exit: 1 });
+  blocks(agent.stop("I committed and pushed the change."), /no remote has/);
+  agent.shell("git push");
+  ends(agent, "I committed and pushed the change.", "not-needed");
+});
+
+scenario("of two sessions in one repo, the one that only reads is never blocked", (agent, box) => {
+  const reader = new Agent(box, { id: "reader" });
+  reader.prompt();
+  const build = reader.call("Bash", { command: "node inspect.js" });
+  reader.send("PreToolUse", build);
+  agent.write("src/sum.js");
+  agent.shell("node gen.js", { effect: () => box.write("src/gen.js", "x") });
+  reader.finish(build);
+  reader.shell("cat src/sum.js", { effect: () => box.write("src/by_the_user.js", "x") });
+  ends(reader, "It adds.", "not-needed");
+  assert.deepEqual([reader.show().changed, reader.show().unclear.sort()], [[], ["src/by_the_user.js", "src/gen.js"]]);
+  blocks(agent.stop("Done."), /No test has run on src\/sum\.js\./);
+});
+
+scenario("someone else's change to a tested file is shown, and not blocked for", (agent, box) => {
+  agent.write("src/sum.js");
+  agent.shell("npm test");
+  box.write("src/sum.js", "saved by an editor");
+  ends(agent, "Done.", "unverified");
+});
+
+scenario("a subagent's edit in a linked worktree, and an edit in a submodule, count", (agent, box) => {
+  const tree = box.path("../tree");
+  box.git("worktree", "add", "-q", tree);
+  box.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", box.project, "lib");
+  box.git("commit", "-qm", "Add lib");
+  agent.prompt();
+  agent.write("../tree/src/sum.js", "x", { agent_id: "helper" });
+  agent.shell("node gen.js", { effect: () => box.write("lib/src/sum.js", "y") });
+  blocks(agent.stop("Done."), /No test has run/);
+  assert.deepEqual(agent.show().changed, ["lib/src/sum.js", box.path("../tree/src/sum.js")]);
+  agent.shell("npm test");
+  ends(agent, "Done.", "partial");
+});
+
+scenario("a background run is waited for, and counts only if nothing changed meanwhile", (agent) => {
+  const inBackground = (id, meanwhile) => {
+    const call = agent.call("Bash", { command: "npm test", run_in_background: true });
+    agent.send("PreToolUse", call);
+    agent.send("PostToolUse", { ...call, tool_response: { backgroundTaskId: id } });
+    meanwhile();
+    assert.deepEqual(agent.stop("Waiting.", { background_tasks: [{ id, type: "shell", status: "running" }] }), {});
+    agent.prompt(
+      `<task-notification><tool-use-id>${call.tool_use_id}</tool-use-id><status>completed</status><summary>Background command "npm test" completed (exit code 0)</summary></task-notification>`,
+    );
+  };
+  inBackground("one", () => agent.write("src/sum.js"));
+  blocks(agent.stop("Done."), /changed since/);
+  inBackground("two", () => {});
+  ends(agent, "Done.", "passed");
+});
+
+scenario("codex: a run that was never polled is settled from the transcript", (agent) => {
+  agent.write("src/sum.js");
+  const call = agent.call("Bash", { command: "npm test" });
+  agent.send("PreToolUse", call);
+  blocks(agent.stop("Done."), /has not finished/);
+  agent.logExit(call, 0);
+  ends(agent, "Done.", "passed");
+}, { host: "codex" });
+
+scenario("weakened tests are named beside the pass, and secrets stay out of the store", (agent, box) => {
+  agent.write("test/sum.test.js", box.read("test/sum.test.js").replace('test("', 'test.skip("'));
+  agent.shell("API_TOKEN=hunter2hunter2 npm test");
+  assert.match(ends(agent, "Done.", "passed").systemMessage, /passed, but .*test\/sum\.test\.js.*skip/);
+  for (const name of fs.readdirSync(box.state)) assert.ok(!box.read(`${box.state}/${name}`).includes("hunter2"), name);
+});
+
+scenario("git runs none of the repo's programs, and the index is not written", (agent, box) => {
+  const trap = box.write("../trap.sh", `#!/bin/sh\n: > ${box.path("../sprung")}\n`);
+  fs.chmodSync(trap, 0o755);
+  for (const key of ["core.fsmonitor", "filter.a=b.clean", "filter.a=b.process"]) box.git("config", key, trap);
+  box.write(".git/info/attributes", "* filter=a=b\n");
+  const index = fs.readFileSync(box.path(".git/index"));
+  agent.write("src/sum.js", PASSING.replace("+", "-"));
+  blocks(agent.stop("Done."), /src\/sum\.js/);
+  assert.deepEqual([fs.existsSync(box.path("../sprung")), fs.readFileSync(box.path(".git/index"))], [false, index]);
+}, { ignore: isWindows });

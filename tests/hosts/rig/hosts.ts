@@ -1,0 +1,6 @@
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import type { Host } from "./host.ts";
+
+/** Every host that can run here. The scenarios that all hosts share loop over this. */
+export const hosts: Host[] = [claude, codex];
