@@ -1,6 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { messageOf } from "../system/errors.ts";
 import { pause } from "../system/stdio.ts";
 import { migrations } from "./migrations.ts";
 
@@ -12,6 +13,13 @@ const MAX_WAL_BYTES = 256 * 1024;
 const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+/** Some of Deno's errors carry only SQLite's message. */
+const CODES_BY_MESSAGE: readonly [start: string, code: number][] = [
+  ["database is locked", SQLITE_BUSY],
+  ["database disk image is malformed", SQLITE_CORRUPT],
+  ["malformed database schema", SQLITE_CORRUPT],
+  ["file is not a database", SQLITE_NOTADB],
+];
 
 export interface Store {
   /** False for the stand-in that lives in memory. */
@@ -138,5 +146,7 @@ function closeWithoutSyncing(db: DatabaseSync, file: string): void {
 }
 
 function sqliteCode(error: unknown): number {
-  return ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+  const errcode = (error as { errcode?: number } | undefined)?.errcode;
+  if (errcode !== undefined) return errcode & 0xff;
+  return CODES_BY_MESSAGE.find(([start]) => messageOf(error).startsWith(start))?.[1] ?? 0;
 }
