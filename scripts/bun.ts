@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,7 +8,6 @@ export const repoRoot: string = dirname(dirname(fileURLToPath(import.meta.url)))
 const FLAGS: readonly string[] = [
   "--compile",
   "--minify",
-  "--bytecode",
   "--format=esm",
   // Without splitting, every built-in module that any command imports would load on every event.
   "--splitting",
@@ -17,12 +16,30 @@ const FLAGS: readonly string[] = [
   "--no-compile-autoload-bunfig",
 ];
 
-/** Compiles `entry` to one executable, with the flags of a release. */
-export function compileWithBun(entry: string, outfile: string, extraFlags: readonly string[] = []): void {
-  execFileSync(bunBinary(), ["build", ...FLAGS, ...extraFlags, entry, "--outfile", outfile], {
-    cwd: repoRoot,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
+/**
+ * Compiles `entry` to one executable, with the flags of a release. Machine code starts a quarter faster than bytecode,
+ * but Bun makes it only for this platform and only from well-typed source.
+ */
+export function compileWithBun(entry: string, outfile: string): void {
+  const failure = build(entry, outfile, "--aot");
+  if (failure === undefined) return;
+  compileToBytecode(entry, outfile);
+  console.error(
+    `${failure}\nBun could not compile ${entry} to machine code. It was built as bytecode, which is slower.`,
+  );
+}
+
+export function compileToBytecode(entry: string, outfile: string): void {
+  const failure = build(entry, outfile, "--bytecode");
+  if (failure !== undefined) throw new Error(`Bun could not compile ${entry}:\n${failure}`);
+}
+
+/** Returns Bun's complaint, if it fails. */
+function build(entry: string, outfile: string, form: "--aot" | "--bytecode"): string | undefined {
+  const args = ["build", ...FLAGS, form, entry, "--outfile", outfile];
+  const { status, stderr, error } = spawnSync(bunBinary(), args, { cwd: repoRoot, encoding: "utf8" });
+  if (error) throw error;
+  return status === 0 ? undefined : stderr;
 }
 
 // Deno does not run Bun's install script, so the platform package is called directly.

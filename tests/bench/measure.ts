@@ -3,7 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { compileWithBun } from "../../scripts/bun.ts";
+import { compileToBytecode, compileWithBun } from "../../scripts/bun.ts";
 import { findProgram, isWindows } from "../support/sandbox.ts";
 import type { Contender, Figures, Launch, Outcome } from "./scenario.ts";
 
@@ -18,15 +18,15 @@ export interface Spawner extends Disposable {
   dir: string;
 }
 
-/** Compiles tests/bench/NAME.ts into `dir`, as a release is compiled. */
-export function compileInto(dir: string, name: string): string {
+/** Compiles tests/bench/NAME.ts into `dir`, by default as a release is compiled. */
+export function compileInto(dir: string, name: string, compile = compileWithBun): string {
   const program = join(dir, isWindows ? `${name}.exe` : name);
-  compileWithBun(`tests/bench/${name}.ts`, program);
+  compile(`tests/bench/${name}.ts`, program);
   return program;
 }
 
 export function startSpawner(dir: string): Spawner {
-  const child = spawn(compileInto(dir, "spawner"), [], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(compileInto(dir, "spawner", compileToBytecode), [], { stdio: ["pipe", "pipe", "inherit"] });
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const inputFile = join(dir, "input");
   return {

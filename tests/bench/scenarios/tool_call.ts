@@ -56,7 +56,7 @@ export const toolCall: Scenario = {
     ];
   },
   targets: [
-    ...EVENTS.map((event) => timeAtMost(event.startsWith("before") ? 2.5 : 2, event, EMPTY)),
+    ...EVENTS.map((event) => timeAtMost(2, event, EMPTY)),
     ...EVENTS.map((event) => fasterBy(2, event, PEER)),
   ],
 };
