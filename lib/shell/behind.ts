@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { nearestFile, tableIn } from "./manifests.ts";
-import { type Call, isKnown, type Script, texts, type Word, type World } from "./model.ts";
+import { type Call, type Dialect, isKnown, type Script, texts, type Word, type World } from "./model.ts";
 import { parseCommand } from "./parse.ts";
 import { absolutePath } from "./paths.ts";
 import { quoteWord } from "./quote.ts";
@@ -13,6 +13,7 @@ interface Step {
   text: string;
   dir: string | undefined;
   positionals?: Word[];
+  dialect?: Dialect;
   /** Why its failure does not fail the call. */
   ignored?: string;
 }
@@ -30,8 +31,8 @@ export function scriptsBehind(call: Call, world: World, wrappers?: readonly stri
   if (call.place !== "local") return [];
   const task = taskCallOf(call);
   const steps = task ? taskSteps(task, call, world) : fileSteps(call, world);
-  return steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored }) => {
-    const script = parseCommand(text, "bash", world, dir, { env: call.env, positionals, wrappers });
+  return steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored, dialect = "bash" }) => {
+    const script = parseCommand(text, dialect, world, dir, { env: call.env, positionals, wrappers });
     if (ignored) { for (const inner of script.calls) inner.masked = ignored; }
     return script;
   });
@@ -145,6 +146,9 @@ function fileSteps(call: Call, world: World): Step[] {
   const positionals = scriptFileOf(call);
   const path = positionals?.[0] && absolutePath(positionals[0].text, call.cwd);
   const content = path && isKnown(path) ? world.read(path) : undefined;
+  if (content !== undefined && /\.ps1$/i.test(path!)) {
+    return [{ text: content, dir: call.cwd, positionals, dialect: "powershell" }];
+  }
   const text = content === undefined ? undefined : asShellScript(content, positionals![0]!.text === call.path);
   if (text === undefined) return [];
   const flags = texts(call.args.slice(0, Math.max(0, call.args.length - positionals!.length))).join(" ");

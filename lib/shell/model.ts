@@ -20,6 +20,8 @@ export interface Word {
   glob?: boolean;
   /** The call whose output fills the unknown piece: a substitution, or what `xargs` or `read` is fed. */
   from?: Call;
+  /** The text is only a likely value, or stands for one of its kind. No branch is decided by it. */
+  guess?: boolean;
 }
 
 export interface Redirect {

@@ -3,7 +3,11 @@ import { type Env, homeDir } from "../system/paths.ts";
 import { gitTopLevel } from "../system/project_root.ts";
 import { decodeText } from "../text/decode.ts";
 import { walkBash } from "./bash/walk.ts";
+import { walkCmd } from "./cmd/walk.ts";
+import { snippetOf } from "./inline/interpreters.ts";
+import { walkInline } from "./inline/walk.ts";
 import { type Call, type Dialect, LIMITS, type Script, type Word, type World } from "./model.ts";
+import { walkPowerShell } from "./powershell/walk.ts";
 import { LimitReached, type Reader, type Start } from "./reader.ts";
 import { innerOf } from "./wrappers.ts";
 
@@ -43,7 +47,8 @@ export function parseCommand(
     read(source, inDialect, start) {
       reader.spend(source);
       if (inDialect === "bash") walkBash(source, start, reader);
-      else reader.complain(`${inDialect} is not read`);
+      else if (inDialect === "powershell") walkPowerShell(source, start, reader);
+      else walkCmd(source, start, reader);
     },
     add(call, depth) {
       if (script.calls.length >= LIMITS.calls) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
@@ -54,6 +59,8 @@ export function parseCommand(
         if ("call" in inner) last = reader.add(inner.call, depth + 1);
         else reader.read(inner.text, inner.dialect, { ...inner.start, depth: depth + 1 });
       }
+      const snippet = call.wraps ? undefined : snippetOf(call);
+      if (snippet) walkInline(snippet, call, reader, depth + 1);
       return last;
     },
   };

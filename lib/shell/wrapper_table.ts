@@ -21,6 +21,8 @@ export interface Wrapper {
   /** Flags with which it returns at once. */
   detach?: string;
   losesStatus?: boolean;
+  /** It runs only these programs. Any other word is a subcommand or a script. */
+  programs?: string;
   place?: "remote" | "container";
 }
 
@@ -32,6 +34,12 @@ const npx: Wrapper = {
   valued: "-p --package -w --workspace --filter -F",
   chdir: "--prefix -C --dir --cwd",
   text: "--call",
+};
+const installed: Wrapper = {
+  ...npx,
+  programs:
+    "prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm supabase wrangler firebase vercel netlify " +
+    "cdk sst serverless rimraf shx del-cli tsx ts-node node dotenv cross-env concurrently npm-run-all run-s run-p",
 };
 const uv: Wrapper = {
   valued:
@@ -112,13 +120,15 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
   rbenv: exec,
   pyenv: exec,
   corepack: plain,
+  shx: plain,
+  git: [{ subcommand: "submodule foreach", valued: "-c", chdir: "-C", joins: true, losesStatus: true }],
   npx: [{ ...npx, text: "-c --call" }],
   pnpx: [npx],
   bunx: [npx],
   npm: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "x" }],
-  pnpm: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }],
-  yarn: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }],
-  bun: [{ ...npx, subcommand: "x" }],
+  pnpm: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }, installed],
+  yarn: [{ ...npx, subcommand: "exec" }, { ...npx, subcommand: "dlx" }, installed],
+  bun: [{ ...npx, subcommand: "x" }, installed],
   uv: [{ ...uv, subcommand: "run" }, { ...uv, subcommand: "tool run" }],
   uvx: [uv],
   poetry: [{ subcommand: "run", chdir: "-C --directory" }],

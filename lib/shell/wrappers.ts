@@ -1,8 +1,11 @@
 import { shellOptions } from "./bash/builtins.ts";
+import { mirrored } from "./cmd/walk.ts";
+import { fannedOut } from "./fan_out.ts";
 import { type Call, type Dialect, programName, texts, UNKNOWN, type Word } from "./model.ts";
 import { readOptions } from "./options.ts";
 import { changeDir } from "./paths.ts";
 import type { Start } from "./reader.ts";
+import { cmdLine, powerShellInput } from "./windows_shells.ts";
 import { type Wrapper, WRAPPERS } from "./wrapper_table.ts";
 
 /** Something that a call starts: another call, or a text for a shell. */
@@ -16,11 +19,20 @@ export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
   if (call.program === "trap" && call.args.length > 1) {
     return [textRunBy({ ...call, masked: "it runs in a trap" }, call.args[0]!.text)];
   }
+  const several = fannedOut(call);
+  if (several) {
+    return several.map((inner) =>
+      typeof inner === "string"
+        ? textRunBy({ ...call, masked: call.masked ?? `\`${call.program}\` runs it among others` }, inner)
+        : { call: inner }
+    );
+  }
   const inner = SHELLS.includes(call.program)
     ? shellText(call)
     : call.program === "xargs"
     ? xargsCall(call)
-    : wrapped(call, extraWrappers.includes(call.program) ? [{}] : wrappersOf(call.program));
+    : windowsInner(call) ?? pythonModule(call) ??
+      wrapped(call, extraWrappers.includes(call.program) ? [{}] : wrappersOf(call.program));
   if (inner) call.wraps = true;
   return inner ? [inner] : [];
 }
@@ -29,10 +41,31 @@ export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
 export function scriptFileOf(call: Call): Word[] | undefined {
   if (call.wraps) return undefined;
   if (call.program === "source" || call.program === ".") return call.args;
+  if (call.program === "pwsh" || call.program === "powershell") return powerShellInput(call).file;
   if (!SHELLS.includes(call.program)) return /[\\/]/.test(call.path) ? [{ text: call.path }, ...call.args] : undefined;
   const options = shellArguments(call);
   if (options.has("-n", "-c")) return undefined;
   return options.operands.length > 0 ? options.operands : call.stdin?.file && [call.stdin.file];
+}
+
+function windowsInner(call: Call): Inner | undefined {
+  const { program, cwd, env, place, masked } = call;
+  const copy = program === "robocopy" && mirrored(call);
+  if (copy) return { call: copy };
+  const isCmd = program === "cmd";
+  const text = isCmd
+    ? cmdLine(call)
+    : program === "pwsh" || program === "powershell"
+    ? powerShellInput(call).text
+    : undefined;
+  return text ? { text, dialect: isCmd ? "cmd" : "powershell", start: { cwd, env, place, masked } } : undefined;
+}
+
+/** `python -m alembic` runs alembic. */
+function pythonModule(call: Call): Inner | undefined {
+  if (!/^(?:python|pypy|py)[\d.]*$/.test(call.program)) return undefined;
+  const at = call.args.findIndex(({ text }) => !/^-[BEIOPSbdqsu]+$/.test(text));
+  return call.args[at]?.text === "-m" ? callOfWords(call, call.args.slice(at + 1)) : undefined;
 }
 
 function wrappersOf(program: string): readonly Wrapper[] {
@@ -92,6 +125,7 @@ function unwrap(call: Call, wrapper: Wrapper): Inner | undefined {
     if (step < steps.length && words[0]?.text !== steps[step]) return undefined;
     if (step < steps.length + skip) words = words.slice(1);
   }
+  if (wrapper.programs && !names(wrapper.programs).includes(words[0]?.text ?? "")) return undefined;
   if (wrapper.commandAfter) {
     const dashes = call.args.findIndex((word) => names(wrapper.commandAfter).includes(word.text));
     words = dashes < 0 ? [] : call.args.slice(dashes + 1);

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Call, isKnown, texts, UNKNOWN, UNSET } from "../model.ts";
 import { readOptions } from "../options.ts";
 import { changeDir } from "../paths.ts";
-import type { Scope } from "./scope.ts";
+import { doubtPositionals, type Scope } from "./scope.ts";
 
 /** Applies what a builtin does to its own shell. `unchecked`: the line goes on even if it fails. */
 export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void {
@@ -15,10 +15,17 @@ export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void
       shell.cwd = shell.previousDirs.pop();
       return;
     case "set":
+      if (call.args[0] && /^(?:--$|[^-+])/.test(call.args[0].text)) doubtPositionals(shell);
       Object.assign(shell, shellOptions(texts(call.args)));
       return;
     case "shift":
       shell.positionals &&= shell.positionals.toSpliced(1, Number(call.args[0]?.text ?? 1) || 1);
+      return;
+    case "getopts":
+    case "printf":
+      if (call.args[1] && (call.program === "getopts" || call.args[0]!.text === "-v")) {
+        shell.variables.set(call.args[1].text, [{ text: UNKNOWN }]);
+      }
       return;
     case "unset":
       for (const { text } of call.args) shell.variables.set(text, [{ text: UNSET }]);

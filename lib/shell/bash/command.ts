@@ -76,5 +76,9 @@ function assignedValue({ name, value, append }: Assignment, scope: Scope, substi
   }
   const word = expandWhole(value, scope, substitute);
   // A pattern in a value is matched where the variable is used unquoted, not here.
-  return [{ text: texts([...before, word]).join(""), from: word.from }];
+  return [{
+    text: texts([...before, word]).join(""),
+    from: word.from,
+    guess: word.guess || append || /^\d+$/.test(word.text),
+  }];
 }

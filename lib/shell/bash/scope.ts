@@ -19,6 +19,10 @@ export interface Shell {
   mayHaveLeft: boolean;
   /** Why a trap keeps the status of what follows from being the shell's. */
   trapped?: string;
+  /** An `exit` in a branch that is known to run has ended it. */
+  hasLeft?: boolean;
+  /** Code that we could not read may have set any variable. */
+  hasUnread?: boolean;
 }
 
 /** Where in the syntax tree the walk stands. */
@@ -35,6 +39,8 @@ export interface Scope {
   conditional: string | undefined;
   /** In a condition, where a failure does not trigger `set -e`. */
   tested: boolean;
+  /** In a loop that is walked once for all its rounds. */
+  repeats?: boolean;
   stdin: Input | undefined;
   steps: { taken: number };
   /** Every call so far, of any shell in this text. */
@@ -53,12 +59,27 @@ export function inSubshell(scope: Scope): Scope {
   return { ...scope, shell: copy, depth: scope.depth + 1 };
 }
 
+/** What was assigned since `before` may not have been. */
+export function doubtChanges({ variables }: Shell, before: ReadonlyMap<string, Word[]>): void {
+  for (const [name, words] of variables) {
+    if (words !== before.get(name)) variables.set(name, words.map((word) => ({ ...word, guess: true })));
+  }
+}
+
+/** The arguments have moved in a way that we did not follow. */
+export function doubtPositionals(shell: Shell): void {
+  shell.positionals &&= shell.positionals.map((word) => ({ ...word, guess: true }));
+}
+
 /** Walks code that may or may not run. A variable or folder that it changes could be either afterwards. */
 export function eitherWay(scope: Scope, walk: () => void): void {
   const { shell } = scope;
-  const { cwd } = shell;
+  const { cwd, positionals, hasLeft } = shell;
   const before = new Map(shell.variables);
   walk();
+  shell.hasLeft = hasLeft;
+  if (shell.positionals !== positionals) doubtPositionals(shell);
+  doubtChanges(shell, before);
   if (shell.cwd !== cwd) shell.cwd = undefined;
   for (const [name, words] of before) {
     const after = shell.variables.get(name);

@@ -1,6 +1,7 @@
 import {
   type AndOr,
   type Command,
+  type CompoundList,
   type For,
   type If,
   parse,
@@ -12,12 +13,14 @@ import {
   type Statement,
   type TestExpression,
 } from "unbash";
-import { type Call, type Input, LIMITS, MAY_NOT_RUN, texts, UNKNOWN, type Word } from "../model.ts";
+import { type Call, type Input, isKnown, LIMITS, MAY_NOT_RUN, texts, UNKNOWN, type Word } from "../model.ts";
 import { outputOf } from "../output.ts";
+import { absolutePath } from "../paths.ts";
 import { LimitReached, type Reader, type Start } from "../reader.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { callOf, redirectionsOf } from "./command.ts";
-import { eitherWay, inSubshell, type Scope } from "./scope.ts";
+import { chosenItems, clauseOutcome, outcomeOf } from "./conditions.ts";
+import { doubtChanges, eitherWay, inSubshell, type Scope } from "./scope.ts";
 import {
   aborts,
   alwaysFails,
@@ -124,6 +127,7 @@ function walkList(statements: readonly Statement[], scope: Scope): void {
 function walk(node: PipelineNode | AndOr, scope: Scope): void {
   if (scope.depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
   if (++scope.steps.taken > MAX_STEPS) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
+  if (scope.shell.hasLeft) return;
   const perhaps: Scope = { ...scope, masked: scope.masked ?? MAY_NOT_RUN, conditional: MAY_NOT_RUN };
   switch (node.type) {
     case "Command":
@@ -144,14 +148,17 @@ function walk(node: PipelineNode | AndOr, scope: Scope): void {
     case "Select":
       return walkFor(node, scope);
     case "While":
-      walkList(node.clause.commands, { ...perhaps, tested: true });
-      return eitherWay(scope, () => walkList(node.body.commands, perhaps));
+      walkList(node.clause.commands, { ...perhaps, tested: true, repeats: true });
+      return eitherWay(scope, () => walkList(node.body.commands, { ...perhaps, repeats: true }));
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) walkArithmetic(part, scope, substitute);
-      return eitherWay(scope, () => walkList(node.body.commands, perhaps));
-    case "Case":
+      return eitherWay(scope, () => walkList(node.body.commands, { ...perhaps, repeats: true }));
+    case "Case": {
+      const chosen = chosenItems(node, scope);
+      if (chosen) return chosen.forEach(({ body }) => walkChosen(body, scope));
       expandWhole(node.word, scope, substitute);
       return node.items.forEach(({ body }) => eitherWay(scope, () => walkList(body.commands, perhaps)));
+    }
     case "Function":
       scope.shell.functions.set(node.name.value, { node, source: scope.source });
       return;
@@ -167,6 +174,7 @@ function walk(node: PipelineNode | AndOr, scope: Scope): void {
 }
 
 function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
+  if (scope.shell.hasLeft) return;
   // `out=$(run)` has the status of its one substitution.
   const keepsStatus = !node.name && /^\w+="?\$\((?![^]*(?:\$\(|`|[<>]\())/.test(scope.source.slice(node.pos, node.end));
   const call = callOf(node, scope, keepsStatus ? substituteWithStatus : substitute);
@@ -182,8 +190,10 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
   if (call.program === "eval") {
     const source = texts(call.args).join(" ");
     reader.spend(source);
+    if (!isKnown(source)) shell.hasUnread = true;
     walkScript(parse(source), { ...inside, source });
-  } else if (defined) {
+  } else if (call.program === "source" || call.program === ".") bringIn(call, inside);
+  else if (defined) {
     const { positionals } = shell;
     const { node: { body }, source } = defined;
     shell.positionals = [positionals?.[0] ?? { text: "bash" }, ...call.args];
@@ -191,9 +201,36 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
     shell.functions.delete(call.path);
     if (body.type === "CompoundList") walkList(body.commands, { ...inside, source });
     else walk(body, { ...inside, source });
+    // A `return` may have come before the `exit`.
+    shell.hasLeft = false;
     shell.functions.set(call.path, defined);
     shell.positionals = positionals;
   }
+}
+
+/** Takes over what a sourced file defines. Its calls are not this line's: `scriptsBehind` gives those. */
+function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
+  const { shell, reader } = scope;
+  const path = file && place === "local" ? absolutePath(file.text, cwd) : undefined;
+  const source = path && isKnown(path) ? reader.world.read(path) : undefined;
+  const { positionals, mayHaveLeft, trapped, hasLeft } = shell;
+  const complain = (): void => void (shell.hasUnread = true);
+  if (source === undefined) return complain();
+  shell.positionals = [{ ...file!, guess: true }, ...positionals?.slice(1) ?? []];
+  try {
+    reader.spend(source);
+    const quiet: Reader = { ...reader, add: (call) => call, complain };
+    walkScript(parse(source), { ...scope, source, reader: quiet, calls: [], steps: { taken: 0 } });
+  } catch {
+    complain();
+  }
+  Object.assign(shell, { positionals, mayHaveLeft, trapped, hasLeft });
+}
+
+/** Walks a branch that is known to run. */
+function walkChosen({ commands }: CompoundList, scope: Scope): void {
+  walkList(commands, scope);
+  if (commands.some(({ command, background }) => !background && isCommand(command, "exit"))) scope.shell.hasLeft = true;
 }
 
 function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; masked: string | undefined }): void {
@@ -220,8 +257,13 @@ function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; mas
 
 function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
   const lastRescue = operators.findLastIndex((operator, at) => operator === "||" && !alwaysFails(commands[at + 1]!));
+  // The status so far, while known tests alone have made it.
+  let outcome: boolean | undefined;
   commands.forEach((command, index) => {
     const isFallback = operators[index - 1] === "||";
+    if (outcome === isFallback) return;
+    const isSure = index === 0 || outcome !== undefined;
+    outcome = isSure ? outcomeOf(command, scope) : undefined;
     const rescued = index <= lastRescue ? "`||` turns its failure into a success" : undefined;
     const masked = graver(scope.masked, rescued ?? (isFallback ? MAY_NOT_RUN : undefined));
     const inner: Scope = {
@@ -230,14 +272,30 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
       tested: scope.tested || index < commands.length - 1,
       conditional: index > 0 ? masked : scope.conditional,
     };
-    const { mayHaveLeft } = scope.shell;
-    if (isFallback) eitherWay(scope, () => walk(command, inner));
+    const { mayHaveLeft, hasLeft } = scope.shell;
+    const before = isSure ? undefined : new Map(scope.shell.variables);
+    if (isFallback && !isSure) eitherWay(scope, () => walk(command, inner));
     else walk(command, inner);
+    if (before) {
+      doubtChanges(scope.shell, before);
+      scope.shell.hasLeft = hasLeft;
+    } else if (index > 0 && (isCommand(command, "exit") || aborts(command))) scope.shell.hasLeft = true;
     if (isFallback && aborts(command)) scope.shell.mayHaveLeft = mayHaveLeft;
   });
 }
 
 function walkIf(node: If, scope: Scope, perhaps: Scope): void {
+  const arms = [node, ...node.elif];
+  const open = arms.find(({ clause }) => clauseOutcome(clause, scope) !== false);
+  if (!open) return node.else && walkChosen(node.else, scope);
+  if (clauseOutcome(open.clause, scope)) return walkChosen(open.then, scope);
+  if (open !== node) {
+    return walkIf(
+      { ...node, clause: open.clause, then: open.then, elif: node.elif.slice(arms.indexOf(open)) },
+      scope,
+      perhaps,
+    );
+  }
   const [only] = node.clause.commands;
   const condition: Scope = { ...scope, tested: true };
   if (!checksItself(node)) {
@@ -276,9 +334,11 @@ function walkFor(node: For | Select, scope: Scope): void {
     : endsOnFailure
     ? shell.masked ?? scope.conditional
     : "a loop gives only the status of its last round";
+  const { hasLeft } = shell;
   for (const value of values) {
     shell.variables.set(node.name.value, [value]);
     walkList(node.body.commands, { ...scope, masked, conditional: mayBeEmpty ? MAY_NOT_RUN : scope.conditional });
+    shell.hasLeft = hasLeft;
   }
 }
 

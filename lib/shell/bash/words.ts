@@ -73,29 +73,36 @@ function valueOf(part: WordPart, scope: Scope, substitute: Substitute): Word[] {
       return parameter(part, scope, substitute);
     case "ArithmeticExpansion":
       walkArithmetic(part.expression, scope, substitute);
-      return [{ text: "1" }];
+      return [{ text: "1", guess: true }];
     case "CommandExpansion":
     case "ProcessSubstitution": {
       const from = part.script && substitute(part.script, scope);
       if (part.type === "ProcessSubstitution") return [{ text: "/dev/fd/63", from }];
       const output = from && outputOf(from, scope.reader.world);
-      return [output === undefined ? { text: UNKNOWN, from } : { text: output.replace(/\n+$/, "") }];
+      return [output === undefined ? { text: UNKNOWN, from } : { text: output.replace(/\n+$/, ""), guess: true }];
     }
   }
 }
 
 function variable(name: string, { shell, place, reader: { world } }: Scope, whole = false): Word[] {
   if (name === "@" || name === "*") return shell.positionals?.slice(1) ?? [];
-  if (/^\d+$/.test(name)) return [shell.positionals?.[Number(name)] ?? { text: UNSET }];
+  if (/^\d+$/.test(name)) {
+    return [
+      shell.positionals?.[Number(name)] ?? { text: UNSET, guess: shell.positionals?.[0]?.guess ?? !shell.positionals },
+    ];
+  }
   if (name === "BASH_SOURCE") return [shell.positionals?.[0] ?? { text: UNKNOWN }];
   const own = shell.variables.get(name);
   if (own) return whole ? own : own.slice(0, 1);
   if (name === "PWD") return [{ text: shell.cwd ?? UNKNOWN }];
   if (name === "OLDPWD") return [{ text: shell.previousDirs.at(-1) ?? UNKNOWN }];
   // Any number will do: what matters is that it cannot lead out of a folder.
-  if (PROCESS_NUMBERS.includes(name)) return [{ text: "1" }];
+  if (PROCESS_NUMBERS.includes(name)) return [{ text: "1", guess: true }];
   if (place !== "local") return [{ text: name === "HOME" ? "/~" : UNKNOWN }];
-  return [{ text: name === "HOME" ? world.home : world.variable(name) ?? UNSET }];
+  return [{
+    text: name === "HOME" ? world.home : world.variable(name) ?? (shell.hasUnread ? UNKNOWN : UNSET),
+    guess: true,
+  }];
 }
 
 function parameter(part: ParameterExpansionPart, scope: Scope, substitute: Substitute): Word[] {
@@ -105,7 +112,7 @@ function parameter(part: ParameterExpansionPart, scope: Scope, substitute: Subst
   const value = position === undefined || position === "@" || position === "*"
     ? all
     : [all[Number(position)] ?? { text: UNKNOWN }];
-  if (prefix) return [{ text: prefix === "#" ? "1" : UNKNOWN }];
+  if (prefix) return [{ text: prefix === "#" ? "1" : UNKNOWN, guess: true }];
   if (!operation) return value;
   const operands = Object.values(operation).filter((field): field is WordNode => typeof field === "object");
   const [operand = { text: "" }] = operands.map((word) => expandWhole(word, scope, substitute));
@@ -114,11 +121,12 @@ function parameter(part: ParameterExpansionPart, scope: Scope, substitute: Subst
 
   const missing = value.length === 0 || value[0]!.text === UNSET ||
     (value[0]!.text === "" && operation.operator[0] === ":");
-  if (operation.operator.endsWith("+")) return [missing ? { text: "" } : operand];
+  const guess = operand.guess || value[0]?.guess;
+  if (operation.operator.endsWith("+")) return [{ ...missing ? { text: "" } : operand, guess }];
   if (!missing) return value;
   if (operation.operator.endsWith("?")) return [{ text: UNKNOWN }];
-  if (operation.operator.endsWith("=")) scope.shell.variables.set(part.parameter, [operand]);
-  return [operand];
+  if (operation.operator.endsWith("=")) scope.shell.variables.set(part.parameter, [{ ...operand, guess }]);
+  return [{ ...operand, guess }];
 }
 
 /** `${name%pattern}` and its kin, for a pattern with at most one star, at its open end. */
@@ -154,6 +162,7 @@ function joined(words: Word[], separator = ""): Word {
     // `a=$a$a` doubles a value each time.
     text: text.length > MAX_WORD_LENGTH ? UNKNOWN : text,
     glob: words.some((word) => word.glob),
+    guess: words.some((word) => word.guess),
     from: words.find((word) => word.from)?.from,
   };
 }
