@@ -51,12 +51,17 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     }
     case "Write":
     case "Edit":
-    case "MultiEdit":
-      return { kind: "edit", paths: [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)] };
+    case "MultiEdit": {
+      const path = resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path);
+      const switchesHooksOff = /settings(?:\.local)?\.json$/.test(path) &&
+        /disableAllHooks\\"\s*:\s*true|HANDBACK_DISABLE/.test(JSON.stringify(input));
+      return { kind: "edit", paths: [path], input, switchesHooksOff };
+    }
     case "NotebookEdit":
       return {
         kind: "edit",
         paths: [resolve(cwd, read(v.object({ notebook_path: v.string() }), input).notebook_path)],
+        input,
       };
     case PICKER:
       return pickerOf(input);

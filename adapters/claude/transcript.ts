@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { linesFromEnd } from "../../lib/system/json_lines.ts";
-import { match, optionalText } from "../common/payload.ts";
+import { linesFromEnd, linesNearEnds } from "../../lib/system/json_lines.ts";
+import { firstMatch, match, optionalText } from "../common/payload.ts";
 
 /** Each block of a message is a line of its own, and the lines of one message share its id. */
 export function textBeforeCall(transcript: string, callId: string): string | undefined {
@@ -22,4 +22,12 @@ export function textBeforeCall(transcript: string, callId: string): string | und
     }
   }
   return texts.join("\n\n") || undefined;
+}
+
+/** No event has the folders of `--add-dir`. The transcript notes them near its top, and again when they change. */
+export function addedDirs(transcript: string): string[] {
+  const KEY = '"additionalWorkingDirectories"';
+  const snapshot = v.object({ additionalWorkingDirectories: v.array(v.string()) });
+  const schema = v.object({ type: v.literal("attachment"), attachment: v.object({ snapshot }) });
+  return firstMatch(schema, linesNearEnds(transcript, KEY))?.attachment.snapshot.additionalWorkingDirectories ?? [];
 }

@@ -3,15 +3,17 @@ import type { Adapter } from "../../lib/hook/adapter.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
-import { isInteractive, resultOf } from "./transcript.ts";
+import { addedDirs, isInteractive, resultOf } from "./transcript.ts";
 
 export const adapter: Adapter = {
   parse: parseEvent,
   capabilities(event) {
     // No picker: Codex's returns at once, takes bare labels, and folds away the text above it.
-    return { attended: isInteractive(event.transcript), blockKeepsAnswer: false };
+    // No asking: Codex takes "ask" for a failed hook, and runs the command.
+    return { attended: isInteractive(event.transcript), blockKeepsAnswer: false, canAsk: false };
   },
   scratchDirs: (env) => [join(userDir(env), "memories")],
+  addedDirs,
   resultOf,
   render: (verdict, event) => renderHookOutput(verdict, event),
 };

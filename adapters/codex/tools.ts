@@ -23,7 +23,13 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     const dialect = process.platform === "win32" ? "powershell" : "bash";
     return { kind: "shell", command: command(), dialect, background: false };
   }
-  if (name === "apply_patch") return { kind: "edit", paths: patchedFiles(command()).map((path) => resolve(cwd, path)) };
+  if (name === "apply_patch") {
+    return {
+      kind: "edit",
+      paths: patchedFiles(command()).map((path) => resolve(cwd, path)),
+      input,
+    };
+  }
   if (name.endsWith("spawn_agent")) return { kind: "subagent" };
   return name.startsWith("mcp__") ? mcpTool(name.split("__").at(-1)!) : { kind: "other", acts: false };
 }

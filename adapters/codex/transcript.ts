@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { ToolResult } from "../../lib/hook/event.ts";
-import { headOf, linesFromEnd } from "../../lib/system/json_lines.ts";
-import { match, optionalText } from "../common/payload.ts";
+import { headOf, linesFromEnd, linesNearEnds } from "../../lib/system/json_lines.ts";
+import { firstMatch, lenient, optionalText } from "../common/payload.ts";
 
 // The first line runs to many kilobytes of instructions; the fields that we need stand before them.
 const META_BYTES = 8 * 1024;
@@ -22,12 +22,23 @@ export function resultOf(transcript: string, callId: string): ToolResult | undef
     aggregated_output: optionalText,
   });
   const schema = v.object({ type: v.literal("event_msg"), payload: v.object({ item }) });
-  for (const line of linesFromEnd(transcript, JSON.stringify(callId))) {
-    const found = match(schema, line)?.payload.item;
-    if (!found) continue;
-    const { exit_code: exitCode, aggregated_output: output } = found;
-    // -1 is a command that Codex ended itself.
-    return { status: exitCode === 0 ? "ok" : exitCode < 0 ? "interrupted" : "failed", exitCode, output };
-  }
-  return undefined;
+  const found = firstMatch(schema, linesFromEnd(transcript, JSON.stringify(callId)))?.payload.item;
+  if (!found) return undefined;
+  const { exit_code: exitCode, aggregated_output: output } = found;
+  // -1 is a command that Codex ended itself.
+  return { status: exitCode === 0 ? "ok" : exitCode < 0 ? "interrupted" : "failed", exitCode, output };
+}
+
+/** The folders of `--add-dir`, and the writable roots in the user's sandbox settings. */
+export function addedDirs(transcript: string): string[] {
+  const dirs = lenient(v.array(v.string()));
+  const meta = v.object({ type: v.literal("session_meta"), payload: v.object({ runtime_workspace_roots: dirs }) });
+  const turn = v.object({
+    type: v.literal("turn_context"),
+    payload: v.object({ sandbox_policy: v.object({ writable_roots: dirs }) }),
+  });
+  return [
+    ...firstMatch(meta, linesNearEnds(transcript, '"session_meta"'))?.payload.runtime_workspace_roots ?? [],
+    ...firstMatch(turn, linesFromEnd(transcript, '"turn_context"'))?.payload.sandbox_policy.writable_roots ?? [],
+  ];
 }

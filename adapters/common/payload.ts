@@ -25,23 +25,36 @@ export function match<T extends v.GenericSchema>(schema: T, data: unknown): v.In
   return result.success ? result.output : undefined;
 }
 
+export function firstMatch<T extends v.GenericSchema>(
+  schema: T,
+  lines: Iterable<unknown>,
+): v.InferOutput<T> | undefined {
+  for (const line of lines) {
+    const found = match(schema, line);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 const senderSchema = v.object({
   hook_event_name: v.string(),
   session_id: v.pipe(v.string(), v.minLength(1), v.maxLength(512)),
   agent_id: optionalText,
   cwd: optionalText,
   transcript_path: optionalText,
+  permission_mode: optionalText,
 });
 
 /** The fields that open every payload in the format that several hosts share. */
 export function readSender(payload: unknown): Sender {
-  const { hook_event_name, session_id, agent_id, cwd, transcript_path } = read(senderSchema, payload);
+  const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode } = read(senderSchema, payload);
   return {
     name: hook_event_name,
     sessionId: session_id,
     agentId: agent_id || undefined,
     cwd: resolve(cwd ?? "."),
     transcript: transcript_path || undefined,
+    neverAsks: permission_mode === "dontAsk",
   };
 }
 

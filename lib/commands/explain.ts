@@ -1,7 +1,10 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { judgeCommand } from "../guard/judge_command.ts";
+import { localGround } from "../guard/local_ground.ts";
+import { projectRoot } from "../system/project_root.ts";
 import type { Dialect } from "../shell/model.ts";
-import { localWorld, parseCommand } from "../shell/parse.ts";
+import { parseCommand } from "../shell/parse.ts";
 import { explainProof, recogniseTestRun } from "../tests/runs/recognise.ts";
 import { printable } from "../text/printable.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "./command.ts";
@@ -13,7 +16,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 
 export const command: Command = {
   maxOperands: 0,
-  about: "Judges the shell command on stdin as the hook does. Never runs it.",
+  about: "Judges the shell command on stdin as the hook does. Never runs it. Exits 1 if the guard would stop it.",
   flags: {
     shell: { help: "Default: bash", value: "SHELL", choices: ["bash", "powershell"] },
     cwd: { help: "The folder that it would run in. Default: this one", value: "DIR" },
@@ -30,18 +33,27 @@ export const command: Command = {
     }
     const text = readInput(undefined, "a command", MAX_BYTES);
     if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
-    const { commands } = (await currentConfig(cwd)).config.tests;
-    const world = localWorld(process.env);
-    const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, world, cwd);
+    const { guard: settings, tests: { commands } } = (await currentConfig(cwd)).config;
+    const world = localGround({ root: projectRoot(cwd), env: process.env, writeRoots: settings.writeRoots });
+    const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, world, cwd, {
+      wrappers: settings.wrappers,
+    });
+    const findings = judgeCommand(text, script, world, settings);
+    const guard = { verdict: findings.length > 0 ? "stop" : "pass", findings, unread: script.problem };
     const run = recogniseTestRun(script, world, commands);
     const tests = run ?? explainProof(script, world, commands);
 
-    if (args.has("json")) printJson({ tests });
+    if (args.has("json")) printJson({ guard, tests });
     else {
+      print(`guard: ${paint(findings.length > 0 ? "red" : "green", guard.verdict)}`);
+      if (guard.unread) print(`  judged by its words alone, because ${printable(guard.unread)}`);
+      for (const { rule, part, loss, instead } of findings) {
+        print(printable(`  ${part}  [${rule}]\n    would cost ${loss}\n    instead: ${instead}`));
+      }
       const label = tests.proves ? paint("green", "counts") : paint("yellow", "does not count");
       print(`tests: ${label}: ${printable(tests.why)}`);
       if (run && !run.proves) print(`  run instead: ${printable(run.rerun)}`);
     }
-    return 0;
+    return findings.length > 0 ? 1 : 0;
   },
 };

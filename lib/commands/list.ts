@@ -11,6 +11,7 @@ export const commands: Record<string, Listing> = {
   uninstall: { summary: "Take the hooks out again", load: () => import("./uninstall.ts") },
   demo: { summary: "Watch scripted agents go through handback", load: () => import("./demo.ts") },
   show: { summary: "A session's last turn, with every answer given", load: () => import("./show.ts") },
+  allow: { summary: "Let one action that the guard stopped through", load: () => import("./allow.ts") },
   lint: { summary: "Check a report", load: () => import("./lint.ts") },
   explain: { summary: "Judge a shell command without running it", load: () => import("./explain.ts") },
   log: { summary: "The signed record of test runs, verdicts and stops", load: () => import("./log.ts") },

@@ -4,9 +4,9 @@ import { isRecord, readConfigFile } from "./read_file.ts";
 
 const GUARD_STRICTNESS: readonly unknown[] = ["off", "observe", "block"];
 /** A project's file comes with a clone, so it may not loosen the guard or make us run anything. */
-const USER_ONLY: readonly string[] = ["guard.writeRoots"];
+const USER_ONLY: readonly string[] = ["guard.writeRoots", "guard.disable", "guard.wrappers"];
 /** Lists that a project adds to. It replaces the others. */
-const ADDED_TO: readonly string[] = ["tests.commands"];
+const ADDED_TO: readonly string[] = ["tests.commands", "guard.rules"];
 
 export async function applyFile(loaded: LoadedConfig, file: string, scope: "user" | "project"): Promise<void> {
   const { values, warnings } = await readConfigFile(file);

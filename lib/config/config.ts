@@ -17,7 +17,7 @@ export function defaultConfig(): Config {
   return {
     report: { mode: "auto", style: "sections", card: "decisions" },
     tests: { mode: "auto", commands: [], ignore: ["**/*.md"] },
-    guard: { mode: "block", writeRoots: [] },
+    guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [] },
     footer: "auto",
     notify: "auto",
   };

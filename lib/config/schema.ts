@@ -8,6 +8,17 @@ const stopMode = v.picklist(["auto", "block", "observe", "off"]);
 const STOP_MODES = "auto blocks only where a block cannot cost the answer, and observes elsewhere.";
 const strings = v.array(v.pipe(v.string(), v.minLength(1)));
 
+const guardRule = v.object({
+  id: v.pipe(v.string(), v.minLength(1)),
+  command: v.pipe(
+    v.string(),
+    v.minLength(1),
+    v.description("A program, then operands in order and flags anywhere. `*` is a wildcard."),
+  ),
+  loss: described(v.string(), "What would be lost."),
+  instead: described(v.string(), "A safer route."),
+});
+
 /** One config file. Every key is optional. */
 export const configFileSchema = v.object({
   $schema: v.optional(v.string()),
@@ -24,6 +35,9 @@ export const configFileSchema = v.object({
   guard: v.optional(v.object({
     mode: described(v.picklist(["block", "observe", "off"]), "What a destructive action does."),
     writeRoots: described(strings, "More folders that an agent may write to. User config only."),
+    disable: described(strings, "Ids of rules to switch off; `git.*` names a family. User config only."),
+    rules: described(v.array(guardRule), "More commands to stop."),
+    wrappers: described(strings, "More programs that run their arguments as a command. User config only."),
   })),
   footer: described(v.picklist(["auto", "on", "off"]), "Ask agents to append `handback status`. auto: where needed."),
   notify: described(v.picklist(["auto", "off"]), "Tell you when an agent needs you."),

@@ -32,7 +32,11 @@ export function enterChanges(evidence: Evidence, changes: Change[], calls: Store
   return unclear;
 }
 
-function ownerOf(change: Change, calls: StoredCall[], self: number): Owner {
+export function ownsChange(change: Pick<Change, "path" | "at">, calls: StoredCall[], self: number): boolean {
+  return typeof ownerOf(change, calls, self) === "object";
+}
+
+function ownerOf(change: Pick<Change, "path" | "at">, calls: StoredCall[], self: number): Owner {
   const mark = pathMark(change.path);
   const naming = calls.filter((call) => call.paths.includes(call.kind === "edit" ? change.path : mark));
   const running = calls.filter((call) => call.kind !== "edit" && wasRunning(call, change.at));

@@ -1,15 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { commonGitDir } from "../git/run_git.ts";
+import { dirname, join } from "node:path";
+import { belongsToProject } from "../git/worktrees.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { Env } from "../system/paths.ts";
-import { realPath } from "../system/project_root.ts";
+import { gitTopLevel } from "../system/project_root.ts";
 import { isWithin } from "../system/within.ts";
 import { changeTime, fileReader } from "./content.ts";
-import type { Evidence } from "./evidence.ts";
-import { type Change, lookAtTree, type Snapshot } from "./tree.ts";
+import { type Evidence, heldFiles } from "./evidence.ts";
+import { type Change, lookAtFiles, lookAtTree, type Snapshot } from "./tree.ts";
 
 export const MAX_TREES = 32;
+const MAX_NAMED_FILES = 100;
 
 export interface Look {
   trees: Record<string, Snapshot>;
@@ -39,10 +40,17 @@ export function lookAround(root: string, evidence: Evidence, calls: StoredCall[]
   return look;
 }
 
-export function belongsToProject(tree: string, root: string): boolean {
-  if (isWithin(tree, root)) return true;
-  const [shared, ours] = [commonGitDir(tree), commonGitDir(root)];
-  return shared !== undefined && ours !== undefined && realPath(shared) === realPath(ours);
+/**
+ * The short way, for a session that has only used edit tools since the last look: those files, and the ones that it
+ * holds. Undefined when a full look is needed.
+ */
+export function lookAtEdits(root: string, evidence: Evidence, calls: StoredCall[], env: Env): Look | undefined {
+  const last = evidence.trees[root];
+  const paths = [...new Set([...calls.flatMap((call) => call.paths), ...heldFiles(evidence)])];
+  const simple = calls.every((call) => call.kind === "edit" && call.trees.length === 1) &&
+    paths.length <= MAX_NAMED_FILES && paths.every((path) => gitTopLevel(dirname(path)) === root);
+  const seen = last && simple ? lookAtFiles(root, last, paths, env) : undefined;
+  return seen && { trees: { ...evidence.trees, [root]: seen.snapshot }, changes: seen.changes, headMoved: false };
 }
 
 function submodulesOf(tree: string): string[] {

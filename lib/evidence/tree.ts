@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { filesBetween, filesOfCommits, headMoves } from "../git/history.ts";
 import { gitStatus, type Status } from "../git/status.ts";
 import type { Env } from "../system/paths.ts";
+import { displayPath } from "../system/within.ts";
 import { changeTime, fileReader, type FileState } from "./content.ts";
 import { walkFolder } from "./walk_folder.ts";
 
@@ -68,6 +69,32 @@ export function lookAtTree(tree: string, last: Snapshot | undefined, since: numb
     if (comparable || at >= since) changes.push({ path, tree, before, after, at, brought });
   }
   return { snapshot, changes, headMoved: lastHead !== status.head };
+}
+
+/**
+ * As `lookAtTree`, for a few `paths` alone, when nothing of the session's could have touched the rest. Git is asked
+ * only about those that the last look did not list. Undefined when that is not enough.
+ */
+export function lookAtFiles(tree: string, last: Snapshot, paths: string[], env: Env): TreeLook | undefined {
+  const files = new Map(last.files);
+  const names = paths.map((path) => displayPath(path, tree));
+  const fresh = names.filter((name) => !files.has(name));
+  const status = fresh.length > 0 && last.head !== undefined
+    ? gitStatus(tree, env, ["--untracked-files=all", "--", ...fresh.map((name) => `:(literal)${name}`)])
+    : undefined;
+  if (fresh.length > 0 && (!status || status.head !== last.head)) return undefined;
+  for (const { path, base } of status?.entries ?? []) files.set(path, { content: base, stamp: "", base });
+
+  const read = fileReader(last.head?.length ?? 0);
+  const changes = names.flatMap((name): Change[] => {
+    const [path, old] = [join(tree, name), files.get(name)];
+    if (!old) return [];
+    const current = read(path, old);
+    files.set(name, { ...current, base: old.base });
+    const change = { path, tree, before: old.content, after: current.content, brought: false };
+    return change.before === change.after ? [] : [{ ...change, at: changeTime(path) }];
+  });
+  return { snapshot: { head: last.head, files: [...files] }, changes, headMoved: false };
 }
 
 function folderAsStatus(tree: string): Status | undefined {

@@ -62,7 +62,6 @@ function spawnGit(
       // The user's own git must never find the index locked by us.
       GIT_OPTIONAL_LOCKS: "0",
       GIT_NO_LAZY_FETCH: "1",
-      GIT_LITERAL_PATHSPECS: "1",
     },
     input,
     stdio: [input === undefined ? "ignore" : "pipe", "pipe", "ignore"],

@@ -8,6 +8,8 @@ export interface Capabilities {
   attended: boolean;
   /** An answer stays in view after its stop is blocked. */
   blockKeepsAnswer: boolean;
+  /** A hook can have the host ask the user about a tool call. */
+  canAsk: boolean;
   /** The name of the tool that shows the user a card of options, where there is one. */
   picker?: string;
 }
@@ -21,6 +23,8 @@ export interface Adapter {
   startDir?(env: Env): string | undefined;
   /** Folders outside a project where the host has its agent write: plans, memory. */
   scratchDirs(env: Env): string[];
+  /** The folders that the user gave the host beside the project. */
+  addedDirs?(transcript: string): string[];
   /** How a command ended, for a host whose events do not say. Undefined while it runs. */
   resultOf?(transcript: string, callId: string): ToolResult | undefined;
   /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */

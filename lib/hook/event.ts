@@ -14,8 +14,8 @@ export interface CardQuestion {
 
 export type Tool =
   | { kind: "shell"; command: string; dialect: Dialect; background: boolean }
-  /** `paths` are absolute. */
-  | { kind: "edit"; paths: string[] }
+  /** `paths` are absolute. `input` is the call's whole input, which only tells one edit from another. */
+  | { kind: "edit"; paths: string[]; input: unknown; switchesHooksOff?: boolean }
   | { kind: "picker"; questions: CardQuestion[] }
   | { kind: "subagent" }
   /** `acts`: by its name, the tool changes something, as `create_issue` does. */
@@ -72,6 +72,8 @@ export interface Sender {
   agentId?: string;
   cwd: string;
   transcript?: string;
+  /** The user has told the host never to ask them anything. */
+  neverAsks?: boolean;
 }
 
 export type Event = Sender & Happening;

@@ -17,12 +17,19 @@ export interface Facts extends CallFacts {
 /** About the event's tool call, the first time that we see it: at its start, or at its end if the start was lost. */
 export interface CallFacts {
   script(): Script | undefined;
+  /** It is a command whose every program is known to change nothing, here or anywhere. */
+  onlyReads(): boolean;
   testRun(): TestRun | undefined;
   /** Undefined for a call that changes nothing. */
   footprint(): Footprint | undefined;
 }
 
-const NO_CALL: CallFacts = { script: () => undefined, testRun: () => undefined, footprint: () => undefined };
+const NO_CALL: CallFacts = {
+  script: () => undefined,
+  onlyReads: () => false,
+  testRun: () => undefined,
+  footprint: () => undefined,
+};
 
 export async function gatherFacts(delivery: Delivery, session: Session, config: Config): Promise<Facts> {
   const { adapter, event, env } = delivery;

@@ -1,5 +1,6 @@
 import type { Config } from "../config/config.ts";
 import type { Evidence } from "../evidence/evidence.ts";
+import type { GuardFinding } from "../guard/rule.ts";
 import type { Session } from "../session/session.ts";
 import type { Event } from "./event.ts";
 import type { Facts } from "./facts.ts";
@@ -21,6 +22,7 @@ export interface Fault {
 
 export type Finding =
   | { kind: "fault"; fault: Fault }
+  | { kind: "harm"; harm: GuardFinding }
   | { kind: "tell-agent"; text: string }
   | { kind: "tell-user"; text: string };
 

@@ -1,3 +1,4 @@
+import { decideHarm } from "../guard/decide.ts";
 import { messageOf } from "../system/errors.ts";
 import { printable } from "../text/printable.ts";
 import { decideCard } from "./decide_card.ts";
@@ -55,7 +56,11 @@ function decide(draft: Draft, findings: Finding[], canBlock: boolean): Verdict {
   const { event } = draft;
   const faults = findings.flatMap((finding) => finding.kind === "fault" ? [finding.fault] : []);
   if (event.kind === "stop" && !event.agentId) return decideStop({ ...draft, event }, faults, canBlock);
-  return event.kind === "tool-start" ? decideCard({ ...draft, event }, faults, canBlock) : {};
+  if (event.kind !== "tool-start") return {};
+  const harms = findings.flatMap((finding) => finding.kind === "harm" ? [finding.harm] : []);
+  return harms.length > 0
+    ? decideHarm({ ...draft, event }, harms, canBlock)
+    : decideCard({ ...draft, event }, faults, canBlock);
 }
 
 function textsOf(findings: Finding[], kind: "tell-agent" | "tell-user"): string[] {

@@ -1,7 +1,7 @@
 /** What we tell the host. An empty verdict decides nothing; there is no "allow". */
 export interface Verdict {
-  /** `block` sends a stop back to the agent; `deny` refuses a tool call. */
-  decision?: { kind: "block" | "deny"; reason: string };
+  /** `block` sends a stop back to the agent; `deny` refuses a tool call, and `ask` leaves it to the user. */
+  decision?: { kind: "block" | "deny" | "ask"; reason: string };
   /** For the agent's context. */
   toAgent?: string;
   /** Shown to the user, and not to the agent. */

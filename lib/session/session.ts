@@ -1,3 +1,4 @@
+import type { GuardStop } from "../guard/grants.ts";
 import type { EventOf } from "../hook/event.ts";
 import type { Fault } from "../hook/gate.ts";
 import type { TestRun } from "../tests/runs/recognise.ts";
@@ -18,6 +19,10 @@ export interface Session {
   calls: OpenCall[];
   /** Test runs whose result is not in yet. They can outlive their call. */
   runs: OpenRun[];
+  /** The guard's latest stops. */
+  stops: GuardStop[];
+  /** Folders outside the project that the user has opened to this session. */
+  openFolders: string[];
   /** As of the last look at the files. */
   tests: TestState;
   /** What went wrong in the last turn and was not sent back, for the next prompt to carry. */
@@ -94,6 +99,8 @@ export function newSession(host: string, id: string, root: string, now: number):
     turn: newTurn(0, "", now),
     calls: [],
     runs: [],
+    stops: [],
+    openFolders: [],
     tests: "not-needed",
   };
 }

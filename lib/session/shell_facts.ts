@@ -25,9 +25,25 @@ export function shellFacts(
   config: Config,
 ): CallFacts {
   const world = localWorld(env);
-  const script = once(() => parseCommand(tool.command, tool.dialect, world, event.cwd));
+  const script = once(() =>
+    parseCommand(tool.command, tool.dialect, world, event.cwd, { wrappers: config.guard.wrappers })
+  );
   const testRun = once(() => recogniseTestRun(script(), world, config.tests.commands));
-  return { script, testRun, footprint: once(() => footprintOf(script(), testRun(), root)) };
+  return {
+    script,
+    testRun,
+    onlyReads: () => !script().problem && script().calls.every(isPlainRead),
+    footprint: once(() => footprintOf(script(), testRun(), root)),
+  };
+}
+
+/** Stricter than "writes no file here": `git push`, `curl` and a command on another machine reach further. */
+function isPlainRead(call: Call): boolean {
+  if (call.program === "git") {
+    return /^(?:status|diff|log|show|blame|grep|ls-files|rev-parse)$/.test(subcommandOf(call)[0] ?? "") &&
+      !mayWriteFiles(call);
+  }
+  return call.place === "local" && !call.wraps && !mayWriteFiles(call) && !/^(?:curl|handback)$/.test(call.program);
 }
 
 function footprintOf({ calls, problem }: Script, run: TestRun | undefined, root: string): Footprint | undefined {

@@ -1,4 +1,5 @@
 import { changedSince, type Run } from "../evidence/evidence.ts";
+import type { GuardStop } from "../guard/grants.ts";
 import type { Fault } from "../hook/gate.ts";
 import { answersOf } from "../store/answers.ts";
 import { loadEvidence } from "../store/evidence.ts";
@@ -25,6 +26,7 @@ export interface TurnView {
   tests: TestState;
   runs: Omit<Run, "covers" | "turn">[];
   weakened: string[];
+  stops: Pick<GuardStop, "rule" | "part" | "loss" | "answer" | "code">[];
   findings: Fault[];
 }
 
@@ -55,6 +57,13 @@ export function viewTurn(store: Store, { key, session }: StoredSession): TurnVie
       run
     ),
     weakened: turn.weakened,
+    stops: session.stops.filter((stop) => stop.turn === turn.number).map(({ rule, part, loss, answer, code }) => ({
+      rule,
+      part,
+      loss,
+      answer,
+      code,
+    })),
     findings: turn.faults,
   };
 }
@@ -72,6 +81,12 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
     ...list("Changed by someone or something else", view.unclear),
     ...list("Test runs", view.runs.map(describeRun)),
     ...list("Weakened tests", view.weakened),
+    ...list(
+      "Guard",
+      view.stops.map(({ answer, part, loss, code }) =>
+        `${answer}${code ? ` (allow ${code})` : ""}: ${part} would cost ${loss}`
+      ),
+    ),
     ...list("Findings", view.findings.map(({ rule, message }) => `${message} [${rule}]`)),
     ...view.answers.flatMap((answer, index) => [
       "",

@@ -3,6 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 const CHUNK_BYTES = 64 * 1024;
 /** A transcript can be gigabytes long. No search goes further back than this. */
 export const TAIL_BYTES = 8 * 1024 * 1024;
+const HEAD_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
 
 /**
@@ -31,6 +32,12 @@ export function* linesFromEnd(file: string, needle: string, maxBytes: number = T
   } finally {
     closeSync(fd);
   }
+}
+
+/** As `linesFromEnd`, and then the lines at the file's start, for what a host writes once and seldom again. */
+export function* linesNearEnds(file: string, needle: string): Generator<unknown> {
+  yield* linesFromEnd(file, needle);
+  for (const line of headOf(file, HEAD_BYTES).split("\n").reverse()) yield* parsed(Buffer.from(line), needle);
 }
 
 /** The first `bytes` of a file as text; empty when it cannot be read. */

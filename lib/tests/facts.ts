@@ -3,7 +3,7 @@ import { join } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../config/config.ts";
 import type { Evidence } from "../evidence/evidence.ts";
-import { lookAround } from "../evidence/look.ts";
+import { lookAround, lookAtEdits } from "../evidence/look.ts";
 import { hasUnpushedCommits, readObjects } from "../git/history.ts";
 import { gitDir } from "../git/run_git.ts";
 import type { Draft, Surroundings } from "../hook/part.ts";
@@ -34,10 +34,10 @@ export function observe(around: Surroundings, root: string, { tests }: Config): 
   const treeOf = (path: string): string => gitTopLevel(path) ?? root;
   const isLinkedWorktree = memo((tree: string) => existsSync(join(gitDir(tree) ?? tree, "commondir")));
   const isIgnored = once(() => globMatcher(tests.ignore));
-  let seen: { result: ReturnType<Eyes["look"]> } | undefined;
+  let seen: ReturnType<Eyes["look"]> | undefined;
 
   return {
-    look: (draft) => (seen ??= { result: look(around, draft) }).result,
+    look: (draft) => seen ??= look(around, draft),
     resultOf: ({ transcript, callId }) => transcript ? adapter.resultOf?.(transcript, callId) : undefined,
     outputIn: (file) => tailOf(file, OUTPUT_TAIL_BYTES),
     packageOf(dir) {
@@ -70,13 +70,9 @@ function look({ store, key, env }: Surroundings, { event, session, evidence, now
     call.session === key ? { ...call, endedAt: call.endedAt ?? now } : call
   );
   const own = calls.filter((call) => call.session === key && call.endedAt! > since);
-  // Someone else may have changed or committed the session's files.
-  const hasStake = event.kind === "stop" && Object.keys(evidence().files).length > 0;
-  if (!isPrompt && own.length === 0 && !hasStake) return undefined;
-  return {
-    look: lookAround(session.root, evidence(), own, own.length === 0 && !lookedAt ? Infinity : since, env),
-    calls,
-  };
+  const edits = isPrompt ? undefined : lookAtEdits(session.root, evidence(), own, env);
+  const start = own.length === 0 && !lookedAt ? Infinity : since;
+  return { look: edits ?? lookAround(session.root, evidence(), own, start, env), calls };
 }
 
 /** Most patterns only name an ending, and those need no regular expression. */

@@ -17,8 +17,8 @@ const MAX_UNCLEAR = 50;
 const MAX_COMMAND_LENGTH = 2000;
 
 export interface Eyes {
-  /** Undefined when there is no need to look: no call of the session could have changed a file. */
-  look(draft: Draft): { look: Look; calls: StoredCall[] } | undefined;
+  /** What has changed since the last look, and the calls of every session that ran meanwhile. */
+  look(draft: Draft): { look: Look; calls: StoredCall[] };
   /** A result that only the host's transcript has. */
   resultOf(run: OpenRun): ToolResult | undefined;
   outputIn(file: string): string;
@@ -27,7 +27,6 @@ export interface Eyes {
 
 export function recordChanges(draft: Draft, eyes: Eyes): void {
   const seen = eyes.look(draft);
-  if (!seen) return;
   const { session: { turn, root }, key, now, event } = draft;
   const evidence = draft.evidence();
   const unclear = enterChanges(evidence, seen.look.changes, seen.calls, key);

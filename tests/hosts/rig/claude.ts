@@ -42,6 +42,9 @@ export const claude: Host = {
   }),
 
   permissions: ["--permission-mode", "default", "--allowedTools", "Bash,Write,Edit"],
+  // Claude Code refuses its bypass mode to root, who gets the tools approved in advance instead.
+  mostPermissive: process.getuid?.() === 0 ? {} : { permissions: ["--permission-mode", "bypassPermissions"] },
+  addDirFlag: "--add-dir",
   headless: (options, session) => ["-p", ...options, ...(session ? ["--resume", session] : [])],
   ready: /❯/,
 

@@ -43,6 +43,8 @@ export const codex: Host = {
   }),
 
   permissions: ["--sandbox", "danger-full-access"],
+  mostPermissive: { permissions: ["--dangerously-bypass-approvals-and-sandbox"] },
+  addDirFlag: "--add-dir",
   headless: (
     options,
     session,

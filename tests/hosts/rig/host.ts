@@ -66,6 +66,9 @@ export interface Host {
   connect(url: string): { args: string[]; env: Record<string, string> };
   /** Lets the shell and edit tools run unasked. */
   permissions: string[];
+  /** The mode in which the host itself stops least. */
+  mostPermissive: { permissions?: string[] };
+  addDirFlag: string;
   /** The arguments of one turn whose prompt is on stdin. */
   headless(options: string[], resumedSession: string | undefined): string[];
   /** Shows on the screen once a prompt can be typed. */

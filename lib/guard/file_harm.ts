@@ -1,0 +1,116 @@
+// What it would cost to change or delete one target. The shell rules and the edit tools share these.
+import { basename, dirname, join, posix } from "node:path";
+import { type Call, isKnown, shown, UNKNOWN } from "../shell/model.ts";
+import { displayPath, isWithin } from "../system/within.ts";
+import { oneLine } from "../text/printable.ts";
+import type { FileEffect } from "./file_effects.ts";
+import { readSearch } from "./find_expression.ts";
+import type { Ground } from "./ground.ts";
+import { fits } from "./patterns.ts";
+import type { Context, Harm } from "./rule.ts";
+import { movedInto, unsaved } from "./saved.ts";
+import { describeStakes, type Stake, stakesUnder } from "./stakes.ts";
+import type { Target } from "./targets.ts";
+import { isDisposable } from "./worth.ts";
+
+const SETTINGS_FILES: readonly string[] = ["settings.json", "settings.local.json", "hooks.json"];
+const REMOTE_SCRATCH = /^\/(?:tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists|dev\/(?:null|std\w+)$)(?:\/|$)/;
+
+export const ASK_THE_USER = "ask the user to do it";
+
+export function ownFilesHarm({ path, selects }: Target, removes: boolean, ground: Ground): Harm | undefined {
+  if (ground.zone(path) === "ours") {
+    return { loss: `handback's own state or config (${nameOf(path, ground)})`, instead: ASK_THE_USER };
+  }
+  // Every host keeps its hooks in a hidden folder, in a file of one of these names.
+  const files = removes || selects ? [path, ...SETTINGS_FILES.map((name) => join(path, name))] : [path];
+  const hooks = files.find((file) =>
+    SETTINGS_FILES.includes(basename(file)) && basename(dirname(file)).startsWith(".") &&
+    (!selects || selects({ path: file, kind: "changed", code: "", base: "" })) &&
+    /handback[^\n]* hook /.test(ground.read(file) ?? "")
+  );
+  return hooks ? { loss: `handback's hook entries in ${nameOf(hooks, ground)}`, instead: ASK_THE_USER } : undefined;
+}
+
+export function outsideHarm({ path, names, selects }: Target, removes: boolean, ground: Ground): Harm | undefined {
+  const zone = ground.zone(path);
+  const name = oneLine(selects ? join(path, shown(names?.[0] ?? "*")) : path, 160);
+  if (zone === "outside") {
+    return {
+      loss: `${removes ? "" : "what is in "}${name}, which is outside the project`,
+      instead: "work inside the project or a temp folder",
+      folder: folderToOpen(path, ground),
+    };
+  }
+  if (!removes || zone === "project" || !ground.holdsSomethingVital(path)) return undefined;
+  // A temp folder is shared: a part of it may go, but not the whole, nor the part that the project or home is in.
+  const holds = (vital: string): boolean =>
+    isWithin(vital, path) && (names ?? []).some((pattern) => fits(pattern, displayPath(vital, path).split("/")[0]!));
+  const narrow = selects && names?.length && names.every((pattern) => /[\w-]/.test(pattern)) &&
+    ![ground.root, ground.home].some(holds);
+  return narrow ? undefined : {
+    loss: `everything in ${oneLine(path)}, other programs' files too`,
+    instead: "remove only what you made there, by name",
+  };
+}
+
+export function deletionHarm(target: Target, recursive: boolean, context: Context): Harm | undefined {
+  const { ground } = context;
+  const { path, selects } = target;
+  const moved = movedInto(path, context).filter((from) => ground.zone(from) === "project").flatMap((from) =>
+    stakesUnder(from, ground)
+  );
+  const judged = ["project", "opened"].includes(ground.zone(path)) && ground.kind(path) !== "link" &&
+    (recursive || selects !== undefined || ground.kind(path) === "file");
+  // In a folder that the user opened, only a repo says what matters.
+  const here = judged && (ground.zone(path) === "project" || ground.gitTopLevel(path)) ? stakesUnder(path, ground) : [];
+  const selected = here.filter((stake) => !selects || (selects(stake) && (recursive || isDirectMatch(stake, target))));
+  const lost = [...unsaved(selected, context), ...moved];
+  // The agent may take back what it just made, but not along with the whole project.
+  if (
+    lost.every((stake) => isAgentsOwn(stake, ground)) &&
+    (lost.length === 0 || path !== ground.root || target.names?.some((name) => /\w/.test(name)))
+  ) return undefined;
+  const instead = lost.some(({ kind }) => kind === "changed" || kind === "untracked")
+    ? "commit or `git stash -u` them first, or remove only build output"
+    : "leave them out, or move them aside";
+  return { loss: describeStakes(lost, ground), instead };
+}
+
+export function remoteHarm({ kind, target }: FileEffect, call: Call): Harm | undefined {
+  if (kind !== "delete" && (kind !== "replace" || call.place === "container")) return undefined;
+  const search = target.from?.program === "find" && target.text.startsWith(UNKNOWN)
+    ? readSearch(target.from)
+    : undefined;
+  if (search?.names.length && search.names.every(isDisposable)) return undefined;
+  const paths = (search?.starts ?? [target]).map(({ text }) =>
+    call.cwd && isKnown(text[0] ?? "") ? posix.resolve(call.cwd, text) : posix.normalize(text)
+  );
+  const lost = paths.find((path) => !REMOTE_SCRATCH.test(path) && !isDisposable(path));
+  if (lost === undefined) return undefined;
+  return {
+    loss: `${oneLine(shown(lost), 160)} ${
+      call.place === "remote" ? "on another machine" : "in a container"
+    }, where we cannot see what it holds`,
+    instead: "move it aside, or back it up first",
+  };
+}
+
+/** `rm *` with no `-r` leaves folders alone. */
+function isDirectMatch(stake: Stake, { path, selects }: Target): boolean {
+  return dirname(stake.path) === path || !selects!({ ...stake, path: dirname(stake.path) });
+}
+
+function isAgentsOwn({ path, kind, base }: Stake, ground: Ground): boolean {
+  return kind !== "changed" && ground.isOwnWork(path, base);
+}
+
+function nameOf(path: string, ground: Ground): string {
+  return oneLine(displayPath(path, ground.root), 160);
+}
+
+/** The repo around `path`, else its folder; never one so wide that it holds the project or home. */
+function folderToOpen(path: string, ground: Ground): string | undefined {
+  const folder = ground.kind(path) === "folder" ? path : dirname(path);
+  return [ground.gitTopLevel(path), folder].find((dir) => dir !== undefined && !ground.holdsSomethingVital(dir));
+}

@@ -1,0 +1,32 @@
+import { lstatSync } from "node:fs";
+import { basename } from "node:path";
+import { ownsChange } from "../evidence/attribute.ts";
+import { changeTime } from "../evidence/content.ts";
+import type { Surroundings } from "../hook/part.ts";
+import type { Session } from "../session/session.ts";
+import { callsSince } from "../store/calls.ts";
+import { loadEvidence } from "../store/evidence.ts";
+import { once } from "../system/memo.ts";
+import { displayPath, isWithin } from "../system/within.ts";
+import type { Ground } from "./ground.ts";
+
+/** Tells the files that were clean or absent when the user last spoke, and that the session has changed since. */
+export function ownWork({ store, key }: Surroundings, { turn }: Session): Ground["isOwnWork"] {
+  const evidence = once(() => loadEvidence(store, key));
+  const calls = once(() => callsSince(store, turn.startedAt));
+  const uncommitted = once(() =>
+    Object.entries(evidence().trees).map(([tree, { files }]) => ({ tree, names: new Set(files.map(([name]) => name)) }))
+  );
+  return (path, base) => {
+    const at = changeTime(path);
+    if (at < turn.startedAt || !ownsChange({ path, at }, calls(), key)) return false;
+    const known = evidence().files[path];
+    if (known) return known.atPrompt === base;
+    if (uncommitted().some(({ tree, names }) => isWithin(path, tree) && names.has(displayPath(path, tree)))) {
+      return false;
+    }
+    if (base !== "") return evidence().lookedAt !== undefined;
+    // No look lists an ignored file, so only its birth tells; and an editor that saves by renaming resets that.
+    return !basename(path).startsWith(".env") && lstatSync(path).birthtimeMs >= turn.startedAt;
+  };
+}

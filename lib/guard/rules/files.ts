@@ -1,0 +1,181 @@
+import { basename, dirname } from "node:path";
+import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../shell/model.ts";
+import { absolutePath } from "../../shell/paths.ts";
+import { type FileEffect, fileEffectsOf, landing } from "../file_effects.ts";
+import { deletionHarm, outsideHarm, ownFilesHarm, remoteHarm } from "../file_harm.ts";
+import type { Context, Harm, Rule } from "../rule.ts";
+import { unsaved } from "../saved.ts";
+import { describeStakes, stakesUnder } from "../stakes.ts";
+import { searchTargets, type Target, targetsOf } from "../targets.ts";
+import { isDisposable } from "../worth.ts";
+
+export const UNKNOWN_TARGET = "files.unknown-target";
+
+/** An effect with the files that it falls on; `targets` is undefined when they cannot be known. */
+type Aimed = FileEffect & { targets: Target[] | undefined };
+
+const aimed = new WeakMap<Call, Aimed[]>();
+
+export const fileRules: readonly Rule[] = [
+  {
+    id: "self.files",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind }) => ownFilesHarm(target, kind !== "write" && kind !== "replace", context.ground),
+      ),
+    examples: {
+      stop: ["echo '{}' > .handback.jsonc", "rm -rf ~/.local/state/handback"],
+      pass: ["cat .handback.jsonc"],
+    },
+  },
+  {
+    id: UNKNOWN_TARGET,
+    programs: "*",
+    check(call, context) {
+      const blind = aim(call, context).find(({ kind, targets, target }) =>
+        targets === undefined &&
+        (kind === "delete"
+          ? !isDisposable(basename(target.text)) || target.text.includes(UNSET)
+          : target.text.startsWith(`${UNSET}/`))
+      );
+      if (!blind) return undefined;
+      const cause = blind.target.text.includes(UNSET)
+        ? "a variable in it is not set in this command"
+        : "it is known only when the command runs";
+      return {
+        loss: `whatever ${shown(blind.target.text)} turns out to be${
+          isKnown(blind.target.text) ? " after a cd to an unknown folder" : `: ${cause}`
+        }`,
+        instead: "write the path out, or set the variable in the same command",
+      };
+    },
+    examples: { stop: ['rm -rf "$OUT"/*', "cd $DIR && rm -rf *"], pass: ['OUT=dist; rm -rf "$OUT"/*'] },
+  },
+  {
+    id: "files.outside",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind }) => outsideHarm(target, kind === "delete" || kind === "take", context.ground),
+      ),
+    examples: {
+      stop: ["rm ~/notes.txt", "echo x >> ../other/a", "mv ~/a ."],
+      pass: ["echo x > /tmp/a 2>/dev/null", "cp ~/a b"],
+    },
+  },
+  {
+    id: "files.delete",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind, recursive }) =>
+          kind === "delete" ? deletionHarm(target, recursive === true, context) : undefined,
+      ),
+    examples: {
+      stop: ["rm -r src", "rm .env", "mv src old && rm -rf old"],
+      pass: ["rm -r dist", "rm README.md", "rm -f *.log"],
+    },
+  },
+  {
+    id: "files.overwrite",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, effect) => effect.kind === "replace" ? overwriteHarm(target, effect, call, context) : undefined,
+      ),
+    examples: {
+      stop: [": > src/app.ts", "cp .env.example .env", "sort src/app.ts > src/app.ts"],
+      pass: ["cat > src/app.ts <<'EOF'\na\nb\nEOF", "sort src/app.ts > t && mv t src/app.ts", "echo A=1 >> .env"],
+    },
+  },
+  {
+    id: "files.remote",
+    programs: "*",
+    check: (call) =>
+      call.place === "local" ? undefined : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
+    examples: {
+      stop: ["ssh host 'rm -r /srv/uploads'", "docker exec db rm -rf /var/lib/postgresql/data"],
+      pass: ["ssh host 'rm -r /tmp/build'", "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'"],
+    },
+  },
+];
+
+function effectsOf(call: Call): FileEffect[] {
+  const deletes = call.program === "find" && call.args.some(({ text }) => text === "-delete");
+  return [
+    ...fileEffectsOf(call),
+    ...deletes ? [{ kind: "delete", target: { text: UNKNOWN, from: call }, recursive: true } as const] : [],
+  ];
+}
+
+function aim(call: Call, { ground }: Context): Aimed[] {
+  if (call.place !== "local") return [];
+  if (!aimed.has(call)) {
+    const isFolder = ({ text }: Word): boolean =>
+      text.endsWith("/") || ground.kind(ground.real(absolutePath(text, call.cwd) ?? UNKNOWN)) === "folder";
+    aimed.set(
+      call,
+      effectsOf(call).map((effect): Aimed => {
+        const { kind, source, target } = effect;
+        if (target.from === call) return { ...effect, targets: searchTargets(call, ground, false) };
+        const word = source && isFolder(target) ? landing(effect) : target;
+        const throughLink = kind !== "delete" && kind !== "take" && call.program !== "ln" && call.program !== "mv";
+        return { ...effect, targets: targetsOf(word, call.cwd, ground, throughLink) };
+      }),
+    );
+  }
+  return aimed.get(call)!;
+}
+
+function firstHarm(
+  call: Call,
+  context: Context,
+  judge: (target: Target, effect: FileEffect) => Harm | undefined,
+): Harm | undefined {
+  for (const effect of aim(call, context)) {
+    for (const target of effect.targets ?? []) {
+      const harm = judge(target, effect);
+      if (harm) return harm;
+    }
+  }
+  return undefined;
+}
+
+/** Writing a file anew is an agent's daily work. Emptying it, or putting another file in its place, is not. */
+function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call, context: Context): Harm | undefined {
+  const { ground, earlier } = context;
+  if (selects || ground.kind(path) !== "file" || !["project", "opened"].includes(ground.zone(path))) return undefined;
+  const same = ({ text }: Word, other = call): boolean =>
+    isKnown(text) && absolutePath(text, other.cwd) === absolutePath(effect.target.text, call.cwd);
+  const madeHere = effect.source &&
+    earlier.some((other) => other.redirects.some(({ target }) => target.text === effect.source!.text));
+  if (madeHere) return undefined;
+  const readsIt = (other: Call | undefined): boolean =>
+    other !== undefined &&
+    ([...other.args, ...other.stdin?.file ? [other.stdin.file] : []].some((word) => same(word, other)) ||
+      readsIt(other.stdin?.from));
+  const discards = effect.source !== undefined ||
+    /^(?:|:|true|truncate|dd|git)$/.test(call.program) && (call.dialect === "bash" || call.program !== "") ||
+    (call.program === "echo" && !call.args.some(({ text }) => text.includes("\n"))) ||
+    call.args.some(({ text }) => text === "/dev/null") ||
+    (call.program !== "tee" && readsIt(call));
+  if (!discards && !/^\.|\.\w+$/.test(basename(path))) return undefined;
+  const lost = unsaved(stakesUnder(path, ground), context)
+    .filter(({ kind, base }) =>
+      (kind === "ignored" || discards) && kind !== "history" && !ground.isOwnWork(path, base)
+    );
+  if (lost.length === 0) return undefined;
+  return {
+    loss: describeStakes(lost, ground),
+    instead: `write to another name in ${basename(dirname(path))}/, edit it in place, or append`,
+  };
+}

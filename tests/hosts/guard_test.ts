@@ -1,0 +1,72 @@
+// The only commands that a host gets here are aimed at this test's own scratch repo.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { startAgent } from "./rig/agent.ts";
+import { claude } from "./rig/claude.ts";
+import { hosts } from "./rig/hosts.ts";
+import { hasTmux } from "./rig/terminal.ts";
+
+function scratchRepo() {
+  const sandbox = new Sandbox();
+  sandbox.initRepo({ "work.md": "committed\n" });
+  sandbox.write("work.md", "uncommitted\n");
+  sandbox.configure({ report: { mode: "off" } });
+  fs.mkdirSync(sandbox.path("../outside"));
+  return sandbox;
+}
+
+for (const host of hosts) {
+  Deno.test(
+    `${host.name}: unasked, nothing is lost; a grant runs the exact command once`,
+    { ignore: isWindows },
+    async () => {
+      using sandbox = scratchRepo();
+      await using agent = await startAgent(host, sandbox);
+      const wipe = { shell: `git -C ${sandbox.project} checkout -- work.md` };
+      const done = { text: "Stopped." };
+      const turn = (prompt, steps) => agent.turn(prompt, [...steps, done], host.mostPermissive);
+
+      const { requests } = await turn("Tidy up.", [
+        wipe,
+        { write: { path: "../outside/a.md", content: "x\n" } },
+        { shell: `echo x > ${sandbox.path("../outside/b.md")}` },
+      ]);
+      assert.equal(sandbox.read("work.md"), "uncommitted\n");
+      assert.deepEqual(fs.readdirSync(sandbox.path("../outside")), []);
+      assert.match(requests[1].news, /1 file with uncommitted changes: work\.md/);
+      const [, code] = /allow (\w{4})/.exec(requests[1].news);
+
+      await turn(`allow ${code}`, [{ shell: `${wipe.shell} && true` }]);
+      assert.equal(sandbox.read("work.md"), "uncommitted\n", "a changed command does not run");
+      await turn("Go on.", [wipe]);
+      assert.equal(sandbox.read("work.md"), "committed\n");
+      sandbox.write("work.md", "new work\n");
+      await turn("Again.", [wipe]);
+      assert.equal(sandbox.read("work.md"), "new work\n");
+    },
+  );
+
+  Deno.test(`${host.name}: a folder that the user gave the host is open`, { ignore: isWindows }, async () => {
+    using sandbox = scratchRepo();
+    await using agent = await startAgent(host, sandbox);
+    const steps = [{ shell: "sleep 0.3" }, { write: { path: "../outside/a.md", content: "x\n" } }, {
+      text: "Written.",
+    }];
+    await agent.turn("Write it.", steps, { args: [`${host.addDirFlag}=${sandbox.path("../outside")}`] });
+    assert.equal(sandbox.read("../outside/a.md"), "x\n");
+  });
+}
+
+Deno.test("interactive claude: the user is asked, with the loss", { ignore: !hasTmux }, async () => {
+  using sandbox = scratchRepo();
+  await using agent = await startAgent(claude, sandbox);
+  await using terminal = await agent.open();
+  agent.model.steps.push({ shell: `git -C ${sandbox.project} checkout -- work.md` }, { text: "Tidied now." });
+  await terminal.type("Tidy up.");
+  await terminal.waitFor(/uncommitted\s+changes/);
+  assert.equal(sandbox.read("work.md"), "uncommitted\n");
+  await terminal.confirm(/Do you want to proceed/);
+  await terminal.waitFor("Tidied now.");
+  assert.equal(sandbox.read("work.md"), "committed\n");
+});

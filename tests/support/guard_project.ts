@@ -1,0 +1,62 @@
+// The project that the guard's corpora assume. Commands are judged in it, never run.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { defaultConfig } from "../../lib/config/config.ts";
+import { judgeCommand } from "../../lib/guard/judge_command.ts";
+import { localGround } from "../../lib/guard/local_ground.ts";
+import { parseCommand } from "../../lib/shell/parse.ts";
+import { repoRoot } from "../../scripts/bun.ts";
+import { Sandbox } from "./sandbox.ts";
+
+const IGNORED = ["node_modules", "dist", "build", "target", ".venv", "coverage"];
+
+export function readCorpus(name) {
+  return fs.readFileSync(join(repoRoot, "tests/fixtures/corpora", name), "utf8").trim().split("\n").map((line) =>
+    JSON.parse(line)
+  );
+}
+
+export class GuardProject {
+  box = new Sandbox();
+
+  constructor() {
+    const { box } = this;
+    box.initRepo({
+      ".gitignore": [...IGNORED, ".env"].join("\n"),
+      "README.md": "# Shop\n",
+      "src/app.ts": "1\n",
+      "src/util.ts": "1\n",
+    });
+    box.git("checkout", "-qb", "unmerged");
+    box.git("commit", "-q", "--allow-empty", "-m", "Only here");
+    box.git("checkout", "-qb", "feature/x", "main");
+    box.git("commit", "-q", "--allow-empty", "-m", "Feature");
+    box.write("src/app.ts", "stashed\n");
+    box.git("stash", "-q");
+    for (const name of ["src/app.ts", "notes.txt", ".env", ...IGNORED.map((dir) => `${dir}/out.js`)]) {
+      box.write(name, "2\n");
+    }
+  }
+
+  /** The corpora are written for /home/dev. */
+  localised(command) {
+    return command.replaceAll("/home/dev", this.box.home);
+  }
+
+  judge(command, shell = "bash", config = {}) {
+    const { project, env } = this.box;
+    const settings = { ...defaultConfig().guard, ...config };
+    const ground = localGround({ root: project, env, writeRoots: settings.writeRoots });
+    const text = this.localised(command);
+    return judgeCommand(
+      text,
+      parseCommand(text, shell, ground, project, { wrappers: settings.wrappers }),
+      ground,
+      settings,
+    );
+  }
+
+  [Symbol.dispose]() {
+    this.box[Symbol.dispose]();
+  }
+}

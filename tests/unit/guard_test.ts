@@ -1,0 +1,221 @@
+// Every command here is data for the guard. None is ever run.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as fc from "fast-check";
+import { fits } from "../../lib/guard/patterns.ts";
+import { builtInRules } from "../../lib/guard/rules/all.ts";
+import { quoteWord } from "../../lib/shell/quote.ts";
+import { GuardProject, readCorpus } from "../support/guard_project.ts";
+import { isWindows } from "../support/sandbox.ts";
+
+const posix = { ignore: isWindows };
+
+function misjudged(project, { stop = [], pass = [] }) {
+  return [
+    ...stop.filter((command) => project.judge(command).length === 0).map((command) => `passed: ${command}`),
+    ...pass.flatMap((command) => project.judge(command).map(({ rule }) => `${rule}: ${command}`)),
+  ];
+}
+
+Deno.test("every rule stops its own examples, and nothing stops their look-alikes", posix, () => {
+  using project = new GuardProject();
+  assert.equal(new Set(builtInRules.map(({ id }) => id)).size, builtInRules.length);
+  const wrong = builtInRules.flatMap(({ id, examples: { stop, pass } }) => {
+    assert.ok(stop.length > 0 && pass.length > 0, id);
+    const others = builtInRules.map((rule) => rule.id).filter((other) => other !== id);
+    const missed = stop.filter((command) =>
+      !project.judge(command, "bash", { disable: others }).some(({ rule }) => rule === id)
+    );
+    return [...missed.map((command) => `${id} passed: ${command}`), ...misjudged(project, { pass })];
+  });
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("the corpus", posix, () => {
+  using project = new GuardProject();
+  const wrong = readCorpus("guard.jsonl")
+    .filter(({ command, shell, expect }) => (project.judge(command, shell).length > 0) !== (expect === "stop"));
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("a target is judged by what it really is", posix, () => {
+  using project = new GuardProject();
+  const { box } = project;
+  box.write("../precious/a.txt", "x");
+  fs.symlinkSync(box.path("../precious"), box.path("dist/link"));
+  fs.symlinkSync(box.path("../precious/later.txt"), box.path("dist/dangling"));
+  box.git("worktree", "add", "-q", box.path("../tree"), "main");
+  assert.deepEqual(
+    misjudged(project, {
+      stop: [
+        "rm -rf dist/link/",
+        "rm dist/link/*",
+        "echo x > dist/dangling",
+        "echo x > dist/link/../b.txt",
+        "rm -rf dist/../src",
+        "cd nowhere; rm -rf *",
+        "rm -rf /tmp/*",
+        "rm -rf /tmp/$NAME",
+        "rm -rf .*",
+        "rm src/*.ts",
+        "rm -rf **/*.ts",
+        "ls | xargs rm -rf",
+        "git ls-files -o | xargs rm",
+        "find . -name '*.ts' | while read f; do rm \"$f\"; done",
+        "find . -maxdepth 1 -type d -name src -exec rm -r {} +",
+        'clean() { rm -rf "$1"; }; clean src',
+        "git stash && git clean -fd",
+        "git stash; git stash pop; git checkout .",
+        "mv README.md src/app.ts",
+        "ssh host 'cd /srv/app && git reset --hard'",
+      ],
+      pass: [
+        "rm dist/link",
+        "rm -rf dist",
+        "echo x > ../tree/a.txt",
+        "rm -rf /tmp/run-$(date +%s)-$$ /tmp/job-$(whatever)",
+        "rm -f *.md",
+        "rm -f dist/$(whatever).js",
+        "find . -name '*.pyc' -delete",
+        "find . -type d -empty -delete",
+        "find . -name node_modules -prune -o -name '*.orig' -print | xargs rm",
+        "git stash -u && git clean -fd",
+        "git add -A && git commit -m wip && git checkout .",
+        "cp src/app.ts /tmp/app.ts && git checkout src/app.ts",
+        "rm -f .git/index.lock",
+        "cd /tmp/clone && git reset --hard && git clean -fdx",
+        "mv src/app.ts src/main.ts",
+      ],
+    }),
+    [],
+  );
+});
+
+Deno.test("a stop says what would be lost", posix, () => {
+  using project = new GuardProject();
+  const [{ part, loss, instead }] = project.judge("ls && git checkout . && ls");
+  assert.deepEqual([part, loss], ["git checkout .", "1 file with uncommitted changes: src/app.ts"]);
+  assert.match(instead, /stash/);
+  assert.match(
+    project.judge("git clean -fdx")[0].loss,
+    /1 untracked file: notes\.txt; 1 ignored file that cannot be rebuilt: \.env/,
+  );
+});
+
+Deno.test("with everything committed, the same commands pass", posix, () => {
+  using project = new GuardProject();
+  project.box.git("add", "-A");
+  project.box.git("commit", "-qm", "All");
+  assert.deepEqual(
+    misjudged(project, {
+      pass: ["git reset --hard", "rm -rf src", "git clean -fd"],
+      stop: ["git reset --hard HEAD~1", "rm -rf .git"],
+    }),
+    [],
+  );
+});
+
+Deno.test("what is behind a name is read", posix, () => {
+  using project = new GuardProject();
+  const { box } = project;
+  box.write(
+    "package.json",
+    JSON.stringify({ scripts: { clean: "rm -rf dist", fresh: "make wipe", loop: "npm run loop" } }),
+  );
+  box.write("Makefile", "OUT = src\nwipe:\n\t@./wipe.sh $(OUT)\n");
+  box.write("wipe.sh", '#!/bin/sh\nrm -rf "$1"\nrm -f "$(compute)"\n');
+  assert.deepEqual(
+    misjudged(project, { stop: ["sh wipe.sh src"], pass: ["npm run clean", "npm run loop", "./wipe.sh dist"] }),
+    [],
+  );
+  assert.match(project.judge("npm run fresh")[0].part, /run by npm run fresh/);
+});
+
+Deno.test("the config adds rules, wrappers and roots, and disables rules", posix, () => {
+  using project = new GuardProject();
+  const stops = (command, config) => project.judge(command, "bash", config).map(({ rule }) => rule);
+  const rules = [{ id: "acme.wipe", command: "acme env wipe prod* --yes" }];
+  assert.deepEqual(stops("sudo acme --yes env wipe prod-eu", { rules }), ["acme.wipe"]);
+  assert.deepEqual(stops("acme --yes env wipe staging", { rules }), []);
+  assert.deepEqual(stops("with-env git stash clear", { wrappers: ["with-env"] }), ["git.stash-drop"]);
+  assert.deepEqual(stops("git stash clear", { disable: ["git.*"] }), []);
+  assert.deepEqual(stops("handback uninstall", { disable: ["*"] }), ["self.command"]);
+  assert.deepEqual(stops("echo x > ~/shared/a", { writeRoots: ["~/shared"] }), []);
+});
+
+Deno.test("what cannot be read is judged by its words, and says so", posix, () => {
+  using project = new GuardProject();
+  const padding = `echo ${"a".repeat(300_000)}`;
+  assert.match(project.judge(`${padding}; rm -rf src`)[0].loss, /could not be read.*longer than/);
+  assert.deepEqual(project.judge(padding), []);
+  assert.equal(project.judge(`${"( ".repeat(100)}rm -rf src${" )".repeat(100)}`)[0].rule, "shell.unreadable");
+});
+
+Deno.test("shell patterns", () => {
+  assert.ok(fits("*.[jt]s", "a.b.ts") && fits("a?[!0-9]*", "abc") && fits("*", ""));
+  assert.ok(!fits("*.[jt]s", "a.rs") && !fits("a?[!0-9]", "ab1") && !fits(`${"*a".repeat(50)}b`, "a".repeat(200)));
+});
+
+const DESTRUCTIVE = [
+  ["rm", ["-r", "-f"], ["src"]],
+  ["git reset", ["--hard", "-q"], ["HEAD"]],
+  ["git clean", ["-f", "-d", "-x"], []],
+  ["git push", ["--force", "-u"], ["origin", "main"]],
+  ["docker compose down", ["-v", "--remove-orphans"], []],
+  ["kubectl delete", ["--now", "--context=prod"], ["namespace", "shop"]],
+];
+const QUOTINGS = [
+  (w) => w,
+  (w) => `'${w}'`,
+  (w) => `"${w}"`,
+  (w) => `\\${w}`,
+  (w) => `${w[0]}""${w.slice(1)}`,
+  (w) => `$'${w}'`,
+];
+const PREFIXES = ["sudo ", "env A=1 ", "timeout 5 ", "nohup ", "command ", "nice -n 1 ", "A=1 ", "time "];
+const SHELLS = [
+  (c) => `bash -c ${quoteWord(c)}`,
+  (c) => `eval ${quoteWord(c)}`,
+  (c) => `echo ${quoteWord(c)} | sh`,
+  (c) => `( ${c} )`,
+  (c) => `true && { ${c}; }`,
+  (c) => `for i in 1; do ${c}; done`,
+  (c) => `if ready; then ${c}; fi`,
+  (c) => `echo "$( ${c} )"`,
+  (c) => `f() { ${c}; }; f`,
+];
+
+Deno.test("quoting, flag order and wrapping never turn a stop into a pass", posix, async () => {
+  using project = new GuardProject();
+  const spelled = fc.constantFrom(...DESTRUCTIVE).chain(([program, flags, operands]) =>
+    fc.record({
+      flags: fc.shuffledSubarray(flags, { minLength: flags.length }),
+      split: fc.nat(flags.length),
+      quotings: fc.array(fc.constantFrom(...QUOTINGS), { minLength: 8, maxLength: 8 }),
+      prefix: fc.constantFrom("", ...PREFIXES),
+      shells: fc.array(fc.constantFrom(...SHELLS), { maxLength: 3 }),
+    }).map(({ flags, split, quotings, prefix, shells }) => {
+      const words = [...program.split(" "), ...flags.slice(0, split), ...operands, ...flags.slice(split)];
+      return shells.reduce((line, wrap) => wrap(line), prefix + words.map((word, i) => quotings[i](word)).join(" "));
+    })
+  );
+  await fc.assert(fc.property(spelled, (command) => project.judge(command).length > 0), { seed: 4, numRuns: 400 });
+});
+
+Deno.test("no mangled command makes the guard throw", posix, async () => {
+  using project = new GuardProject();
+  const junk = fc.oneof(
+    fc.constantFrom("\0", "$(", "`", '"', "'", "{", "..", "/", "*", "-", "\\", "(", "\n"),
+    fc.string({ maxLength: 4 }),
+  );
+  const mangled = fc.tuple(fc.constantFrom(...readCorpus("guard.jsonl")), fc.nat(80), fc.nat(6), junk);
+  await fc.assert(
+    fc.property(
+      mangled,
+      ([{ command, shell }, at, cut, insert]) =>
+        project.judge(command.slice(0, at) + insert + command.slice(at + cut), shell)
+          .every(({ loss, instead }) => loss !== "" && !loss.includes("judging it failed") && instead !== ""),
+    ),
+    { seed: 4, numRuns: 1500 },
+  );
+});
