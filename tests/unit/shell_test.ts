@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { effectOf } from "../../lib/shell/effect.ts";
 import { shown, texts } from "../../lib/shell/model.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
+import { memoryWorld } from "../support/memory_world.ts";
+import { assertSurvives, changes } from "../support/shell_calls.ts";
 
 const world = {
   home: "/h",
@@ -91,4 +93,38 @@ Deno.test("past a limit, the script says so", () => {
   assert.match(parse("a ".repeat(200_000)).problem, /longer than/);
   assert.match(parse(`${"$(".repeat(5000)}a${")".repeat(5000)}`).problem, /nest|syntax/);
   assert.match(parse("for a in {1..8}{1..8}; do for b in {1..8}{1..8}; do c; done; done").problem, /more than/);
+});
+
+const followed = [
+  ['f() { case "$1" in a|b) show 1;; c*) show 2;; *) show 3;; esac; }; f b; f cd; f', "show 1; show 2; show 3"],
+  [
+    'f() { if [ "$1" = x ]; then show 1; elif [[ -z $1 ]]; then show 2; else show 3; fi; }; f x; f; f y',
+    "show 1; show 2; show 3",
+  ],
+  ['f() { m=${1:-a}; [ "$m" = b ] && show 1 || show 2; }; f', "show 2"],
+  ['(A=; [ -z "$A" ] && exit 1; show 1); show 2', "show 2"],
+  ['if other; then A=x; fi; [ -z "$A" ] && show 1', "show 1"],
+  ['A=x; other && A=y; [ "$A" = x ] && show 1', "show 1"],
+  ['other; [ $? = 0 ] && show 1; [ -n "$CI" ] && show 2', "show 1; show 2"],
+  ["other || { [ a = a ] && exit 1; }; show 1", "show 1"],
+  ["f() { while other; do case $1 in b) show 1;; esac; shift; done; }; f a b", "show 1"],
+  [". ./lib.sh; clean; show $B", "show out; show <unset>"],
+  ["source missing.sh; show $B", "show …"],
+  ["parallel -j2 show {}.x ::: a b", "show a.x b.x"],
+  ["git submodule foreach --recursive 'git clean -fd'", "git clean -fd"],
+  ["fd -e log -x rm", "rm <find . ( -name *.log )>"],
+  ["concurrently -n a,b 'show 1' 'show 2'", "show 1; show 2"],
+  ["pnpm prisma migrate reset; python -m alembic downgrade base", "prisma migrate reset; alembic downgrade base"],
+];
+
+Deno.test("known branches, sourced files and launchers are followed", posixOnly, () => {
+  const files = memoryWorld({ "lib.sh": 'OUT=out\nshow never\nclean() { show "$OUT"; }' });
+  assert.deepEqual(
+    followed.map(([command]) => [command, changes(parseCommand(command, "bash", files, "/p"))]),
+    followed,
+  );
+});
+
+Deno.test("no text makes the Bash reader throw or hang", () => {
+  assertSurvives(followed.map(([command]) => command), parse);
 });

@@ -88,7 +88,11 @@ function variable(name: string, { shell, place, reader: { world } }: Scope, whol
   if (name === "@" || name === "*") return shell.positionals?.slice(1) ?? [];
   if (/^\d+$/.test(name)) {
     return [
-      shell.positionals?.[Number(name)] ?? { text: UNSET, guess: shell.positionals?.[0]?.guess ?? !shell.positionals },
+      shell.positionals?.[Number(name)] ??
+        {
+          text: UNSET,
+          guess: shell.positionals?.some(({ text, guess, glob }) => guess || glob || !isKnown(text)) ?? true,
+        },
     ];
   }
   if (name === "BASH_SOURCE") return [shell.positionals?.[0] ?? { text: UNKNOWN }];

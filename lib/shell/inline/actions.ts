@@ -57,7 +57,7 @@ export function actionOf(name: string, language: Language, onPath: boolean): Act
 function javaScriptAction(name: string): Action | undefined {
   const isOurs = /Sync$|^(?:fs|fs-extra|Deno|Bun|child_process)\.|^\w+$/.test(name);
   const method = name.slice(name.lastIndexOf(".") + 1).replace(/Sync$/, "");
-  if (!isOurs) return method === "exec" ? "sql" : undefined;
+  if (!isOurs) return method === "exec" && name !== "RegExp.exec" ? "sql" : undefined;
   if (/^(?:rm|rmdir|emptyDir)$/.test(method) || (method === "remove" && name !== method)) return "removeTree";
   if (method === "unlink") return "remove";
   if (/^(?:write(?:Text)?File|createWriteStream|outputFile)$/.test(method) || name === "Bun.write") return "write";

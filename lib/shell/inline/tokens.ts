@@ -79,7 +79,7 @@ export function tokenize(code: string, language: Language): Token[] {
       return string(kind, body, /x|qq|Q/.test(quoting));
     }
     if (wantsOperand && language !== "python" && take(/\/(?:\\.|\[(?:\\.|[^\]\\\n]){0,80}\]|[^/\\\n[]){1,400}\//y)) {
-      return { kind: "other", text: "" };
+      return { kind: "name", text: "RegExp" };
     }
     const name = take(language === "perl" ? /[$@]?[A-Za-z_]\w*/y : /[A-Za-z_$][\w$]*/y);
     if (name) return { kind: "name", text: name };

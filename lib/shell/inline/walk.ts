@@ -173,10 +173,10 @@ function operand(walk: Walk): Value {
     return invoke({ name, owner, args, here: { ...program.here, source }, world: program.reader.world }, program);
   };
   for (;; owner = undefined) {
-    const isAccess = ["::", "->", "?.", ...language === "perl" || language === "php" ? [] : ["."]].includes(
-      ahead(walk),
-    );
-    if (isAccess && walk.tokens[walk.at + 1]?.kind === "name") {
+    const isAccess =
+      ["::", "->", "?.", ...language === "perl" || language === "php" ? [] : ["."]].includes(ahead(walk)) &&
+      walk.tokens[walk.at + 1]?.kind === "name";
+    if (isAccess) {
       const member = ahead(walk, 1);
       walk.at += 2;
       if (/^(?:forEach|each|map)$/.test(member)) {
@@ -293,6 +293,7 @@ function runInShell(lines: readonly Word[], { program, code, tokens, at }: Walk,
 function invoke(use: Use, program: Program): Value {
   const first = use.args[0]?.words[0]?.text ?? UNKNOWN;
   if (/^(?:require|import|__import__)$/.test(use.name)) return unknownValue(moduleName(first));
+  if (use.name === "RegExp") return unknownValue(use.name);
   if (use.name === "text" || use.name === "sqlalchemy.text") return use.args[0] ?? unknownValue();
   const action = actionOf(use.name, program.language, use.owner?.isPath ?? false);
   if (!action) return builtPath(use) ?? unknownValue();
