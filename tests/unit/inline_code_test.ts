@@ -10,6 +10,12 @@ const posixOnly = { ignore: process.platform === "win32" };
 const parse = (command) => parseCommand(command, "bash", memoryWorld(), "/p");
 const starts = { python3: "python3 -c", node: "node -e", ruby: "ruby -e", perl: "perl -ne", php: "php -r", awk: "awk" };
 const cases = [
+  ["python3 ¦ p: Path = Path('a'); p.unlink(); a, b = 'x', 'y'; os.remove(b)", "rm -f -- a; rm -f -- y"],
+  [
+    "python3 ¦ for r, d, fs in os.walk('.'):\n  for f in fs:\n    if f.endswith('.pyc'): os.remove(os.path.join(r, f))",
+    "rm -f -- <find . -name *.pyc>",
+  ],
+  ["python3 ¦ for f in os.listdir('d'):\n  if f.endswith('.md'): continue\n  os.remove('d/' + f)", "rm -f -- «d/*»"],
   ["python3 ¦ import shutil; shutil.rmtree('/h/notes')", "rm -r -- /h/notes"],
   [
     "python3 ¦ from shutil import rmtree as r\nimport os\nr(os.path.join(os.path.expanduser('~'), 'a'))",

@@ -10,6 +10,9 @@ const posixOnly = { ignore: process.platform === "win32" };
 const world = memoryWorld({ "s/a.ps1": 'param($Name)\nRemove-Item "$PSScriptRoot\\$Name"' });
 const parse = (command, dialect = "powershell") => parseCommand(command, dialect, world, "/p");
 const cases = [
+  ["git stash drop stash@{0}", "git stash drop stash@{0}"],
+  ["rmdir /s /q build", "rm -r -- build"],
+  ["$r = if ($a) { 'x' } elseif ($b) { 'y' } else { 'z' }; rm $r", "rm -r -- x y z"],
   ["Remove-Item -Recurse -Force $env:USERPROFILE\\Documents", "rm -r -- /h/Documents"],
   ["$home = Join-Path $env:TEMP 'x'; Remove-Item -LiteralPath $home -Recurse", "rm -r -- /h"],
   ["$d = Join-Path $Env:temp 'x'; ri $D -r -fo", "rm -r -- /tmp/x"],

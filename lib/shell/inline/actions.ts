@@ -1,7 +1,7 @@
 import { equivalent, writing } from "../equivalent.ts";
 import { type Call, texts, UNKNOWN, type Word } from "../model.ts";
 import { changeDir } from "../paths.ts";
-import type { Use } from "./paths.ts";
+import { matches, type Use } from "./paths.ts";
 import type { Language } from "./tokens.ts";
 import type { Value } from "./value.ts";
 
@@ -75,7 +75,9 @@ export function callsOf(action: Exclude<Action, "chdir">, use: Use, language: La
   const option = (name: string): Value | undefined => all.find(({ key }) => key === name);
   const given = all.filter(({ key }) => !key || /^(?:path|file|src|dst)$/.test(key));
   const args = owner && language !== "javascript" && action !== "sql" ? [owner, ...given] : given;
-  const [first = [], second = []] = args.map(({ words }) => words);
+  const [first = [], second = []] = args.map(({ words }) =>
+    words.flatMap((word) => word.glob ? matches([word], here) : [word])
+  );
   switch (action) {
     case "remove":
     case "removeTree": {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { combined, foundBy } from "../equivalent.ts";
 import { type Call, isKnown, UNKNOWN, UNSET, type Word, type World } from "../model.ts";
 import { absolutePath } from "../paths.ts";
-import { textValue, type Value } from "./value.ts";
+import { listValue, textValue, type Value } from "./value.ts";
 
 /** A call in the code. `name` is dotted, and starts with a dot for a method of `owner`. */
 export interface Use {
@@ -38,7 +38,8 @@ export function parentOf({ words, isPath }: Value): Value {
   };
 }
 
-function matches(patterns: readonly Word[], here: Call): Word[] {
+/** Patterns as words: a plain one as a glob, and a recursive one as what `find` would list. */
+export function matches(patterns: readonly Word[], here: Call): Word[] {
   return patterns.map((word) => {
     const [root, name] = word.text.split("**/");
     if (name === undefined || name.includes("/") || !isKnown(word.text)) return { ...word, glob: true };
@@ -94,6 +95,12 @@ export function builtPath(use: Use): Value | undefined {
     return { words: matches(combined(subject.words, pattern, "/"), here), isPath: true };
   }
   if (/\b(?:i?glob|globSync)$/.test(name)) return { words: matches(each(expanded).words, here) };
+  if (name === "os.walk") {
+    const entries = { words: [{ text: "*", glob: true }] };
+    return listValue([
+      listValue([{ words: combined(subject.words, [{ text: "/**", glob: true }]) }, entries, entries]),
+    ]);
+  }
   if (/\b(?:listdir|readdirSync)$/.test(name)) return { words: [{ text: "*", glob: true }] };
   if (/^shlex\.quote$|^JSON\.stringify$|^escapeshellarg$/.test(name)) return each((text) => `"${text}"`);
   if (name === "shlex.split" || (name === ".split" && args.length === 0)) {

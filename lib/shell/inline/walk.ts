@@ -79,6 +79,7 @@ function item(walk: Walk, isList: boolean): Value {
   const { variables, language } = walk.program;
   const name = walk.tokens[walk.at]?.kind === "name" ? ahead(walk) : undefined;
   const mark = ahead(walk, 1);
+  if (name && language === "python" && !isList && pythonStatement(walk)) return unknownValue();
   if (name && (mark === "=" || (mark === ":" && isList && language !== "python"))) {
     walk.at += 2;
     const value = expression(walk);
@@ -90,6 +91,28 @@ function item(walk: Walk, isList: boolean): Value {
   const value = expression(walk);
   if (accept(walk, "as")) variables.set(ahead(walk), value);
   return value;
+}
+
+/** `a: T = x`, `a, b = x, y`, and an `if` that narrows a listed name by its ending. */
+function pythonStatement(walk: Walk): boolean {
+  const { variables } = walk.program;
+  const { start } = walk.tokens[walk.at]!;
+  const line = walk.code.slice(start, start + 120);
+  const [, tested = "", ending] =
+    /^if (\w+)\.endswith\(["']([\w.-]+)["']\)(?::(?!\s*(?:continue|pass))|\])/.exec(line) ?? [];
+  const listed = variables.get(tested)?.words;
+  if (listed?.every(({ text, glob }) => glob && text.endsWith("*")) && !/\belse\b/.test(line)) {
+    variables.set(tested, { words: combined(listed, [{ text: ending! }]) });
+  }
+  const startsStatement = /^[\n;]?$/.test(ahead(walk, -1));
+  const head = startsStatement &&
+    /^(?!else|try|finally|except)(\w+(?:, *\w+)+|\w+(?=:))(?:: *[\w.[\]]+)? *=(?!=)/.exec(line);
+  if (!head) return false;
+  while (!accept(walk, "=") && walk.at < walk.tokens.length) walk.at++;
+  const values = bareArguments(walk);
+  const names = head[1]!.split(/, */);
+  names.forEach((name, index) => variables.set(name, values.length === names.length ? values[index]! : unknownValue()));
+  return true;
 }
 
 /** Imports, loop heads and parameter lists: the forms other than `=` that give names a meaning. */
@@ -128,7 +151,11 @@ function binding(walk: Walk): boolean {
   skip(loop[0]);
   const names = (loop[1] ?? loop[2]!).split(/, */);
   const value = expression(walk);
-  for (const name of names) variables.set(name, names.length > 1 ? unknownValue() : memberOf(value));
+  const rows = value.items?.slice(0, 256);
+  names.forEach((name, index) => {
+    const column = rows && listValue(rows.map((row) => row.items?.[index] ?? unknownValue()));
+    variables.set(name, memberOf(names.length > 1 ? column ?? unknownValue() : value));
+  });
   if (loop[0].includes("(")) accept(walk, ")");
   return true;
 }

@@ -39,7 +39,8 @@ export function fileCalls(invocation: Invocation): Call[] | undefined {
   switch (call.program) {
     case "remove-item": {
       const given = bind(args, "path");
-      const paths = pathsOf(given, invocation);
+      // `rmdir /s /q a`, written for cmd, names no folders at the root.
+      const paths = pathsOf(given, invocation).filter(({ text }) => !/^\/[sqf]$/i.test(text));
       const narrowed = given.get("filter", "include", "exclude") && paths.every(({ text }) => isKnown(text));
       return onPaths(narrowed && paths.length > 0 ? [listed(call, paths, given)] : paths, "rm", "-r");
     }

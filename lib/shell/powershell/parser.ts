@@ -59,7 +59,16 @@ function keywordStatement(cursor: Cursor): Statement | undefined {
   take(cursor, /(?:-\w+ +|\[[\w.]+\][, ]*)*/y);
   const condition = enclosed(cursor, /\(/y, ")");
   const body = enclosed(cursor, /\{/y, "}");
-  return { type: "control", keyword, condition, body, source: cursor.text.slice(start, cursor.at) };
+  const source = cursor.text.slice(start, cursor.at);
+  skipSpace(cursor, true);
+  const otherwise = keyword === "if" ? elseClauses(cursor) : [];
+  return { type: "control", keyword, condition, body, otherwise, source };
+}
+
+function elseClauses(cursor: Cursor): Statement[] {
+  const clauses: Statement[] = [];
+  while (peek(cursor, /else(?:if)?[\s({]/iy)) clauses.push(statement(cursor));
+  return clauses;
 }
 
 function chain(cursor: Cursor): Statement {
@@ -116,7 +125,7 @@ function argument(cursor: Cursor): Expression {
   const parts: (string | Expression)[] = [];
   if (peek(cursor, /\$[\w{(?]/y)) parts.push(operand(cursor));
   while (peek(cursor, /[^\s;|&(){},]/y) && !(typeof parts.at(-1) === "object" && peek(cursor, />/y))) {
-    parts.push(quoted(cursor) ?? expansion(cursor) ?? take(cursor, /[^\s;|&(){},"'`$]+|[^]/y)!);
+    parts.push(quoted(cursor) ?? expansion(cursor) ?? take(cursor, /@\{[\w.-]*\}|[^\s;|&(){},"'`$@]+|[^]/y)!);
   }
   if (parts.length === 1 && typeof parts[0] === "object") return parts[0];
   return { type: "text", parts, bare: true };

@@ -26,5 +26,12 @@ export type Statement =
   | { type: "foreach"; name: string; values: Statement[]; body: Statement[] }
   | { type: "function"; name: string; body: Statement[] }
   | { type: "param"; declarations: Statement[] }
-  /** `if`, `try`, `while` and their clauses, each as a statement of its own. */
-  | { type: "control"; keyword: string; condition: Statement[]; body: Statement[]; source: string };
+  /** `if`, `while`, `try`, `catch` and so on. `otherwise` holds the `elseif` and `else` clauses of an `if`. */
+  | {
+    type: "control";
+    keyword: string;
+    condition: Statement[];
+    body: Statement[];
+    otherwise: Statement[];
+    source: string;
+  };

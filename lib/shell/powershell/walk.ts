@@ -98,7 +98,9 @@ function walk(node: Statement, scope: Scope): Word[] {
     case "control":
       run(node.condition, { ...scope, masked: scope.masked ?? `\`${node.keyword}\` swallows its status` });
       if (/^(?:try|finally|begin|process|end|do)$/.test(node.keyword)) return run(node.body, scope);
-      return eitherWay(scope, () => run(node.keyword === "switch" ? switchArms(node.body) : node.body, perhaps));
+      return [node.keyword === "switch" ? switchArms(node.body) : node.body, node.otherwise].flatMap((body) =>
+        eitherWay(scope, () => run(body, perhaps))
+      );
   }
 }
 
