@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { type Call, texts, type Word } from "./model.ts";
 
 /** What `powershell` or `pwsh` is asked to run: a text, or a file with its arguments. */
