@@ -53,6 +53,10 @@ export function hasForm({ program, args }: Call, forms: Forms): boolean {
   );
 }
 
+export function isListed({ program }: Call, forms: Forms): boolean {
+  return Object.keys(forms).some((programs) => names(programs, program));
+}
+
 function names(programs: string, program: string): boolean {
   return programs.split(" ").some((name) =>
     name.endsWith("*") ? program.startsWith(name.slice(0, -1)) : name === program

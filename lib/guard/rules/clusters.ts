@@ -11,6 +11,7 @@ const SHORT_LIVED = /^(?:po|pods?|jobs?|rs|replicasets?|events?|hpa|leases?)(?:[
 export const clusterRules: readonly Rule[] = [
   tableRule({
     id: "cluster.delete",
+    launchers: "k3s k0s microk8s",
     stops: {
       "kubectl oc microk8s.kubectl":
         "delete, replace --force, apply --prune, drain --delete-emptydir-data|--delete-local-data",

@@ -101,7 +101,7 @@ function sourcesOf(call: Call): string {
 
 function deletesOverHttp({ args }: Call): boolean {
   const words = texts(args);
-  const urls = words.filter((text, at) =>
+  const urls = words.filter((_, at) =>
     !/^(?:-[HduxeAo]|--(?:header|data.*|user|proxy|output|cacert))$/.test(words[at - 1] ?? "")
   )
     .filter((text) => /^(?:https?:\/\/|[\w.-]*:\d+|[\w-]+\.[\w.-]+\/|[\ue000\ue001])/.test(text));

@@ -35,7 +35,9 @@ export const fileRules: readonly Rule[] = [
     id: UNKNOWN_TARGET,
     programs: "*",
     check(call, context) {
-      const blind = aim(call, context).find(({ kind, targets, target }) =>
+      const blind = aim(call, context).find(({ kind, targets, target, recursive }) =>
+        // With nothing but an unset variable, a plain `rm` gets no name at all.
+        (recursive || target.text !== UNSET) &&
         targets === undefined &&
         (kind === "delete"
           ? !isDisposable(basename(target.text)) || target.text.includes(UNSET)
@@ -100,14 +102,25 @@ export const fileRules: readonly Rule[] = [
   {
     id: "files.remote",
     programs: "*",
-    check: (call) =>
-      call.place === "local" ? undefined : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
+    check: (call, context) =>
+      call.place === "local" || isInFreshContainer(call, context)
+        ? undefined
+        : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
     examples: {
       stop: ["ssh host 'rm -r /srv/uploads'", "docker exec db rm -rf /var/lib/postgresql/data"],
       pass: ["ssh host 'rm -r /tmp/build'", "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'"],
     },
   },
 ];
+
+/** A container that was just started with no mount holds only its image. */
+function isInFreshContainer({ place }: Call, { earlier }: Context): boolean {
+  const starter = place === "container"
+    ? earlier.findLast((call) => call.place !== "container" && call.wraps)
+    : undefined;
+  return starter?.args[0]?.text === "run" && !starter.program.includes("compose") &&
+    !starter.args.some(({ text }) => /^(?:-[a-z]*v|--volume|--mount|--privileged|--device)/.test(text));
+}
 
 function effectsOf(call: Call): FileEffect[] {
   const deletes = call.program === "find" && call.args.some(({ text }) => text === "-delete");

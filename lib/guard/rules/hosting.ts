@@ -12,7 +12,7 @@ export const hostingRules: readonly Rule[] = [
     id: "hosting.delete",
     stops: {
       "gh glab":
-        "repo|project|release|secret|variable|issue|gist|snippet|codespace|ssh-key|gpg-key delete|remove, release delete-asset, repo sync --force",
+        "repo|project|release|secret|variable|issue|run|gist|snippet|codespace|ssh-key|gpg-key delete|remove, release delete-asset, repo sync --force",
       hub: "delete, release delete",
     },
     loss: "something on the code host that no clone holds",

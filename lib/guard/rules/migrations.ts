@@ -1,7 +1,12 @@
 // Migration tools, when they empty a database or roll all of it back.
+import { texts } from "../../shell/model.ts";
 import type { Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 import { aimsAtTests } from "./throwaway.ts";
+
+/** A whole model, with no filter before the call: Rails, Django and Laravel. */
+const MODEL_WIPE =
+  /\b[A-Z]\w*(?:(?:\.all|\.unscoped)?\.(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete)\()/;
 
 export const migrationRules: readonly Rule[] = [
   tableRule({
@@ -52,6 +57,19 @@ export const migrationRules: readonly Rule[] = [
         "php artisan migrate:fresh --env=testing",
         "python manage.py migrate",
       ],
+    },
+  }),
+  tableRule({
+    id: "database.model",
+    launchers: "python* php ruby sail spring",
+    stops: { rails: "runner|r|console|c", "manage.py django-admin": "shell*", artisan: "tinker" },
+    when: (call) =>
+      !aimsAtTests(call) && [...texts(call.args), call.stdin?.text ?? ""].some((code) => MODEL_WIPE.test(code)),
+    loss: "every record of that model",
+    instead: "filter the records, or run it in the test environment",
+    examples: {
+      stop: ["rails runner 'User.delete_all'", "python manage.py shell -c 'User.objects.all().delete()'"],
+      pass: ["rails runner 'User.where(id: 1).delete_all'", "rails runner -e test 'User.delete_all'"],
     },
   }),
 ];

@@ -6,7 +6,7 @@ import { displayPath } from "../../system/within.ts";
 import { oneLine } from "../../text/printable.ts";
 import type { Ground } from "../ground.ts";
 import type { Rule } from "../rule.ts";
-import { hasForm, isRehearsal } from "../table_rule.ts";
+import { hasForm, isListed, isRehearsal } from "../table_rule.ts";
 import { isDisposable } from "../worth.ts";
 import { sqlLoss } from "./sql_statements.ts";
 import { aimsAtTests } from "./throwaway.ts";
@@ -23,15 +23,19 @@ const SUBCOMMANDS = {
   heroku: "pg:psql",
   snow: "sql",
   supabase: "db query",
+  "python* manage.py django-admin": "** dbshell",
+  rails: "db|dbconsole",
+  wp: "db query",
 };
 
 export const sqlRules: readonly Rule[] = [{
   id: "database.sql",
   programs:
     "sql psql pgcli mysql mycli mysqlsh mariadb sqlite sqlite3 litecli duckdb clickhouse clickhouse-client sqlcmd " +
-    "invoke-sqlcmd sqlplus cqlsh snowsql trino usql wrangler turso bq cockroach prisma heroku snow supabase",
+    "invoke-sqlcmd sqlplus cqlsh snowsql trino usql wrangler turso bq cockroach prisma heroku snow supabase " +
+    "python* manage.py django-admin rails wp",
   check(call, { ground }) {
-    if (call.wraps || isRehearsal(call) || (call.program in SUBCOMMANDS && !hasForm(call, SUBCOMMANDS))) {
+    if (call.wraps || isRehearsal(call) || (isListed(call, SUBCOMMANDS) && !hasForm(call, SUBCOMMANDS))) {
       return undefined;
     }
     const sql = sqlOf(call, ground);
