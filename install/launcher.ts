@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { onPath } from "../lib/system/on_path.ts";
 import type { Env } from "../lib/system/paths.ts";
 import { realPath } from "../lib/system/project_root.ts";
 
-const isWindows: boolean = process.platform === "win32";
 const HOMEBREW_KEG = /^(.*)\/Cellar\/([^/]+)\/[^/]+\/(.+)$/;
 
 /** The words that start this program, today and after an upgrade. `inUse` are the paths that hooks name now. */
@@ -25,13 +24,6 @@ export function stablePath(binary: string, candidates: readonly string[]): strin
   return links.find((link) =>
     isAbsolute(link) && resolve(link) !== real && !HOMEBREW_KEG.test(link) && realPath(link) === real
   ) ?? real;
-}
-
-/** Every file of that name on PATH. Relative folders are left out: a hook runs in any folder. */
-export function onPath(program: string, env: Env): string[] {
-  const names = isWindows ? [".exe", ".cmd"].map((extension) => program + extension) : [program];
-  return (env.PATH ?? "").split(delimiter).filter((dir) => isAbsolute(dir))
-    .flatMap((dir) => names.map((name) => join(dir, name))).filter((path) => existsSync(path));
 }
 
 function denoArguments(): string[] {

@@ -8,6 +8,7 @@ const suites: Record<string, () => void> = {
   unit: () => deno([...TEST, "tests/unit"]),
   blackbox: () => deno([...TEST, "tests/blackbox"]),
   "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
+  stress: () => deno([...TEST, "tests/stress"]),
   hosts: () => {
     deno(["task", "hosts"]);
     deno([...TEST, "tests/hosts"]);

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
+import { processWithId } from "../../lib/system/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
+import { activity } from "./activity.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
-import { PICKER } from "./tools.ts";
-import { addedDirs, textBeforeCall } from "./transcript.ts";
+import { cardWithNote, PICKER } from "./tools.ts";
+import { addedDirs, contextUsed, textBeforeCall } from "./transcript.ts";
 
 export const adapter: Adapter = {
   parse: parseEvent,
@@ -15,6 +17,7 @@ export const adapter: Adapter = {
       attended,
       blockKeepsAnswer: attended,
       canAsk: attended && !neverAsks,
+      relaysAlerts: attended,
       picker: attended ? PICKER : undefined,
     };
   },
@@ -22,5 +25,21 @@ export const adapter: Adapter = {
   scratchDirs: (env) => ["plans", "projects", "agent-memory", "tasks", "todos"].map((name) => join(userDir(env), name)),
   addedDirs,
   textBeforeCall,
-  render: (verdict, event) => renderHookOutput(verdict, event),
+  contextUsed,
+  process: ({ CLAUDE_PID: pid }) => Number(pid) > 0 ? processWithId(Number(pid)) : undefined,
+  activity,
+  shellSession: (env) => env.CLAUDE_CODE_SESSION_ID,
+  resumeCommand: (id) => ["claude", "--resume", id],
+  render(verdict, event, payload) {
+    const { cardNote, alert } = verdict;
+    return {
+      ...renderHookOutput(
+        verdict,
+        event,
+        cardNote && !verdict.decision ? { updatedInput: cardWithNote(payload, cardNote) } : {},
+      ),
+      // Text that began with a digit and a semicolon would be read as another OSC 9 command.
+      ...alert && { terminalSequence: `\u001b]9;handback: ${alert.title}: ${alert.body}\u0007` },
+    };
+  },
 };

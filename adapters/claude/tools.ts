@@ -65,9 +65,6 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
       };
     case PICKER:
       return pickerOf(input);
-    case "Agent":
-    case "Task":
-      return { kind: "subagent" };
     default:
       return name.startsWith("mcp__")
         ? mcpTool(name.split("__").at(-1)!)
@@ -84,4 +81,14 @@ function pickerOf(input: unknown): Tool {
     multiSelect: v.fallback(v.boolean(), false),
   });
   return { kind: "picker", questions: read(v.object({ questions: v.array(question) }), input).questions };
+}
+
+/** The picker's input with `note` under its first question. An option's preview would cost the whole card. */
+export function cardWithNote(payload: unknown, note: string): object {
+  const input = v.looseObject({ questions: v.array(v.looseObject({ question: v.string() })) });
+  const { tool_input: card } = read(v.object({ tool_input: input }), payload);
+  return {
+    ...card,
+    questions: card.questions.map((one, index) => index === 0 ? { ...one, question: `${one.question}\n${note}` } : one),
+  };
 }

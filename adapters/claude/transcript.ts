@@ -31,3 +31,15 @@ export function addedDirs(transcript: string): string[] {
   const schema = v.object({ type: v.literal("attachment"), attachment: v.object({ snapshot }) });
   return firstMatch(schema, linesNearEnds(transcript, KEY))?.attachment.snapshot.additionalWorkingDirectories ?? [];
 }
+
+export function contextUsed(transcript: string, window: number | undefined): number | undefined {
+  const tokens = v.fallback(v.number(), 0);
+  const usage = v.object({
+    input_tokens: tokens,
+    cache_creation_input_tokens: tokens,
+    cache_read_input_tokens: tokens,
+  });
+  const schema = v.object({ type: v.literal("assistant"), message: v.object({ usage }) });
+  const used = window ? firstMatch(schema, linesFromEnd(transcript, '"usage"'))?.message.usage : undefined;
+  return used && Object.values(used).reduce((sum, count) => sum + count) / window!;
+}

@@ -1,19 +1,24 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
+import { ancestorNamed } from "../../lib/system/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
-import { addedDirs, isInteractive, resultOf } from "./transcript.ts";
+import { addedDirs, contextUsed, isInteractive, resultOf } from "./transcript.ts";
 
 export const adapter: Adapter = {
   parse: parseEvent,
   capabilities(event) {
     // No picker: Codex's returns at once, takes bare labels, and folds away the text above it.
     // No asking: Codex takes "ask" for a failed hook, and runs the command.
-    return { attended: isInteractive(event.transcript), blockKeepsAnswer: false, canAsk: false };
+    return { attended: isInteractive(event.transcript), blockKeepsAnswer: false, canAsk: false, wantsFooter: true };
   },
   scratchDirs: (env) => [join(userDir(env), "memories")],
   addedDirs,
   resultOf,
+  contextUsed,
+  process: () => ancestorNamed(/^codex/),
+  shellSession: (env) => env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID,
+  resumeCommand: (id) => ["codex", "resume", id],
   render: (verdict, event) => renderHookOutput(verdict, event),
 };

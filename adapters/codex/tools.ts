@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
 import { patchedFiles } from "../../lib/shell/patch.ts";
-import { match, mcpTool, optionalText, read } from "../common/payload.ts";
+import { oneLine } from "../../lib/text/printable.ts";
+import { lenient, match, mcpTool, optionalText, read } from "../common/payload.ts";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
@@ -30,6 +31,16 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
       input,
     };
   }
-  if (name.endsWith("spawn_agent")) return { kind: "subagent" };
+  if (name.endsWith("request_user_input_async")) return questionOf(input);
   return name.startsWith("mcp__") ? mcpTool(name.split("__").at(-1)!) : { kind: "other", acts: false };
+}
+
+function questionOf(input: unknown): Tool {
+  const question = v.object({ title: v.string(), options: lenient(v.array(v.string())) });
+  const { questions } = read(v.object({ questions: v.array(question) }), input);
+  const title = oneLine(questions.map(({ title }) => title).join(" "), 300);
+  return {
+    kind: "question",
+    asked: { title, detail: questions.flatMap(({ options = [] }) => options.map((text) => oneLine(text))).join("\n") },
+  };
 }

@@ -42,3 +42,13 @@ export function addedDirs(transcript: string): string[] {
     ...firstMatch(turn, linesFromEnd(transcript, '"turn_context"'))?.payload.sandbox_policy.writable_roots ?? [],
   ];
 }
+
+export function contextUsed(transcript: string): number | undefined {
+  const info = v.object({
+    last_token_usage: v.object({ total_tokens: v.number() }),
+    model_context_window: v.pipe(v.number(), v.minValue(1)),
+  });
+  const found = firstMatch(v.object({ payload: v.object({ info }) }), linesFromEnd(transcript, '"token_count"'))
+    ?.payload.info;
+  return found && found.last_token_usage.total_tokens / found.model_context_window;
+}

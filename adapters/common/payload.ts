@@ -43,17 +43,22 @@ const senderSchema = v.object({
   cwd: optionalText,
   transcript_path: optionalText,
   permission_mode: optionalText,
+  context_window: lenient(v.object({ context_window_size: v.number() })),
 });
 
 /** The fields that open every payload in the format that several hosts share. */
 export function readSender(payload: unknown): Sender {
-  const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode } = read(senderSchema, payload);
+  const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode, context_window } = read(
+    senderSchema,
+    payload,
+  );
   return {
     name: hook_event_name,
     sessionId: session_id,
     agentId: agent_id || undefined,
     cwd: resolve(cwd ?? "."),
     transcript: transcript_path || undefined,
+    contextWindow: context_window?.context_window_size,
     neverAsks: permission_mode === "dontAsk",
   };
 }

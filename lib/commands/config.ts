@@ -14,7 +14,9 @@ export const command: Command = {
   async run(args) {
     const { config, sources: overrides, warnings } = await currentConfig();
     const settings = Object.entries(config).flatMap(([name, value]): [string, unknown][] =>
-      isRecord(value) ? Object.entries(value).map(([key, inner]) => [`${name}.${key}`, inner]) : [[name, value]]
+      isRecord(value) && name !== "notify"
+        ? Object.entries(value).map(([key, inner]) => [`${name}.${key}`, inner])
+        : [[name, value]]
     );
     const sources = Object.fromEntries(settings.map(([key]) => [key, overrides[key] ?? "default"]));
     const files = { user: userConfigFile(), project: projectConfigFile(projectRoot(".")), state: stateDir() };

@@ -4,7 +4,13 @@ import { isRecord, readConfigFile } from "./read_file.ts";
 
 const GUARD_STRICTNESS: readonly unknown[] = ["off", "observe", "block"];
 /** A project's file comes with a clone, so it may not loosen the guard or make us run anything. */
-const USER_ONLY: readonly string[] = ["guard.writeRoots", "guard.disable", "guard.wrappers"];
+const USER_ONLY: readonly string[] = [
+  "guard.writeRoots",
+  "guard.disable",
+  "guard.wrappers",
+  "retention.days",
+  "retention.logDays",
+];
 /** Lists that a project adds to. It replaces the others. */
 const ADDED_TO: readonly string[] = ["tests.commands", "guard.rules"];
 
@@ -24,13 +30,14 @@ export async function applyFile(loaded: LoadedConfig, file: string, scope: "user
 
   for (const [name, value] of Object.entries(values)) {
     const group: unknown = Reflect.get(loaded.config, name);
-    if (isRecord(group) && isRecord(value)) {
+    if (name !== "notify" && isRecord(group) && isRecord(value)) {
       for (const [inner, innerValue] of Object.entries(value)) set(group, inner, `${name}.${inner}`, innerValue);
     } else if (group !== undefined) set(loaded.config, name, name, value);
   }
 }
 
 function projectMaySet(key: string, value: unknown, current: Config): boolean {
+  if (key === "notify") return typeof value === "string";
   if (key === "guard.mode") return GUARD_STRICTNESS.indexOf(value) >= GUARD_STRICTNESS.indexOf(current.guard.mode);
   return !USER_ONLY.includes(key) || (Array.isArray(value) && value.length === 0);
 }

@@ -9,6 +9,7 @@ export interface Config {
   guard: Group<"guard">;
   footer: NonNullable<ConfigFile["footer"]>;
   notify: NonNullable<ConfigFile["notify"]>;
+  retention: Group<"retention">;
 }
 
 export type ReportStyle = Config["report"]["style"];
@@ -20,5 +21,6 @@ export function defaultConfig(): Config {
     guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [] },
     footer: "auto",
     notify: "auto",
+    retention: { days: 30, logDays: 365 },
   };
 }

@@ -19,6 +19,19 @@ const guardRule = v.object({
   instead: described(v.string(), "A safer route."),
 });
 
+const notifier = v.object({
+  command: described(
+    v.pipe(strings, v.minLength(1)),
+    "A program and its arguments. The title and the text are added as two more.",
+  ),
+  afterSeconds: described(
+    v.pipe(v.number(), v.minValue(0)),
+    "A turn of this length is announced when it ends. Default: 60.",
+  ),
+});
+
+const days = v.pipe(v.number(), v.minValue(1));
+
 /** One config file. Every key is optional. */
 export const configFileSchema = v.object({
   $schema: v.optional(v.string()),
@@ -40,7 +53,14 @@ export const configFileSchema = v.object({
     wrappers: described(strings, "More programs that run their arguments as a command. User config only."),
   })),
   footer: described(v.picklist(["auto", "on", "off"]), "Ask agents to append `handback status`. auto: where needed."),
-  notify: described(v.picklist(["auto", "off"]), "Tell you when an agent needs you."),
+  notify: described(
+    v.union([v.picklist(["auto", "off"]), notifier]),
+    "Tell you when an agent needs you. The object form is for the user config only.",
+  ),
+  retention: v.optional(v.object({
+    days: described(days, "Sessions and answers older than this are dropped. User config only."),
+    logDays: described(days, "Log entries older than this are dropped. User config only."),
+  })),
 });
 
 export type ConfigFile = v.InferOutput<typeof configFileSchema>;

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { onPath } from "../system/on_path.ts";
 import type { Env } from "../system/paths.ts";
 
 /** The longest that we wait for one git command. */
@@ -45,7 +46,7 @@ function spawnGit(
   settings: string[],
   input?: string,
 ): Buffer | undefined {
-  const program = findGit(env);
+  const [program] = onPath("git", env, [".exe"]);
   if (!program) return undefined;
   // GIT_DIR and its kin would point git at another repo.
   const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
@@ -71,13 +72,6 @@ function spawnGit(
     windowsHide: true,
   });
   return status === 0 ? stdout : undefined;
-}
-
-// By hand, because Windows and a "." on PATH would both find a `git` that lies in the repo.
-function findGit(env: Env): string | undefined {
-  const name = process.platform === "win32" ? "git.exe" : "git";
-  return (env.PATH ?? env.Path ?? "").split(delimiter).filter((dir) => isAbsolute(dir))
-    .map((dir) => join(dir, name)).find((path) => existsSync(path));
 }
 
 /** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */

@@ -1,4 +1,5 @@
 import type { Env } from "../system/paths.ts";
+import type { HostProcess } from "../system/processes.ts";
 import type { Event, ToolResult } from "./event.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -10,6 +11,10 @@ export interface Capabilities {
   blockKeepsAnswer: boolean;
   /** A hook can have the host ask the user about a tool call. */
   canAsk: boolean;
+  /** The host passes an alert on to the terminal, at this event. */
+  relaysAlerts?: boolean;
+  /** A stop cannot be blocked safely here, so the agent is asked for a footer. */
+  wantsFooter?: boolean;
   /** The name of the tool that shows the user a card of options, where there is one. */
   picker?: string;
 }
@@ -29,6 +34,15 @@ export interface Adapter {
   resultOf?(transcript: string, callId: string): ToolResult | undefined;
   /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
   textBeforeCall?(transcript: string, callId: string): string | undefined;
+  /** The share of the context window that is in use, from 0 to 1. */
+  contextUsed?(transcript: string, window: number | undefined): number | undefined;
+  /** The host's own process, seen from a hook. */
+  process(env: Env): HostProcess | undefined;
+  /** What the host itself says that a session is doing. */
+  activity?(sessionId: string, pid: number, env: Env): "busy" | "waiting" | "idle" | undefined;
+  /** The session's id, seen from the agent's own shell. */
+  shellSession(env: Env): string | undefined;
+  resumeCommand(sessionId: string): string[];
   /** The host's JSON for a verdict. */
   render(verdict: Verdict, event: Event, payload: unknown): object;
 }

@@ -17,7 +17,8 @@ export type Tool =
   /** `paths` are absolute. `input` is the call's whole input, which only tells one edit from another. */
   | { kind: "edit"; paths: string[]; input: unknown; switchesHooksOff?: boolean }
   | { kind: "picker"; questions: CardQuestion[] }
-  | { kind: "subagent" }
+  /** A question that is put to the user while the turn goes on. */
+  | { kind: "question"; asked: { title: string; detail: string } }
   /** `acts`: by its name, the tool changes something, as `create_issue` does. */
   | { kind: "other"; acts: boolean };
 
@@ -72,6 +73,8 @@ export interface Sender {
   agentId?: string;
   cwd: string;
   transcript?: string;
+  /** In tokens, where the event says. */
+  contextWindow?: number;
   /** The user has told the host never to ask them anything. */
   neverAsks?: boolean;
 }

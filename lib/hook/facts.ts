@@ -19,6 +19,8 @@ export interface CallFacts {
   script(): Script | undefined;
   /** It is a command whose every program is known to change nothing, here or anywhere. */
   onlyReads(): boolean;
+  /** Set when the command runs `handback status`. */
+  statusRequest(): { task?: string } | undefined;
   testRun(): TestRun | undefined;
   /** Undefined for a call that changes nothing. */
   footprint(): Footprint | undefined;
@@ -27,6 +29,7 @@ export interface CallFacts {
 const NO_CALL: CallFacts = {
   script: () => undefined,
   onlyReads: () => false,
+  statusRequest: () => undefined,
   testRun: () => undefined,
   footprint: () => undefined,
 };

@@ -23,6 +23,8 @@ export interface Fault {
 export type Finding =
   | { kind: "fault"; fault: Fault }
   | { kind: "harm"; harm: GuardFinding }
+  | { kind: "alert"; state: string; text: string }
+  | { kind: "card-note"; text: string }
   | { kind: "tell-agent"; text: string }
   | { kind: "tell-user"; text: string };
 

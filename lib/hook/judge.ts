@@ -1,6 +1,7 @@
+import { basename } from "node:path";
 import { decideHarm } from "../guard/decide.ts";
 import { messageOf } from "../system/errors.ts";
-import { printable } from "../text/printable.ts";
+import { oneLine, printable } from "../text/printable.ts";
 import { decideCard } from "./decide_card.ts";
 import { decideStop } from "./decide_stop.ts";
 import type { Finding } from "./gate.ts";
@@ -45,10 +46,18 @@ export function judge(draft: Draft, { parts, canBlock, warnings, troubles }: Cir
     ...textsOf(findings, "tell-user"),
     ...speaksUp ? [...warnings, ...troubles] : [],
   ]);
+  const alert = findings.find((finding) => finding.kind === "alert");
   return {
     decision: verdict.decision && { ...verdict.decision, reason: printable(signed([verdict.decision.reason])!) },
     toAgent: signed(textsOf(findings, "tell-agent")),
     toUser: toUser && printable(toUser),
+    cardNote: signed(textsOf(findings, "card-note")),
+    alert: alert && draft.config.notify !== "off"
+      ? {
+        title: oneLine(`${basename(draft.session.root)}: ${alert.state}`, 80),
+        body: oneLine(alert.text || draft.session.presence.task),
+      }
+      : undefined,
   };
 }
 
@@ -63,7 +72,7 @@ function decide(draft: Draft, findings: Finding[], canBlock: boolean): Verdict {
     : decideCard({ ...draft, event }, faults, canBlock);
 }
 
-function textsOf(findings: Finding[], kind: "tell-agent" | "tell-user"): string[] {
+function textsOf(findings: Finding[], kind: "tell-agent" | "tell-user" | "card-note"): string[] {
   return findings.flatMap((finding) => finding.kind === kind ? [finding.text] : []);
 }
 

@@ -1,3 +1,4 @@
+import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import type { LogRecord } from "../log/record.ts";
 import { newSession } from "../session/session.ts";
@@ -82,7 +83,7 @@ async function handleWith(store: Store, delivery: Delivery, troubles: Set<string
       for (const write of writes) write(store);
       return true;
     });
-    if (saved) return verdict;
+    if (saved) return await announce(verdict, delivery, facts, config);
     stored = findSession(store, host, id) ?? addSession(store, stored.session);
   }
   throw new Error("other hooks of this session kept saving first");
@@ -99,4 +100,24 @@ function keepAnswers(
   const above = facts.textAboveCard();
   if (above && !answersOf(store, key, turn.number).includes(above)) saveAnswer(store, key, turn.number, now, above);
   if (event.answer) saveAnswer(store, key, turn.number, now, event.answer);
+}
+
+/** An alert goes to the user's own command, else through the host, else to the desktop. */
+async function announce(
+  verdict: Verdict,
+  { host, event, env, now }: Delivery,
+  facts: Facts,
+  { notify }: Config,
+): Promise<Verdict> {
+  const command = typeof notify === "object" ? notify.command : undefined;
+  if (!verdict.alert || (!command && facts.capabilities().relaysAlerts)) return verdict;
+  const { sendAlert } = await import("../notify/send.ts");
+  const failed = (error: unknown): void =>
+    recordFault(stateDir(env), { at: now, host, message: `The notifier did not start: ${messageOf(error)}` });
+  try {
+    sendAlert(verdict.alert, event.sessionId, command, env, failed);
+  } catch (error) {
+    failed(error);
+  }
+  return { ...verdict, alert: undefined };
 }

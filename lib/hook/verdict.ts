@@ -6,4 +6,14 @@ export interface Verdict {
   toAgent?: string;
   /** Shown to the user, and not to the agent. */
   toUser?: string;
+  /** For the host to pass on to the user's terminal. */
+  alert?: Alert;
+  /** A line to add to the card that the agent is about to show. */
+  cardNote?: string;
+}
+
+/** Both are one safe line. */
+export interface Alert {
+  title: string;
+  body: string;
 }

@@ -1,10 +1,13 @@
-import type { EventOf } from "../hook/event.ts";
+import type { EventOf, ToolCall } from "../hook/event.ts";
 import type { Finding } from "../hook/gate.ts";
 import type { Draft, Part } from "../hook/part.ts";
 import type { Verdict } from "../hook/verdict.ts";
 import { addCall, endCall } from "../store/calls.ts";
+import { addHolds } from "../store/holds.ts";
+import { isWithin } from "../system/within.ts";
+import { maskSecrets } from "../text/secrets.ts";
 import { oneLine } from "../text/printable.ts";
-import { newTurn, type OpenCall, type Session, stopStands, type Turn } from "./session.ts";
+import { callMark, newTurn, type OpenCall, type Session, stopStands, type Turn } from "./session.ts";
 
 const MAX_OPEN_CALLS = 50;
 
@@ -19,7 +22,7 @@ function record(draft: Draft): void {
     close(draft, (call) => call.agentId === event.agentId);
   }
   if (event.kind === "session-end") close(draft, () => true);
-  session.updatedAt = now;
+  session.updatedAt = session.fired[event.name] = now;
   if (event.agentId) return;
 
   session.transcript = event.transcript ?? session.transcript;
@@ -32,7 +35,7 @@ function record(draft: Draft): void {
 
 function settle(draft: Draft, verdict: Verdict): Finding[] {
   const { event, session, now } = draft;
-  if (event.kind === "tool-start" && verdict.decision?.kind !== "deny") open(draft, event.call.id, now);
+  if (event.kind === "tool-start" && verdict.decision?.kind !== "deny") open(draft, event.call, now);
   if (event.agentId) return [];
   if (event.kind === "stop" && stopStands(session.turn)) {
     Object.assign(session.turn, { acted: false, dispatched: false, card: { sentBack: false } } satisfies Partial<Turn>);
@@ -45,17 +48,19 @@ function settle(draft: Draft, verdict: Verdict): Finding[] {
 
 function startTurn(session: Session, prompt: string, now: number): void {
   const last = session.turn;
-  session.turn = newTurn(last.number + 1, oneLine(prompt), now);
+  session.turn = newTurn(last.number + 1, oneLine(maskSecrets(prompt.slice(0, 2000))), now);
   if (last.outcome === "waiting") {
     Object.assign(session.turn, { carriesOver: true, acted: last.acted, pushed: last.pushed });
   }
 }
 
-function open({ event, session, facts, key, onSave }: Draft, callId: string, startedAt: number): OpenCall {
+function open({ event, session, facts, key, onSave }: Draft, toolCall: ToolCall, startedAt: number): OpenCall {
+  const callId = toolCall.id;
   const footprint = facts.footprint();
   const call: OpenCall = {
     callId,
     agentId: event.agentId,
+    mark: callMark(toolCall),
     startedAt,
     acts: footprint?.acts,
     pushes: footprint?.pushes,
@@ -80,13 +85,17 @@ function close({ session, key, now, onSave }: Draft, which: (call: OpenCall) => 
 function recordEnd(draft: Draft<EventOf<"tool-end">>): void {
   const { event: { call: { id, tool }, result: { status } }, session, facts, key, now } = draft;
   const { turn } = session;
-  const call = session.calls.find(({ callId }) => callId === id) ?? open(draft, id, Math.min(session.updatedAt, now));
+  const call = session.calls.find(({ callId }) => callId === id) ??
+    open(draft, draft.event.call, Math.min(session.updatedAt, now));
   close(draft, (other) => other === call);
   if (status === "interrupted" || (status === "failed" && tool.kind !== "shell")) return;
 
   const footprint = facts.footprint();
   if (footprint?.kind === "edit") {
-    draft.onSave((store) => addCall(store, { session: key, id, startedAt: now, endedAt: now, ...footprint }));
+    draft.onSave((store) => {
+      addCall(store, { session: key, id, startedAt: now, endedAt: now, ...footprint });
+      addHolds(store, key, footprint.paths.filter((path) => footprint.trees.some((tree) => isWithin(path, tree))));
+    });
   }
   if (tool.kind === "picker" && id === turn.card.callId) turn.card.answeredAt = now;
   if (status === "running") turn.dispatched = true;

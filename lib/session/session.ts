@@ -1,5 +1,7 @@
+import { newPresence, type Presence } from "../board/presence.ts";
+import { fingerprint } from "../text/fingerprint.ts";
 import type { GuardStop } from "../guard/grants.ts";
-import type { EventOf } from "../hook/event.ts";
+import type { EventOf, ToolCall } from "../hook/event.ts";
 import type { Fault } from "../hook/gate.ts";
 import type { TestRun } from "../tests/runs/recognise.ts";
 
@@ -25,6 +27,16 @@ export interface Session {
   openFolders: string[];
   /** As of the last look at the files. */
   tests: TestState;
+  /** Why the state is not `passed`, and what to run. */
+  testsNote?: string;
+  presence: Presence;
+  /** Of the context window, in percent, when the agent last asked for its footer. */
+  contextUsed?: number;
+  /** Fingerprints of what the agent has been told of other agents. */
+  peersTold?: string;
+  warnedOf: string[];
+  /** When each of the host's events last came. */
+  fired: Record<string, number>;
   /** What went wrong in the last turn and was not sent back, for the next prompt to carry. */
   reminder?: string;
 }
@@ -33,6 +45,8 @@ export interface OpenCall {
   callId: string;
   agentId?: string;
   startedAt: number;
+  /** Matches it to a permission request, which comes with no id. */
+  mark: string;
   /** It may change something, so it has a row among the stored calls. */
   stored?: boolean;
   acts?: boolean;
@@ -100,6 +114,9 @@ export function newSession(host: string, id: string, root: string, now: number):
     calls: [],
     runs: [],
     stops: [],
+    presence: newPresence(now),
+    warnedOf: [],
+    fired: {},
     openFolders: [],
     tests: "not-needed",
   };
@@ -133,4 +150,8 @@ export function isWaiting({ background }: EventOf<"stop">, { runs }: Session): b
 /** Whether the turn's latest stop was judged and let through. */
 export function stopStands({ outcome }: Turn): boolean {
   return outcome === "clean" || outcome === "observed" || outcome === "released";
+}
+
+export function callMark({ name, tool }: Omit<ToolCall, "id">): string {
+  return fingerprint(tool.kind === "shell" ? tool.command : name);
 }

@@ -4,7 +4,7 @@ import type { Tool } from "../hook/event.ts";
 import type { CallFacts } from "../hook/facts.ts";
 import type { Delivery } from "../hook/part.ts";
 import { actsOutside, mayWriteFiles, programMayWrite, subcommandOf } from "../shell/effect.ts";
-import { type Call, isKnown, type Script, type Word } from "../shell/model.ts";
+import { type Call, isKnown, type Script, shown, type Word } from "../shell/model.ts";
 import { readOptions } from "../shell/options.ts";
 import { localWorld, parseCommand } from "../shell/parse.ts";
 import { patchedFiles } from "../shell/patch.ts";
@@ -32,9 +32,20 @@ export function shellFacts(
   return {
     script,
     testRun,
+    statusRequest: () => statusRequestIn(script()),
     onlyReads: () => !script().problem && script().calls.every(isPlainRead),
     footprint: once(() => footprintOf(script(), testRun(), root)),
   };
+}
+
+function statusRequestIn({ calls }: Script): { task?: string } | undefined {
+  // Run from source, the program is `deno run … main.ts`.
+  const call = calls.find(({ program, args }) =>
+    args.some(({ text }) => text === "status") &&
+    (program.startsWith("handback") || args.some(({ text }) => text === process.argv[1]))
+  );
+  const task = call && readOptions(call.args, "--task").value("--task")?.text;
+  return call && { task: task && shown(task) };
 }
 
 /** Stricter than "writes no file here": `git push`, `curl` and a command on another machine reach further. */

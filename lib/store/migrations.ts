@@ -6,6 +6,7 @@ export const migrations: readonly string[] = [
     host TEXT NOT NULL,
     id TEXT NOT NULL,
     revision INTEGER NOT NULL,
+    listed_until INTEGER NOT NULL,
     document TEXT NOT NULL,
     UNIQUE (host, id)
   );
@@ -28,6 +29,8 @@ export const migrations: readonly string[] = [
   ) WITHOUT ROWID;
   CREATE INDEX calls_by_end ON calls (ended_at);
   CREATE TABLE evidence (session INTEGER PRIMARY KEY, document TEXT NOT NULL);
+  CREATE TABLE holds (path TEXT NOT NULL, session INTEGER NOT NULL, PRIMARY KEY (path, session)) WITHOUT ROWID;
+  CREATE TABLE chores (name TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE log (key INTEGER PRIMARY KEY, line TEXT NOT NULL);
   CREATE TABLE log_marks (kind TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID;
   `,

@@ -1,3 +1,4 @@
+import { listedUntil } from "../board/listing.ts";
 import type { Session } from "../session/session.ts";
 import type { Store } from "./store.ts";
 
@@ -23,21 +24,27 @@ export function findSession(store: Store, host: string, id: string): StoredSessi
 /** Adds `session` unless another hook just did, and returns the stored one. */
 export function addSession(store: Store, session: Session): StoredSession {
   const { host, id } = session;
-  const sql = "INSERT OR IGNORE INTO sessions (host, id, revision, document) VALUES (?, ?, 0, ?)";
-  store.run(sql, host, id, JSON.stringify(session));
+  const sql = "INSERT OR IGNORE INTO sessions (host, id, revision, listed_until, document) VALUES (?, ?, 0, ?, ?)";
+  store.run(sql, host, id, listedUntil(session), JSON.stringify(session));
   return findSession(store, host, id)!;
 }
 
 /** Returns false, and saves nothing, when the session has been saved since it was read. */
 export function saveSession(store: Store, { key, revision, session }: StoredSession): boolean {
-  const sql = "UPDATE sessions SET document = ?, revision = revision + 1 WHERE key = ? AND revision = ?";
-  return store.run(sql, JSON.stringify(session), key, revision) === 1;
+  const sql =
+    "UPDATE sessions SET listed_until = ?, document = ?, revision = revision + 1 WHERE key = ? AND revision = ?";
+  return store.run(sql, listedUntil(session), JSON.stringify(session), key, revision) === 1;
 }
 
 /** Every session, the most recently active first. */
 export function allSessions(store: Store): StoredSession[] {
   return store.all<Row>("SELECT key, revision, document FROM sessions").map(fromRow)
     .sort((a, b) => b.session.updatedAt - a.session.updatedAt);
+}
+
+/** The sessions that the board may show. */
+export function listedSessions(store: Store, now: number): StoredSession[] {
+  return store.all<Row>("SELECT key, revision, document FROM sessions WHERE listed_until > ?", now).map(fromRow);
 }
 
 function fromRow({ key, revision, document }: Row): StoredSession {

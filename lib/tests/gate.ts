@@ -6,12 +6,13 @@ import { parseReport, type Report, sectionOf } from "../report/parse.ts";
 import { isWaiting } from "../session/session.ts";
 import { displayPath } from "../system/within.ts";
 import { oneLine } from "../text/printable.ts";
-import { someOf } from "../text/wording.ts";
+import { count, someOf } from "../text/wording.ts";
 import { assess, type Assessment, type Project } from "./assess.ts";
 import { findClaims } from "./claims.ts";
 import { hiddenStatusHint, whyUnproven } from "./messages.ts";
 
-export const MAX_HINTS = 2;
+const MAX_HINTS = 2;
+const FIX_IT = "Fix it and run it again, or say that it fails.";
 
 export interface TestsFacts extends Project {
   /** Whether every one of these trees has commits that no remote has. */
@@ -32,19 +33,15 @@ interface Hearing {
 
 export function testsGate(input: GateInput, project: TestsFacts): Finding[] {
   const { event, config, session, facts } = input;
+  if (event.kind === "tool-start") return beforeCall({ ...input, event }, project);
   if (config.tests.mode === "off") return [];
-  const run = facts.testRun();
-  if (event.kind === "tool-start" && run && !run.proves && session.turn.hints < MAX_HINTS) {
-    return [{ kind: "tell-agent", text: hiddenStatusHint(run) }];
-  }
   if (event.kind !== "stop" || event.agentId || event.answer === undefined) return [];
 
   // After a card, the report is what stood above it, and the stop has only closing words.
   const above = session.turn.card.answeredAt ? facts.textAboveCard() : undefined;
   const report = parseReport(above ? `${above}\n\n${event.answer}` : event.answer);
   const evidence = assess(input.evidence(), project, true);
-  const due = new Set(changedSince(input.evidence(), "handedBack"));
-  const proofDue = evidence.needing.some((path) => due.has(path));
+  const proofDue = isProofDue(input, evidence);
   const hearing: Hearing = {
     input: { ...input, event },
     project,
@@ -60,6 +57,40 @@ export function testsGate(input: GateInput, project: TestsFacts): Finding[] {
   );
 }
 
+/** What is better said now than at the stop. */
+function beforeCall(input: GateInput<EventOf<"tool-start">>, project: TestsFacts): Finding[] {
+  const { event, session, config, facts } = input;
+  const changed = changedSince(input.evidence(), "atPrompt").map((path) =>
+    oneLine(displayPath(path, session.root), 60)
+  );
+  if (event.call.tool.kind === "picker") {
+    // A card can hide the report above it.
+    const files = `${count(changed.length, "file")} changed (${someOf(changed)})`;
+    const tests = config.tests.mode === "off" ? "" : ` Tests ${session.tests}. ${session.testsNote ?? ""}`;
+    return changed.length > 0 && config.report.card !== "off"
+      ? [{ kind: "card-note", text: `${files}.${tests}`.trim() }]
+      : [];
+  }
+  if (config.tests.mode === "off") return [];
+  const run = facts.testRun();
+  if (run) {
+    return !run.proves && session.turn.hints < MAX_HINTS ? [{ kind: "tell-agent", text: hiddenStatusHint(run) }] : [];
+  }
+
+  // The footer is the agent's last call, and so the last chance where a stop is not blocked.
+  const evidence = assess(input.evidence(), project, true);
+  if (event.agentId || !isProofDue(input, evidence) || !["unverified", "failed"].includes(evidence.state)) return [];
+  const step = evidence.state === "failed"
+    ? FIX_IT
+    : `${runIt({ project, evidence })} Or say that the work is untested.`;
+  return [{ kind: "tell-agent", text: `Before you answer: ${whyUnproven(evidence, session)} ${step}` }];
+}
+
+function isProofDue({ evidence }: GateInput, { needing }: Assessment): boolean {
+  const due = new Set(changedSince(evidence(), "handedBack"));
+  return needing.some((path) => due.has(path));
+}
+
 /** Silence is blocked; honesty is not. */
 function missingProof(hearing: Hearing): Fault | undefined {
   const { input: { session: { turn } }, report, claims, evidence: { state }, proofDue } = hearing;
@@ -69,7 +100,7 @@ function missingProof(hearing: Hearing): Fault | undefined {
       gate: "tests",
       rule: "tests.failed",
       blocking: true,
-      message: `${explain(hearing)} Fix it and run it again, or say that it fails.`,
+      message: `${explain(hearing)} ${FIX_IT}`,
     };
   }
   const onlyAsks = (claims.asksUser || sectionOf(report, "DECISION")) && !claims.saysFinished &&
@@ -91,9 +122,7 @@ function testClaim(hearing: Hearing): Fault | undefined {
   if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
   const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
   if (excused && !claim.all) return undefined;
-  const step = state === "failed"
-    ? "Fix it and run it again, or say that it fails."
-    : `${runIt(hearing)} Or say what really ran.`;
+  const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
   return falseClaim(hearing, "claim.tests", `You say "${oneLine(claim.text, 60)}". ${explain(hearing)} ${step}`);
 }
 
@@ -145,7 +174,7 @@ function explain({ input: { session }, evidence }: Hearing): string {
   return whyUnproven(evidence, session);
 }
 
-function runIt({ project, evidence: { needing, run } }: Hearing): string {
+function runIt({ project, evidence: { needing, run } }: Pick<Hearing, "project" | "evidence">): string {
   const command = project.testCommand(needing) ?? (run?.outcome === "passed" && !run.partial ? run.command : undefined);
   return `Run ${command ? `\`${command}\`` : "the tests"} as the last command on its line, with no pipe.`;
 }

@@ -36,6 +36,12 @@ export function whyUnproven({ state, run, stale, needing }: Assessment, { root, 
   return `${describeRun(run)}, so nothing proves ${names(needing)}.`;
 }
 
+/** What stands beside the state on a card or in the footer. */
+export function noteOn(assessment: Assessment, session: Session): string | undefined {
+  if (assessment.state === "not-needed") return undefined;
+  return assessment.state === "passed" ? `${describeRun(assessment.run!)}.` : whyUnproven(assessment, session);
+}
+
 export function hiddenStatusHint({ why, rerun }: TestRun): string {
   return `This test run will not count (${why.replace(/\.$/, "")}). One that does: \`${oneLine(rerun, 300)}\``;
 }

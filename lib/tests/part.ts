@@ -1,16 +1,17 @@
 import type { Config } from "../config/config.ts";
-import { changedSince, type Evidence } from "../evidence/evidence.ts";
+import { changedSince, type Evidence, heldFiles } from "../evidence/evidence.ts";
 import type { Finding } from "../hook/gate.ts";
 import type { Draft, Part, Surroundings } from "../hook/part.ts";
 import type { Verdict } from "../hook/verdict.ts";
 import { stopStands } from "../session/session.ts";
 import { saveEvidence } from "../store/evidence.ts";
+import { replaceHolds } from "../store/holds.ts";
 import { displayPath } from "../system/within.ts";
 import { someOf } from "../text/wording.ts";
 import { assess } from "./assess.ts";
 import { observe, type Observer } from "./facts.ts";
 import { testsGate } from "./gate.ts";
-import { whyUnproven } from "./messages.ts";
+import { noteOn, whyUnproven } from "./messages.ts";
 import { openRun, recordChanges, recordRun, takeFinishedRuns } from "./witness.ts";
 
 const MAX_LOGGED_FILES = 100;
@@ -34,8 +35,13 @@ function record(draft: Draft, observer: Observer): void {
   const finished = takeFinishedRuns(draft, observer);
   if (event.kind !== "tool-end" || finished.length > 0) recordChanges(draft, observer);
   for (const [run, result] of finished) recordRun(draft, run, result, observer);
-  session.tests = assess(evidence, observer, false).state;
-  draft.onSave((store) => saveEvidence(store, key, evidence));
+  const assessment = assess(evidence, observer, false);
+  session.tests = assessment.state;
+  session.testsNote = noteOn(assessment, session);
+  draft.onSave((store) => {
+    saveEvidence(store, key, evidence);
+    replaceHolds(store, key, heldFiles(evidence));
+  });
   if (event.agentId) return;
 
   const { turn } = session;

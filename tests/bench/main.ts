@@ -7,11 +7,12 @@ import { Sandbox } from "../support/sandbox.ts";
 import { compileInto, gnuTime, measure, startSpawner } from "./measure.ts";
 import { printFigures, printHardware, printTarget } from "./print.ts";
 import { EMPTY, type Scenario } from "./scenario.ts";
+import { board } from "./scenarios/board.ts";
 import { repos } from "./scenarios/repo.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 
-const SCENARIOS: Scenario[] = [toolCall, stop, ...repos];
+const SCENARIOS: Scenario[] = [toolCall, stop, ...repos, board];
 
 function refuse(reason: string): never {
   const names = SCENARIOS.map(({ name }) => name).join("|");

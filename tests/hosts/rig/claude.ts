@@ -44,6 +44,11 @@ export const claude: Host = {
   permissions: ["--permission-mode", "default", "--allowedTools", "Bash,Write,Edit"],
   // Claude Code refuses its bypass mode to root, who gets the tools approved in advance instead.
   mostPermissive: process.getuid?.() === 0 ? {} : { permissions: ["--permission-mode", "bypassPermissions"] },
+  asking: {
+    permissions: ["--permission-mode", "default"],
+    reply: (shell) => ({ shell }),
+    dialog: /Do you want to proceed/,
+  },
   addDirFlag: "--add-dir",
   headless: (options, session) => ["-p", ...options, ...(session ? ["--resume", session] : [])],
   ready: /❯/,

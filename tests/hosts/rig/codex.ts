@@ -44,6 +44,16 @@ export const codex: Host = {
 
   permissions: ["--sandbox", "danger-full-access"],
   mostPermissive: { permissions: ["--dangerously-bypass-approvals-and-sandbox"] },
+  asking: {
+    permissions: ["--sandbox", "read-only", "--ask-for-approval", "on-request"],
+    reply: (cmd) => ({
+      tool: {
+        name: "exec_command",
+        input: { cmd, sandbox_permissions: "require_escalated", justification: "It writes." },
+      },
+    }),
+    dialog: /Would you like to run/,
+  },
   addDirFlag: "--add-dir",
   headless: (
     options,

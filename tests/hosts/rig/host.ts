@@ -68,6 +68,8 @@ export interface Host {
   permissions: string[];
   /** The mode in which the host itself stops least. */
   mostPermissive: { permissions?: string[] };
+  /** How to make the interactive host ask before a command, and what it then shows. */
+  asking: { permissions: string[]; reply(command: string): Reply; dialog: RegExp };
   addDirFlag: string;
   /** The arguments of one turn whose prompt is on stdin. */
   headless(options: string[], resumedSession: string | undefined): string[];

@@ -1,0 +1,55 @@
+import { dismiss } from "../board/dismiss.ts";
+import type { InboxItem } from "../board/inbox.ts";
+import { loadAdapters, readBoard, type Row } from "../board/rows.ts";
+import { allSessions } from "../store/sessions.ts";
+import { oneLine, printable } from "../text/printable.ts";
+import { age } from "../text/wording.ts";
+import { type Command, type ExitCode, jsonFlag } from "./command.ts";
+import { paint, print, printJson, type Style } from "./output.ts";
+import { sessionByPrefix } from "./pick_session.ts";
+import { withStore } from "./with_store.ts";
+
+const STYLES: Record<InboxItem["kind"], Style> = {
+  permission: "yellow",
+  decision: "magenta",
+  pending: "cyan",
+  broken: "red",
+};
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Lists what you owe, across agents. An item leaves when you answer that agent, or dismiss it.",
+  flags: { dismiss: { help: "Take a session's items out", value: "SESSION", multiple: true }, json: jsonFlag },
+  examples: [["handback inbox", "see what you owe"], ["handback inbox --dismiss 3f2a", "drop one agent's items"]],
+  async run(args): Promise<ExitCode> {
+    const adapters = await loadAdapters();
+    const now = Date.now();
+    const rows = withStore((store) => {
+      const dismissed = args.values("dismiss").map((prefix) => sessionByPrefix(allSessions(store), prefix).session);
+      for (const { host, id } of dismissed) dismiss(store, host, id, now);
+      return readBoard(store, adapters, process.env, now).filter(({ inbox }) => inbox.length > 0);
+    });
+    if (args.has("json")) printJson(rows.flatMap(({ inbox }) => inbox));
+    else print(describeInbox(rows, now));
+    return 0;
+  },
+};
+
+export function describeInbox(rows: readonly Row[], now: number): string {
+  return rows.filter(({ inbox }) => inbox.length > 0).map(({ stored: { session }, project, since, inbox }) =>
+    [
+      `${paint("bold", oneLine(project, 40))} ${
+        paint(
+          "dim",
+          oneLine(`${session.host} ${session.id.slice(0, 13)} · ${age(now - since)} · ${session.presence.task}`, 100),
+        )
+      }`,
+      ...inbox.flatMap(({ kind, title, detail }) => [
+        `  ${paint(STYLES[kind], kind.padEnd(10))} ${oneLine(title, 300)}`,
+        ...printable(detail).split("\n").filter((line) => line.trim() && !title.includes(line)).map((line) =>
+          `${" ".repeat(13)}${line}`
+        ),
+      ]),
+    ].join("\n")
+  ).join("\n\n") || "You owe nothing.";
+}

@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from "node:fs";
+import { codeOf } from "./errors.ts";
+
+const MAX_ANCESTORS = 4;
+
+export interface HostProcess {
+  pid: number;
+  /** Tells it from a later process with the same id, where the system says. */
+  started?: string;
+}
+
+interface ProcessInfo extends HostProcess {
+  name: string;
+  parent: number;
+}
+
+export function processWithId(pid: number): HostProcess {
+  return { pid, started: fromProc(pid)?.started };
+}
+
+/** The nearest process above this one whose name fits. None on Windows, where finding it would cost a second. */
+export function ancestorNamed(name: RegExp): HostProcess | undefined {
+  if (process.platform === "win32") return undefined;
+  const describe = existsSync("/proc/self/stat") ? fromProc : fromPs;
+  let info = describe(process.ppid);
+  for (let level = 1; info && !name.test(info.name); level++) {
+    info = level < MAX_ANCESTORS ? describe(info.parent) : undefined;
+  }
+  return info && { pid: info.pid, started: info.started };
+}
+
+/** `closely` also catches a process that has exited unreaped, and an id that was given out again. */
+export function isAlive({ pid, started }: HostProcess, closely: boolean): boolean {
+  if (closely && started) return fromProc(pid)?.started === started;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+function fromProc(pid: number): ProcessInfo | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const nameEnd = stat.lastIndexOf(")");
+    const fields = stat.slice(nameEnd + 2).split(" ", 20);
+    if (fields[0] === "Z") return undefined;
+    return { pid, name: stat.slice(stat.indexOf("(") + 1, nameEnd), parent: Number(fields[1]), started: fields[19] };
+  } catch {
+    return undefined;
+  }
+}
+
+function fromPs(pid: number): ProcessInfo | undefined {
+  const { stdout } = process.getBuiltinModule("node:child_process")
+    .spawnSync("/bin/ps", ["-o", "ppid=,comm=", "-p", String(pid)], { encoding: "utf8", timeout: 1000 });
+  const [, parent, path] = /^\s*(\d+) (.+)/.exec(stdout ?? "") ?? [];
+  return path ? { pid, name: path.split("/").at(-1)!, parent: Number(parent) } : undefined;
+}
