@@ -71,6 +71,13 @@ const cluster: Wrapper[] = [
     place: "remote",
   },
 ];
+const flyConsole: Wrapper[] = [{
+  subcommand: "ssh console",
+  valued: "-a --app",
+  text: "-C --command",
+  onlyText: true,
+  place: "remote",
+}];
 const conda: Wrapper[] = [{ subcommand: "run", valued: "-n --name -p --prefix", chdir: "--cwd" }];
 
 export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
@@ -156,6 +163,16 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
     place: "remote",
   }],
   sshpass: [{ valued: "-p -f -d" }],
+  fly: flyConsole,
+  flyctl: flyConsole,
+  gcloud: [{
+    subcommand: "compute ssh",
+    valued: "--zone --project",
+    skip: 1,
+    text: "--command",
+    onlyText: true,
+    place: "remote",
+  }],
   heroku: [{ subcommand: "run", valued: "-a --app -r --remote", joins: true, losesStatus: true, place: "remote" }],
   wsl: [{ valued: "-d --distribution -u --user", chdir: "--cd", joins: true }],
 };

@@ -16,9 +16,6 @@ const SHELLS: readonly string[] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "f
 /** What `call` starts. Sets `call.wraps` when that is all it does. */
 export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
   if (call.program === "find") return findActions(call);
-  if (call.program === "trap" && call.args.length > 1) {
-    return [textRunBy({ ...call, masked: "it runs in a trap" }, call.args[0]!.text)];
-  }
   const several = fannedOut(call);
   if (several) {
     return several.map((inner) =>

@@ -68,8 +68,13 @@ Deno.test("a target is judged by what it really is", posix, () => {
         "git stash; git stash pop; git checkout .",
         "mv README.md src/app.ts",
         "ssh host 'cd /srv/app && git reset --hard'",
+        "fly ssh console -a shop -C 'rm -r /data'",
+        "gcloud compute ssh web --zone z --command 'rm -r /data'",
+        "trap 'rm -rf \"$d\"' EXIT; d=src",
       ],
       pass: [
+        "trap 'rm -rf \"$d\"' EXIT; d=$(mktemp -d)",
+        'd=$(mktemp -d); tidy() { rm -rf "$d"; }; trap tidy EXIT',
         "rm dist/link",
         "rm -rf dist",
         "echo x > ../tree/a.txt",

@@ -43,6 +43,7 @@ export interface Scope {
   repeats?: boolean;
   stdin: Input | undefined;
   steps: { taken: number };
+  traps: { handler: string; scope: Scope }[];
   /** Every call so far, of any shell in this text. */
   calls: Call[];
 }

@@ -40,7 +40,9 @@ const MAX_STEPS = 20_000;
 export function walkBash(source: string, start: Start, reader: Reader): void {
   const { cwd, env, place, positionals, stdin, masked, errexit = false, pipefail = false, depth } = start;
   const variables = new Map(Object.entries(env).map(([name, text]) => [name, [{ text }]]));
+  const traps: Scope["traps"] = [];
   walkScript(parse(source), {
+    traps,
     shell: {
       cwd,
       previousDirs: [],
@@ -64,6 +66,12 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
     calls: [],
     steps: { taken: 0 },
   });
+  // A handler runs last, and sees the variables as they are by then.
+  for (const { handler, scope } of traps) {
+    reader.spend(handler);
+    scope.shell.hasLeft = false;
+    walkScript(parse(handler), { ...scope, source: handler, masked: "it runs in a trap" });
+  }
 }
 
 function walkScript(script: ParsedScript, scope: Scope): void {
@@ -187,7 +195,8 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
   scope.calls.push(innermost);
 
   const inside: Scope = { ...scope, depth: depth + 1, stdin: call.stdin };
-  if (call.program === "eval") {
+  if (call.program === "trap" && call.args.length > 1) scope.traps.push({ handler: call.args[0]!.text, scope: inside });
+  else if (call.program === "eval") {
     const source = texts(call.args).join(" ");
     reader.spend(source);
     if (!isKnown(source)) shell.hasUnread = true;
@@ -220,7 +229,7 @@ function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
   try {
     reader.spend(source);
     const quiet: Reader = { ...reader, add: (call) => call, complain };
-    walkScript(parse(source), { ...scope, source, reader: quiet, calls: [], steps: { taken: 0 } });
+    walkScript(parse(source), { ...scope, source, reader: quiet, calls: [], traps: [], steps: { taken: 0 } });
   } catch {
     complain();
   }
