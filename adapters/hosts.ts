@@ -1,13 +1,23 @@
+import type { HostHealth } from "../install/doctor/check.ts";
 import type { HostSettings } from "../install/host_settings.ts";
 import type { Adapter } from "../lib/hook/adapter.ts";
 
 interface Host {
   adapter(): Promise<{ adapter: Adapter }>;
   settings(): Promise<{ settings: HostSettings }>;
+  health(): Promise<{ health: HostHealth }>;
 }
 
 /** Every host, by the name that commands use. A hook loads one adapter and no more. */
 export const hosts: Record<string, Host> = {
-  claude: { adapter: () => import("./claude/adapter.ts"), settings: () => import("./claude/settings.ts") },
-  codex: { adapter: () => import("./codex/adapter.ts"), settings: () => import("./codex/settings.ts") },
+  claude: {
+    adapter: () => import("./claude/adapter.ts"),
+    settings: () => import("./claude/settings.ts"),
+    health: () => import("./claude/health.ts"),
+  },
+  codex: {
+    adapter: () => import("./codex/adapter.ts"),
+    settings: () => import("./codex/settings.ts"),
+    health: () => import("./codex/health.ts"),
+  },
 };

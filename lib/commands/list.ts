@@ -9,6 +9,7 @@ interface Listing {
 export const commands: Record<string, Listing> = {
   install: { summary: "Add the hooks to your agents' settings", load: () => import("./install.ts") },
   uninstall: { summary: "Take the hooks out again", load: () => import("./uninstall.ts") },
+  doctor: { summary: "Prove that the hooks run and are trusted", load: () => import("./doctor.ts") },
   demo: { summary: "Watch scripted agents go through handback", load: () => import("./demo.ts") },
   board: { summary: "Every agent, the neediest first", load: () => import("./board.ts") },
   inbox: { summary: "What you owe, across agents", load: () => import("./inbox.ts") },
@@ -20,5 +21,6 @@ export const commands: Record<string, Listing> = {
   explain: { summary: "Judge a shell command without running it", load: () => import("./explain.ts") },
   log: { summary: "The signed record of test runs, verdicts and stops", load: () => import("./log.ts") },
   config: { summary: "The effective config, and where each value came from", load: () => import("./config.ts") },
+  completions: { summary: "Tab completion for your shell", load: () => import("./completions.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./hook.ts") },
 };

@@ -1,5 +1,5 @@
 import { describeTurn, viewTurn } from "../session/turn_view.ts";
-import { faultsSince } from "../store/faults.ts";
+import { recentFaults } from "../store/faults.ts";
 import { allSessions } from "../store/sessions.ts";
 import { stateDir } from "../system/paths.ts";
 import { projectRoot } from "../system/project_root.ts";
@@ -8,8 +8,6 @@ import { type Command, jsonFlag } from "./command.ts";
 import { paint, print, printError, printJson } from "./output.ts";
 import { sessionByPrefix } from "./pick_session.ts";
 import { withStore } from "./with_store.ts";
-
-const DAY_MS = 24 * 3600 * 1000;
 
 export const command: Command = {
   operands: "[SESSION]",
@@ -36,7 +34,7 @@ export const command: Command = {
 
 function reportHookFaults(): void {
   const now = Date.now();
-  for (const { at, host, message } of faultsSince(stateDir(), now - DAY_MS).slice(-3)) {
+  for (const { at, host, message } of recentFaults(stateDir(), now).slice(-3)) {
     printError(`handback: a hook failed ${age(now - at)} ago (${host}): ${message}`);
   }
 }

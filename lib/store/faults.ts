@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { writeAll } from "../system/stdio.ts";
 import { oneLine } from "../text/printable.ts";
 
+const DAY_MS = 24 * 3600 * 1000;
 const MAX_FILE_BYTES = 128 * 1024;
 
 export interface HookFault {
@@ -29,8 +30,8 @@ export function recordFault(dir: string, { at, host, message }: HookFault): void
   }
 }
 
-/** The faults since `since`, oldest first. */
-export function faultsSince(dir: string, since: number): HookFault[] {
+/** The faults of the last day, oldest first. */
+export function recentFaults(dir: string, now: number): HookFault[] {
   const files = [`${faultsFile(dir)}.old`, faultsFile(dir)].filter((file) => existsSync(file));
   return files.flatMap((file) => readFileSync(file, "utf8").split("\n")).flatMap((line): HookFault[] => {
     try {
@@ -38,5 +39,5 @@ export function faultsSince(dir: string, since: number): HookFault[] {
     } catch {
       return []; // A full disk cuts a line short.
     }
-  }).filter((fault) => fault.at >= since);
+  }).filter((fault) => now - fault.at < DAY_MS);
 }

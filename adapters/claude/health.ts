@@ -1,0 +1,73 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fail, type Finding, type HostHealth, ok, type Site } from "../../install/doctor/check.ts";
+import { valueIn } from "../../install/doctor/read_json.ts";
+import { disabledParts } from "../../lib/config/disabled.ts";
+import { userDir } from "./paths.ts";
+
+export const health: HostHealth = {
+  testedWith: "2.1.358",
+  sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
+  plugin(site) {
+    const switches = settingsFiles(site).flatMap((file) =>
+      Object.entries(valueIn(file, "enabledPlugins") ?? {}).flatMap(([name, on]) =>
+        name.startsWith("handback@") ? [{ file, on }] : []
+      )
+    );
+    return switches[0]?.on ? switches[0].file : undefined;
+  },
+  obstacles,
+};
+
+function obstacles(site: Site): Finding[] {
+  const files = settingsFiles(site);
+  const deciding = (...keys: string[]): string | undefined =>
+    files.find((file) => valueIn(file, ...keys) !== undefined);
+  const findings: Finding[] = [];
+
+  const switchFile = deciding("disableAllHooks");
+  if (switchFile && valueIn(switchFile, "disableAllHooks") === true) {
+    findings.push(
+      fail("enabled", `${switchFile} sets disableAllHooks.`, `Remove "disableAllHooks" from ${switchFile}.`),
+    );
+  }
+  const policy = managedFiles().find((file) => valueIn(file, "allowManagedHooksOnly") === true);
+  if (policy) {
+    findings.push(
+      fail(
+        "enabled",
+        `The policy in ${policy} allows only managed hooks.`,
+        "Ask your administrator to add handback's hooks to it.",
+      ),
+    );
+  }
+  const envFile = deciding("env", "HANDBACK_DISABLE");
+  if (envFile && disabledParts({ HANDBACK_DISABLE: String(valueIn(envFile, "env", "HANDBACK_DISABLE")) }) === "all") {
+    findings.push(fail("enabled", `${envFile} sets HANDBACK_DISABLE.`, `Remove "HANDBACK_DISABLE" from ${envFile}.`));
+  }
+  return findings.length > 0 ? findings : [ok("enabled", "No setting or policy file switches hooks off.")];
+}
+
+/** The one that wins comes first. */
+function settingsFiles({ root, env }: Site): string[] {
+  const project = join(root, ".claude");
+  return [
+    ...managedFiles(),
+    join(project, "settings.local.json"),
+    join(project, "settings.json"),
+    join(userDir(env), "settings.json"),
+  ];
+}
+
+function managedFiles(): string[] {
+  const dirs: Partial<Record<string, string>> = {
+    darwin: "/Library/Application Support/ClaudeCode",
+    win32: "C:\\Program Files\\ClaudeCode",
+  };
+  const dir = dirs[process.platform] ?? "/etc/claude-code";
+  const parts = join(dir, "managed-settings.d");
+  return [
+    ...existsSync(parts) ? readdirSync(parts).sort().reverse().map((name) => join(parts, name)) : [],
+    join(dir, "managed-settings.json"),
+  ];
+}

@@ -1,0 +1,135 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { disabledParts } from "../../lib/config/disabled.ts";
+import { loadConfig } from "../../lib/config/load.ts";
+import { isUnused, storedLines } from "../../lib/log/rows.ts";
+import { verifyLines } from "../../lib/log/verify.ts";
+import type { Session } from "../../lib/session/session.ts";
+import { allSessions } from "../../lib/store/sessions.ts";
+import { isCorruption, openStore, type Store, storeFile } from "../../lib/store/store.ts";
+import { codeOf, messageOf } from "../../lib/system/errors.ts";
+import { onPath } from "../../lib/system/on_path.ts";
+import { type Env, stateDir } from "../../lib/system/paths.ts";
+import { age, count } from "../../lib/text/wording.ts";
+import { fail, type Finding, ok, warn } from "./check.ts";
+
+const MIN_FREE_BYTES = 1024 * 1024;
+const CLOCK_SLACK_MS = 60_000;
+
+/** The checks that belong to no host, and the sessions that the store holds. */
+export async function checkOwn(
+  root: string,
+  env: Env,
+  now: number,
+): Promise<{ findings: Finding[]; sessions: Session[] }> {
+  const dir = stateDir(env);
+  const folder = folderCheck(dir);
+  const { findings, sessions } = existsSync(storeFile(dir)) ? storeChecks(dir) : { findings: [], sessions: [] };
+  const ahead = (sessions[0]?.updatedAt ?? 0) - now;
+  return {
+    sessions,
+    findings: [
+      ...await configChecks(root, env),
+      folder,
+      ...findings,
+      ...ahead > CLOCK_SLACK_MS
+        ? [
+          warn(
+            "clock",
+            `The latest event is ${age(ahead)} in the future: the clock was set back.`,
+            "Set the clock right.",
+          ),
+        ]
+        : [],
+      ...onPath("git", env).length > 0 ? [] : [
+        warn(
+          "git",
+          "git is not on PATH, so only edit tools' changes are seen in a repo, and the guard asks more.",
+          "Install git.",
+        ),
+      ],
+    ],
+  };
+}
+
+async function configChecks(root: string, env: Env): Promise<Finding[]> {
+  const { config, warnings } = await loadConfig(root, env);
+  const disabled = disabledParts(env);
+  const modes = `report ${config.report.mode}, tests ${config.tests.mode}, guard ${config.guard.mode}`;
+  return [
+    ...warnings.length > 0
+      ? warnings.map((text) => fail("config", text, "Mend it; `handback config` shows what applies."))
+      : [ok("config", `${modes}.`)],
+    ...disabled.length > 0
+      ? [
+        (disabled === "all" ? fail : warn)(
+          "enabled",
+          `HANDBACK_DISABLE=${env.HANDBACK_DISABLE} is set here.`,
+          "Unset HANDBACK_DISABLE before you start an agent.",
+        ),
+      ]
+      : [],
+  ];
+}
+
+function folderCheck(dir: string): Finding {
+  const elsewhere = "or set HANDBACK_STATE_DIR to another folder.";
+  const file = join(dir, `doctor-${process.pid}`);
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    writeFileSync(file, "x");
+    const { bavail, bsize } = statfsSync(dir);
+    if (bavail * bsize < MIN_FREE_BYTES) {
+      return fail("state", `The disk that holds ${dir} is full.`, `Free some space, ${elsewhere}`);
+    }
+    // The mode counts for root too, whose hooks may run as another user.
+    const locked = [dir, storeFile(dir)].find((path) => existsSync(path) && !(statSync(path).mode & 0o200));
+    return locked
+      ? fail("state", `${locked} is read-only.`, `Run \`chmod u+w\` on it, ${elsewhere}`)
+      : ok("state", `${dir} is writable.`);
+  } catch (error) {
+    const fix = codeOf(error) === "ENOSPC"
+      ? "The disk is full. Free some space"
+      : `Make ${existsSync(dir) ? dir : dirname(dir)} a folder that you can write to`;
+    return fail("state", `Nothing can be written in ${dir}: ${messageOf(error)}`, `${fix}, ${elsewhere}`);
+  } finally {
+    if (existsSync(file)) rmSync(file);
+  }
+}
+
+function storeChecks(dir: string): { findings: Finding[]; sessions: Session[] } {
+  let store: Store | undefined;
+  try {
+    store = openStore(dir);
+    const [damage] = Object.values(store.get<object>("PRAGMA quick_check(1)")!);
+    if (damage !== "ok") throw new Error(`database disk image is malformed (${damage})`);
+    store.transaction(() => {});
+    const sessions = allSessions(store).map(({ session }) => session);
+    const aside = readdirSync(dir).filter((name) => /\.corrupt-\d+-\d+$/.test(name));
+    const logIsSound = isUnused(store) || verifyLines(storedLines(store)).ok;
+    return {
+      sessions,
+      findings: [
+        aside.length > 0
+          ? warn(
+            "store",
+            `A corrupt store was set aside as ${join(dir, aside.at(-1)!)}.`,
+            "Delete it when you no longer need it.",
+          )
+          : ok("store", `Sound, with ${count(sessions.length, "session")}.`),
+        logIsSound
+          ? ok("log", "It verifies.")
+          : fail("log", "The signed log does not verify.", "`handback log verify` names the first bad entry."),
+      ],
+    };
+  } catch (error) {
+    const fix = isCorruption(error)
+      ? `Rename ${storeFile(dir)}, and the next event starts a new one.`
+      : /locked/.test(messageOf(error))
+      ? `Another process holds its lock. End that one; \`fuser ${storeFile(dir)}\` finds it.`
+      : `Mend what it names, or set HANDBACK_STATE_DIR to another folder.`;
+    return { sessions: [], findings: [fail("store", `${storeFile(dir)}: ${messageOf(error)}`, fix)] };
+  } finally {
+    store?.close();
+  }
+}

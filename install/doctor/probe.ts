@@ -1,0 +1,59 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withStore } from "../../lib/commands/with_store.ts";
+import { recentFaults } from "../../lib/store/faults.ts";
+import { findSession } from "../../lib/store/sessions.ts";
+import { version } from "../../lib/system/version.ts";
+import { oneLine } from "../../lib/text/printable.ts";
+import { fail, type Finding, type HostHealth, ok, type Site, warn } from "./check.ts";
+import { hookShell, runProgram } from "./run_program.ts";
+
+/** PowerShell alone takes a good part of a second to start. */
+const SLOW_MS: number = process.platform === "win32" ? 3000 : 1000;
+const SESSION = "doctor-probe";
+
+/** Runs a registered command as the host would. Its state goes to a temp folder, so the board and log stay clean. */
+export function probe(name: string, command: string, health: HostHealth, { env, root }: Site, fix: string): Finding[] {
+  const [shell, ...flags] = hookShell(env) ?? [];
+  if (!shell) {
+    return [warn("runs", "There is no PowerShell on PATH to try the hook with.", "Put powershell.exe on PATH.")];
+  }
+  const state = mkdtempSync(join(tmpdir(), "handback-doctor-"));
+  try {
+    const clean = { ...env, HANDBACK_STATE_DIR: state, HANDBACK_DISABLE: "notify" };
+    const started = performance.now();
+    const { status, stdout, stderr, error } = runProgram(shell, [...flags, command], clean, {
+      cwd: root,
+      input: JSON.stringify(health.sampleEvent(SESSION, root)),
+    });
+    const ms = Math.round(performance.now() - started);
+    const cause = error?.message ??
+      (status !== 0 ? `exit ${status}: ${oneLine(stderr)}` : replyProblem(stdout, name, state));
+    if (cause) return [fail("runs", `\`${command}\` did not work: ${cause}`, fix)];
+
+    const theirs = runProgram(shell, [...flags, command.replace(/ hook \S+$/, " --version")], clean).stdout.trim();
+    return [
+      ms < SLOW_MS ? ok("runs", `A sample event took ${ms} ms, on a new store, through ${shell}.`) : warn(
+        "runs",
+        `A sample event took ${ms} ms.`,
+        "Keep the binary on a local disk, and out of on-access virus scans.",
+      ),
+      ...theirs === `handback ${version}`
+        ? []
+        : [warn("binary", `The hooks run ${oneLine(theirs, 40)}, and this is ${version}.`, fix)],
+    ];
+  } finally {
+    rmSync(state, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function replyProblem(stdout: string, host: string, state: string): string | undefined {
+  try {
+    JSON.parse(stdout);
+  } catch {
+    return `it printed "${oneLine(stdout, 80)}", which is not JSON`;
+  }
+  const recorded = withStore((store) => findSession(store, host, SESSION), state);
+  return recorded ? undefined : recentFaults(state, Date.now())[0]?.message ?? "it did not record the event";
+}
