@@ -1,33 +1,47 @@
-import { paint, print } from "../lib/commands/output.ts";
-import { actor } from "./actor.ts";
+import { loadAdapters, readBoard, type Row } from "../lib/board/rows.ts";
+import { printBoard } from "../lib/board/view/table.ts";
+import { describeInbox } from "../lib/commands/inbox.ts";
+import { print } from "../lib/commands/output.ts";
+import { withStore } from "../lib/commands/with_store.ts";
+import { describeVerification } from "../lib/log/describe.ts";
+import { readSigner } from "../lib/log/key.ts";
+import { storedLines } from "../lib/log/rows.ts";
+import { verifyLines } from "../lib/log/verify.ts";
+import { aloud } from "./narrator.ts";
+import { playScenes } from "./scenes.ts";
 import { setStage, type Stage } from "./stage.ts";
 
 export async function playDemo(): Promise<void> {
   const stage = setStage();
+  const interrupted = (): void => {
+    stage.remove();
+    process.exit(130);
+  };
+  process.on("SIGINT", interrupted);
   try {
-    print("Scripted agents, the real hook, a temp folder. Your own settings and state are not touched.");
-    await reportScene(stage);
+    print("Scripted agents, the real hook, a temp folder. None of their commands is executed.");
+    print("Your own settings and state are not touched.");
+    await playScenes(stage, aloud);
+
+    const rows = await boardOf(stage);
+    await aloud.scene("4. Who needs you, with a few more agents at work: handback board");
+    printBoard(rows, Date.now());
+    await aloud.scene("5. What you owe them: handback inbox");
+    print(describeInbox(rows, Date.now()));
+    await aloud.scene("6. Runs, blocks and grants are in a signed log: handback log verify");
+    const result = withStore(
+      (store) => verifyLines(storedLines(store), readSigner(stage.state)?.publicKey),
+      stage.state,
+    );
+    print(describeVerification(result, "machine", false).join("\n"));
+    print("\nFor your own agents: `handback install`, then keep `handback board --watch` open.");
   } finally {
+    process.off("SIGINT", interrupted);
     stage.remove();
   }
 }
 
-function scene(title: string): void {
-  print(`\n${paint("bold", title)}`);
-}
-
-async function reportScene(stage: Stage): Promise<void> {
-  const agent = actor(stage, "7c1e-handbook", stage.project("handbook", "main", { "setup.md": "# Setup\n" }));
-  scene("A question is left alone");
-  await agent.prompt("Where are the setup steps?");
-  await agent.stop("In setup.md.");
-
-  scene("A turn that changed something ends with a report");
-  await agent.prompt("Add the VPN step");
-  await agent.write("setup.md", "# Setup\n\nJoin the VPN first.\n");
-  await agent.stop("## ✅ DONE\n- Updated setup.md\n\nLet me know if you need anything else!");
-  await agent.stop(
-    "## ✅ DONE\n**Setup now starts with joining the VPN**\n\n## ⏳ PENDING\n**you: add the VPN's address**\n\n" +
-      "It is in no file here. It goes in the first step of setup.md.",
-  );
+export async function boardOf({ state, env }: Stage): Promise<Row[]> {
+  const adapters = await loadAdapters();
+  return withStore((store) => readBoard(store, adapters, env, Date.now()), state);
 }

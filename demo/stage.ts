@@ -9,6 +9,7 @@ export interface Stage {
   dir: string;
   state: string;
   env: Env;
+  hasGit: boolean;
   /** Makes a project with `files`, committed on `branch` where git is installed. */
   project(name: string, branch: string, files: Record<string, string>): string;
   remove(): void;
@@ -26,10 +27,12 @@ export function setStage(): Stage {
     HANDBACK_STATE_DIR: state,
     XDG_CONFIG_HOME: join(dir, "config"),
   };
+  writeFile(join(env.XDG_CONFIG_HOME, "handback", "config.jsonc"), JSON.stringify({ notify: "off" }));
   return {
     dir,
     state,
     env,
+    hasGit: spawnSync("git", ["--version"], { cwd: dir, env, stdio: "ignore" }).status === 0,
     project(name, branch, files) {
       const root = join(dir, name);
       for (const [path, content] of Object.entries(files)) writeFile(join(root, path), content);

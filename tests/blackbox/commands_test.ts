@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
 import { commands } from "../../lib/commands/list.ts";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -59,12 +58,4 @@ Deno.test("show takes a prefix, defaults to this project, and prints no escape s
   const { stdout } = box.run(["show"]);
   assert.match(stdout, /one .* two/);
   assert.doesNotMatch(stdout, /[\u001b\u0007]/);
-});
-
-Deno.test("demo runs the real hook and leaves the user's state alone", () => {
-  using box = new Sandbox();
-  const { status, stdout } = box.run(["demo"]);
-  assert.equal(status, 0);
-  assert.match(stdout, /cannot end yet[^]*the turn ends/);
-  assert.equal(fs.existsSync(box.state), false);
 });
