@@ -20,4 +20,9 @@ export const hosts: Record<string, Host> = {
     settings: () => import("./codex/settings.ts"),
     health: () => import("./codex/health.ts"),
   },
+  cursor: {
+    adapter: () => import("./cursor/adapter.ts"),
+    settings: () => import("./cursor/settings.ts"),
+    health: () => import("./cursor/health.ts"),
+  },
 };

@@ -1,9 +1,13 @@
 import * as v from "valibot";
 import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/hook/event.ts";
-import { lenient, optionalText, read, readSender, unknownEvent } from "../common/payload.ts";
+import { lenient, optionalText, read, readSender, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
+  // Cursor runs Claude Code's hooks too, with its own payloads. Those are for its own entries to handle.
+  if (
+    typeof payload === "object" && payload !== null && ("cursor_version" in payload || "conversation_id" in payload)
+  ) return undefined;
   const sender = readSender(payload);
   const happening = happeningOf(sender, payload);
   return happening && { ...sender, ...happening };
@@ -11,13 +15,8 @@ export function parseEvent(payload: unknown): Event | undefined {
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
   switch (name) {
-    case "SessionStart": {
-      const { source } = read(v.object({ source: optionalText }), payload);
-      return {
-        kind: "session-start",
-        cause: source === "compact" ? "compacted" : source === "resume" ? "resumed" : "new",
-      };
-    }
+    case "SessionStart":
+      return sessionStartOf(payload);
     case "UserPromptSubmit":
       return promptOf(read(v.object({ prompt: optionalText }), payload).prompt ?? "");
     case "PreToolUse":

@@ -1,14 +1,12 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
-import { lenient, match, mcpTool, optionalText, read } from "../common/payload.ts";
+import { lenient, match, mcpTool, optionalText, read, readToolCall } from "../common/payload.ts";
 
 export const PICKER = "AskUserQuestion";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
-  const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
-  const { tool_name: name, tool_input: input, tool_use_id: id = "" } = read(schema, payload);
-  return { id, name, tool: toolOf(name, input, cwd) };
+  return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
 }
 
 /** PostToolUse is no pass by itself: it also fires for work sent to the background, and for a "benign" status 1. */
@@ -40,14 +38,11 @@ export function failureOf(payload: unknown): ToolResult {
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   switch (name) {
     case "Bash":
-    case "PowerShell": {
-      const schema = v.object({ command: v.string(), run_in_background: lenient(v.boolean()) });
-      const { command, run_in_background: background = false } = read(schema, input);
-      return { kind: "shell", command, dialect: name === "Bash" ? "bash" : "powershell", background };
-    }
+    case "PowerShell":
     case "Monitor": {
       const command = match(v.object({ command: v.string() }), input)?.command;
-      return command ? { kind: "shell", command, dialect: "bash", background: true } : { kind: "other", acts: false };
+      const dialect = name === "PowerShell" ? "powershell" : "bash";
+      return command === undefined ? { kind: "other", acts: false } : { kind: "shell", command, dialect };
     }
     case "Write":
     case "Edit":

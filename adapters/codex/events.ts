@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
-import { optionalText, read, readSender, unknownEvent } from "../common/payload.ts";
+import { optionalText, read, readSender, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
@@ -11,13 +11,8 @@ export function parseEvent(payload: unknown): Event | undefined {
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
   switch (name) {
-    case "SessionStart": {
-      const { source } = read(v.object({ source: optionalText }), payload);
-      return {
-        kind: "session-start",
-        cause: source === "compact" ? "compacted" : source === "resume" ? "resumed" : "new",
-      };
-    }
+    case "SessionStart":
+      return sessionStartOf(payload);
     case "UserPromptSubmit": {
       const { prompt: text = "" } = read(v.object({ prompt: optionalText }), payload);
       return text.startsWith("<hook_prompt") ? { kind: "wake", finished: [] } : { kind: "prompt", text };

@@ -3,12 +3,10 @@ import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
 import { patchedFiles } from "../../lib/shell/patch.ts";
 import { oneLine } from "../../lib/text/printable.ts";
-import { lenient, match, mcpTool, optionalText, read } from "../common/payload.ts";
+import { lenient, match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
-  const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
-  const { tool_name: name, tool_input: input, tool_use_id: id = "" } = read(schema, payload);
-  return { id, name, tool: toolOf(name, input, cwd) };
+  return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
 }
 
 /** A shell call ends the same way whether it passed or failed. Other tools fire the event only on success. */
@@ -19,11 +17,7 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   const command = (): string => read(v.object({ command: v.string() }), input).command;
-  if (name === "Bash") {
-    // The tool has this name on Windows too, where it runs PowerShell.
-    const dialect = process.platform === "win32" ? "powershell" : "bash";
-    return { kind: "shell", command: command(), dialect, background: false };
-  }
+  if (name === "Bash") return { kind: "shell", command: command(), dialect: NATIVE_DIALECT };
   if (name === "apply_patch") {
     return {
       kind: "edit",

@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Sender, Tool } from "../../lib/hook/event.ts";
+import type { Happening, Sender, Tool, ToolCall } from "../../lib/hook/event.ts";
+import { BLOCK_OPENING, SIGNATURE } from "../../lib/hook/verdict.ts";
+import { callMark } from "../../lib/session/session.ts";
+import type { Dialect } from "../../lib/shell/model.ts";
 
 /** An optional field. One of another type, as after a change in the host, counts as missing. */
 export function lenient<T extends v.GenericSchema>(schema: T): v.GenericSchema<unknown, v.InferOutput<T> | undefined> {
@@ -36,9 +39,14 @@ export function firstMatch<T extends v.GenericSchema>(
   return undefined;
 }
 
+export const sessionId: v.GenericSchema<string> = v.pipe(v.string(), v.minLength(1), v.maxLength(512));
+
+/** For hosts whose one shell tool runs PowerShell on Windows. */
+export const NATIVE_DIALECT: Dialect = process.platform === "win32" ? "powershell" : "bash";
+
 const senderSchema = v.object({
   hook_event_name: v.string(),
-  session_id: v.pipe(v.string(), v.minLength(1), v.maxLength(512)),
+  session_id: sessionId,
   agent_id: optionalText,
   cwd: optionalText,
   transcript_path: optionalText,
@@ -61,6 +69,24 @@ export function readSender(payload: unknown): Sender {
     contextWindow: context_window?.context_window_size,
     neverAsks: permission_mode === "dontAsk",
   };
+}
+
+/** A host that gives its calls no id gets one made from the call, which is the same at its start and its end. */
+export function readToolCall(payload: unknown, toolOf: (name: string, input: unknown) => Tool): ToolCall {
+  const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
+  const { tool_name: name, tool_input: input, tool_use_id: id } = read(schema, payload);
+  const tool = toolOf(name, input);
+  return { id: id ?? callMark({ name, tool }), name, tool };
+}
+
+/** Some hosts send the reason of a block back as the next prompt. */
+export function isOurOwnMessage(prompt: string): boolean {
+  return prompt.trimStart().startsWith(`${SIGNATURE}${BLOCK_OPENING}`);
+}
+
+export function sessionStartOf(payload: unknown): Happening {
+  const { source } = read(v.object({ source: optionalText }), payload);
+  return { kind: "session-start", cause: source === "compact" ? "compacted" : source === "resume" ? "resumed" : "new" };
 }
 
 export function unknownEvent(name: string): Error {

@@ -24,7 +24,11 @@ export async function guardPart(
     root: session.root,
     env,
     writeRoots: guard.writeRoots,
-    opened: () => [...session.openFolders, ...session.transcript ? adapter.addedDirs?.(session.transcript) ?? [] : []],
+    opened: () => [
+      ...session.openFolders,
+      ...event.addedDirs ?? [],
+      ...session.transcript ? adapter.addedDirs?.(session.transcript) ?? [] : [],
+    ],
     scratch: adapter.scratchDirs(env),
     isOwnWork: ownWork(around, session),
     turnStartedAt: session.turn.startedAt,

@@ -11,6 +11,8 @@ export interface Capabilities {
   blockKeepsAnswer: boolean;
   /** A hook can have the host ask the user about a tool call. */
   canAsk: boolean;
+  /** Context for the agent would be lost at this event. */
+  dropsContext?: boolean;
   /** The host passes an alert on to the terminal, at this event. */
   relaysAlerts?: boolean;
   /** A stop cannot be blocked safely here, so the agent is asked for a footer. */

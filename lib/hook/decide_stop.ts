@@ -5,7 +5,7 @@ import { enforces } from "./enforces.ts";
 import type { EventOf } from "./event.ts";
 import type { Fault, StopGate } from "./gate.ts";
 import type { Draft } from "./part.ts";
-import type { Verdict } from "./verdict.ts";
+import { BLOCK_OPENING, type Verdict } from "./verdict.ts";
 
 /** Blocks per prompt that the user typed. */
 const CAPS = { report: 2, tests: 3, total: 3 } as const;
@@ -75,7 +75,7 @@ function distinct(faults: Fault[]): Fault[] {
 
 function blockReason(faults: Fault[]): string {
   return [
-    "This turn cannot end yet.",
+    BLOCK_OPENING,
     ...faults.map(({ line, message, blocking }) =>
       `- ${blocking ? "" : "Note: "}${line ? `Line ${line}: ` : ""}${message}`
     ),

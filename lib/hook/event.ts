@@ -13,7 +13,7 @@ export interface CardQuestion {
 }
 
 export type Tool =
-  | { kind: "shell"; command: string; dialect: Dialect; background: boolean }
+  | { kind: "shell"; command: string; dialect: Dialect }
   /** `paths` are absolute. `input` is the call's whole input, which only tells one edit from another. */
   | { kind: "edit"; paths: string[]; input: unknown; switchesHooksOff?: boolean }
   | { kind: "picker"; questions: CardQuestion[] }
@@ -59,8 +59,10 @@ export type Happening =
   | { kind: "wait-over" }
   | { kind: "subagent-start" }
   | { kind: "subagent-stop" }
-  /** `answer` is undefined when the host did not send the text. */
-  | { kind: "stop"; answer: string | undefined; background: BackgroundTask[] }
+  /** What the agent has just said, from a host whose stop does not carry it. */
+  | { kind: "words"; text: string }
+  /** `answer` is undefined when the host did not send it alone. `allSaid` is the turn's answers so far, joined. */
+  | { kind: "stop"; answer: string | undefined; allSaid?: string; background: BackgroundTask[] }
   /** The turn ended with no answer: the user pressed Esc, or, with `error`, the host failed. */
   | { kind: "interrupt"; error?: string }
   | { kind: "session-end" };
@@ -73,6 +75,8 @@ export interface Sender {
   agentId?: string;
   cwd: string;
   transcript?: string;
+  /** More folders that the user gave the host, where the event says. */
+  addedDirs?: string[];
   /** In tokens, where the event says. */
   contextWindow?: number;
   /** The user has told the host never to ask them anything. */

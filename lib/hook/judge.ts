@@ -6,7 +6,9 @@ import { decideCard } from "./decide_card.ts";
 import { decideStop } from "./decide_stop.ts";
 import type { Finding } from "./gate.ts";
 import type { Draft, Part } from "./part.ts";
-import type { Verdict } from "./verdict.ts";
+import { SIGNATURE, type Verdict } from "./verdict.ts";
+
+const MAX_UNSAID = 5;
 
 export interface Circumstances {
   parts: Part[];
@@ -49,7 +51,7 @@ export function judge(draft: Draft, { parts, canBlock, warnings, troubles }: Cir
   const alert = findings.find((finding) => finding.kind === "alert");
   return {
     decision: verdict.decision && { ...verdict.decision, reason: printable(signed([verdict.decision.reason])!) },
-    toAgent: signed(textsOf(findings, "tell-agent")),
+    toAgent: signed(whenHeard(draft, textsOf(findings, "tell-agent"))),
     toUser: toUser && printable(toUser),
     cardNote: signed(textsOf(findings, "card-note")),
     alert: alert && draft.config.notify !== "off"
@@ -72,11 +74,19 @@ function decide(draft: Draft, findings: Finding[], canBlock: boolean): Verdict {
     : decideCard({ ...draft, event }, faults, canBlock);
 }
 
+/** Some hosts pass context on only at some events. Until one of those, it waits in the session. */
+function whenHeard({ session, facts, event }: Draft, texts: string[]): string[] {
+  if (event.agentId || (texts.length === 0 && !session.unsaid)) return texts;
+  const all = [...new Set([...session.unsaid ?? [], ...texts])].slice(-MAX_UNSAID);
+  session.unsaid = facts.capabilities().dropsContext ? all : undefined;
+  return session.unsaid ? [] : all;
+}
+
 function textsOf(findings: Finding[], kind: "tell-agent" | "tell-user" | "card-note"): string[] {
   return findings.flatMap((finding) => finding.kind === kind ? [finding.text] : []);
 }
 
 function signed(texts: (string | undefined)[]): string | undefined {
   const text = [...new Set(texts)].filter(Boolean).join("\n");
-  return text === "" ? undefined : `handback: ${text}`;
+  return text === "" ? undefined : SIGNATURE + text;
 }

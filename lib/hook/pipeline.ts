@@ -15,6 +15,7 @@ import { type Facts, gatherFacts } from "./facts.ts";
 import { judge } from "./judge.ts";
 import type { Delivery, Draft } from "./part.ts";
 import { loadParts } from "./parts.ts";
+import { withAnswer } from "./resolve_answer.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** Each lost race means that another hook of the session got through, so this is never reached in practice. */
@@ -47,10 +48,12 @@ export async function handleEvent(delivery: Delivery): Promise<Verdict> {
   }
 }
 
-async function handleWith(store: Store, delivery: Delivery, troubles: Set<string>): Promise<Verdict> {
-  const { host, adapter, event, env, now } = delivery;
-  let stored = findSession(store, host, event.sessionId) ??
-    addSession(store, newSession(host, event.sessionId, projectRoot(adapter.startDir?.(env) ?? event.cwd), now));
+async function handleWith(store: Store, arrived: Delivery, troubles: Set<string>): Promise<Verdict> {
+  const { host, adapter, event: { sessionId, cwd }, env, now } = arrived;
+  let stored = findSession(store, host, sessionId) ??
+    addSession(store, newSession(host, sessionId, projectRoot(adapter.startDir?.(env) ?? cwd), now));
+  const event = withAnswer(arrived.event, stored.session.turn);
+  const delivery: Delivery = { ...arrived, event };
   const { key, session: { id, root } } = stored;
   const { config, warnings } = await loadConfig(root, env);
   const facts = await gatherFacts(delivery, stored.session, config);

@@ -1,3 +1,7 @@
+/** Starts all that we say, so that the agent and the user know who speaks. */
+export const SIGNATURE = "handback: ";
+export const BLOCK_OPENING = "This turn cannot end yet.";
+
 /** What we tell the host. An empty verdict decides nothing; there is no "allow". */
 export interface Verdict {
   /** `block` sends a stop back to the agent; `deny` refuses a tool call, and `ask` leaves it to the user. */

@@ -5,6 +5,7 @@ import type { Verdict } from "../hook/verdict.ts";
 import { addCall, endCall } from "../store/calls.ts";
 import { addHolds } from "../store/holds.ts";
 import { isWithin } from "../system/within.ts";
+import { fingerprint } from "../text/fingerprint.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { oneLine } from "../text/printable.ts";
 import { callMark, newTurn, type OpenCall, type Session, stopStands, type Turn } from "./session.ts";
@@ -27,8 +28,13 @@ function record(draft: Draft): void {
 
   session.transcript = event.transcript ?? session.transcript;
   if (event.kind === "prompt") startTurn(session, event.text, now);
+  const { turn } = session;
+  if (event.kind === "words") turn.words = event.text;
+  if (event.kind === "tool-start" || event.kind === "stop") turn.words = undefined;
   if (event.kind === "stop") {
-    const { turn } = session;
+    turn.heard = event.allSaid === undefined
+      ? undefined
+      : { length: event.allSaid.length, mark: fingerprint(event.allSaid) };
     turn.reportDue = turn.acted || (turn.dispatched && event.background.length > 0);
   }
 }

@@ -39,6 +39,8 @@ export interface Session {
   fired: Record<string, number>;
   /** What went wrong in the last turn and was not sent back, for the next prompt to carry. */
   reminder?: string;
+  /** For the agent, from events at which the host would have dropped it. */
+  unsaid?: string[];
 }
 
 export interface OpenCall {
@@ -84,6 +86,10 @@ export interface Turn {
   blocks: { report: number; tests: number; total: number };
   /** Fingerprints of the answers that were sent back. */
   blockedAnswers: string[];
+  /** What the agent said last, until its stop or its next call. */
+  words?: string;
+  /** How much of a joined answer has been judged already. */
+  heard?: { length: number; mark: string };
   card: CardState;
   /** How the latest stop went. `waiting`: background work will wake the agent, so it was not judged. */
   outcome?: "clean" | "blocked" | "observed" | "released" | "waiting";

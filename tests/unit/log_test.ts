@@ -120,7 +120,7 @@ Deno.test("a lost or damaged key is replaced, and the change is reported", () =>
     const { ok, keys } = log.verify();
     assert.deepEqual([ok, keys.map(({ entry, key }) => [entry, key])], [true, [[1, old], [3, log.key()]]]);
     assert.equal(log.verify(old).problem.entry, 3);
-    assert.match(recentFaults(log.dir, Date.now())[0].message, /new key from entry 3/);
+    assert.match(recentFaults(log.dir, 0)[0].message, /new key from entry 3/);
     if (process.platform !== "win32") assert.equal(fs.statSync(keyFile(log.dir)).mode & 0o777, 0o600);
   }
 });

@@ -1,0 +1,6 @@
+import { join } from "node:path";
+import { type Env, homeDir } from "../../lib/system/paths.ts";
+
+export function userDir(env: Env): string {
+  return join(homeDir(env), ".cursor");
+}

@@ -1,0 +1,48 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import { quoteWord } from "../../lib/shell/quote.ts";
+import { lenient, match, mcpTool, NATIVE_DIALECT, optionalText, read, readToolCall } from "../common/payload.ts";
+
+export function readCall(payload: unknown, cwd: string): ToolCall {
+  return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
+}
+
+/** The output is JSON inside a string. A command with no exit code in it may still be running. */
+export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
+  if (tool.kind !== "shell") return { status: "ok" };
+  const result = v.object({ exitCode: v.number(), output: optionalText, stdout: optionalText });
+  const found = match(v.object({ tool_output: v.pipe(v.string(), v.parseJson(), result) }), payload)?.tool_output;
+  if (!found) return { status: "unknown" };
+  return {
+    status: found.exitCode === 0 ? "ok" : "failed",
+    exitCode: found.exitCode,
+    output: found.output ?? found.stdout,
+  };
+}
+
+export function failureOf(payload: unknown): ToolResult {
+  const schema = v.object({
+    failure_type: optionalText,
+    error_message: optionalText,
+    is_interrupt: lenient(v.boolean()),
+  });
+  const { failure_type: type = "error", error_message: output, is_interrupt } = read(schema, payload);
+  return { status: type === "error" && !is_interrupt ? "failed" : "interrupted", output };
+}
+
+function toolOf(name: string, input: unknown, cwd: string): Tool {
+  if (name === "Shell") {
+    return { kind: "shell", command: read(v.object({ command: v.string() }), input).command, dialect: NATIVE_DIALECT };
+  }
+  if (name.startsWith("MCP:")) return mcpTool(name.slice("MCP:".length));
+  // The documentation does not name the field.
+  const fields = match(v.object({ file_path: optionalText, path: optionalText, target_file: optionalText }), input);
+  const path = fields?.file_path ?? fields?.path ?? fields?.target_file;
+  if (path && name === "Write") return { kind: "edit", paths: [resolve(cwd, path)], input };
+  // A deletion is judged as the command that would do the same.
+  if (path && name === "Delete") {
+    return { kind: "shell", command: `rm -r -- ${quoteWord(resolve(cwd, path))}`, dialect: "bash" };
+  }
+  return { kind: "other", acts: false };
+}

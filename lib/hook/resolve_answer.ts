@@ -1,0 +1,11 @@
+import type { Turn } from "../session/session.ts";
+import { fingerprint } from "../text/fingerprint.ts";
+import type { Event } from "./event.ts";
+
+/** A stop with its own answer, for hosts that send the text ahead of it, or joined to the answers before. */
+export function withAnswer(event: Event, { words, heard }: Turn): Event {
+  if (event.kind !== "stop" || event.answer !== undefined) return event;
+  const { allSaid } = event;
+  const repeats = heard && allSaid !== undefined && fingerprint(allSaid.slice(0, heard.length)) === heard.mark;
+  return { ...event, answer: repeats ? allSaid.slice(heard.length).trim() : allSaid ?? words };
+}
