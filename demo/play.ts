@@ -34,7 +34,7 @@ export async function playDemo(): Promise<void> {
       stage.state,
     );
     print(describeVerification(result, "machine", false).join("\n"));
-    print("\nFor your own agents: `handback install`, then keep `handback board --watch` open.");
+    print("\nNext: `handback install`, then keep `handback board --watch` open.");
   } finally {
     process.off("SIGINT", interrupted);
     stage.remove();
