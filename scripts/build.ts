@@ -1,8 +1,9 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { compileWithBun, repoRoot } from "./bun.ts";
+import { ownTarget } from "./targets.ts";
 
-const suffix: string = process.platform === "win32" ? ".exe" : "";
+const { suffix } = ownTarget;
 const dist: string = join(repoRoot, "dist");
 const fresh: string = join(dist, `building-${process.pid}${suffix}`);
 

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { bunIn, ownTarget, type Target } from "./targets.ts";
 
 export const repoRoot: string = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -14,29 +15,36 @@ const FLAGS: readonly string[] = [
   // Without these two, a project's own files could run code inside the hook.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
+  // Leaves out the parts of the runtime that we never call, and the data of other languages.
+  "--trim-locales=en",
 ];
+
+export type Form = "machine code" | "bytecode";
 
 /**
  * Compiles `entry` to one executable, with the flags of a release. Machine code starts a quarter faster than bytecode,
  * but Bun makes it only for this platform and only from well-typed source.
  */
-export function compileWithBun(entry: string, outfile: string): void {
-  const failure = build(entry, outfile, "--aot");
-  if (failure === undefined) return;
-  compileToBytecode(entry, outfile);
+export function compileWithBun(entry: string, outfile: string): Form {
+  const failure = build(entry, outfile, ["--aot"]);
+  if (failure === undefined) return "machine code";
   console.error(
-    `${failure}\nBun could not compile ${entry} to machine code. It was built as bytecode, which is slower.`,
+    `${failure}\nBun could not compile ${entry} to machine code. It is built as bytecode, which is slower.`,
   );
+  return compileToBytecode(entry, outfile);
 }
 
-export function compileToBytecode(entry: string, outfile: string): void {
-  const failure = build(entry, outfile, "--bytecode");
+/** `other` is for another platform: its target, and the path of its Bun. */
+export function compileToBytecode(entry: string, outfile: string, other?: { target: Target; bun: string }): Form {
+  const cross = other ? [`--target=bun-${other.target.name}`, `--compile-executable-path=${other.bun}`] : [];
+  const failure = build(entry, outfile, ["--bytecode", ...cross]);
   if (failure !== undefined) throw new Error(`Bun could not compile ${entry}:\n${failure}`);
+  return "bytecode";
 }
 
 /** Returns Bun's complaint, if it fails. */
-function build(entry: string, outfile: string, form: "--aot" | "--bytecode"): string | undefined {
-  const args = ["build", ...FLAGS, form, entry, "--outfile", outfile];
+function build(entry: string, outfile: string, flags: readonly string[]): string | undefined {
+  const args = ["build", ...FLAGS, ...flags, entry, "--outfile", outfile];
   const { status, stderr, error } = spawnSync(bunBinary(), args, { cwd: repoRoot, encoding: "utf8" });
   if (error) throw error;
   return status === 0 ? undefined : stderr;
@@ -44,9 +52,6 @@ function build(entry: string, outfile: string, form: "--aot" | "--bytecode"): st
 
 // Deno does not run Bun's install script, so the platform package is called directly.
 function bunBinary(): string {
-  const os = process.platform === "win32" ? "windows" : process.platform;
-  const arch = process.arch === "arm64" ? "aarch64" : process.arch;
-  const libc = existsSync("/etc/alpine-release") ? "-musl" : "";
   const packages = dirname(realpathSync(join(repoRoot, "node_modules", "bun")));
-  return join(packages, "@oven", `bun-${os}-${arch}${libc}`, "bin", os === "windows" ? "bun.exe" : "bun");
+  return bunIn(join(packages, ownTarget.bunPackage), ownTarget);
 }

@@ -9,6 +9,7 @@ const suites: Record<string, () => void> = {
   blackbox: () => deno([...TEST, "tests/blackbox"]),
   "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
   stress: () => deno([...TEST, "tests/stress"]),
+  release: () => deno([...TEST, "tests/release"]),
   hosts: () => {
     deno(["task", "hosts"]);
     deno([...TEST, "tests/hosts"]);

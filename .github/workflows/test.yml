@@ -33,15 +33,15 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: lts/*
-      - name: Install tmux on Linux
-        if: runner.os == 'Linux'
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux
-      - name: Install tmux on macOS
+      - name: Install tmux and the linters on macOS
         if: runner.os == 'macOS'
-        run: brew install tmux
+        run: brew install tmux shellcheck actionlint
       - name: Run every test and check
         if: matrix.build == 'bun'
         run: .ci/run
+      - name: Run the tests of Windows paths
+        if: matrix.build == 'bun' && runner.os == 'Windows'
+        run: npx -y deno test -A --no-check tests/platforms/windows_test.ts
       - name: Run the black-box tests against the deno compile build
         if: matrix.build == 'deno'
         env:
