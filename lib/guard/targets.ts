@@ -40,7 +40,8 @@ export function targetsOf(
   const components = path.split(sep);
   const open = components.findIndex((name) => !isKnown(name) || (word.glob && /[*?[]|[+@!]\(/.test(name)));
   if (open < 0) {
-    const follows = throughLink || /[\\/]\.?$/.test(word.text);
+    // What is no link is resolved too: where case is ignored, that gives the spelling that git and our rules know.
+    const follows = throughLink || /[\\/]\.?$/.test(word.text) || ground.kind(path) !== "link";
     return [{ path: follows ? ground.real(path) : join(ground.real(dirname(path)), basename(path)) }];
   }
   const dir = ground.real(components.slice(0, open).join(sep) + sep);
