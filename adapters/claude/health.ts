@@ -11,10 +11,11 @@ export const health: HostHealth = {
   plugin(site) {
     const switches = settingsFiles(site).flatMap((file) =>
       Object.entries(valueIn(file, "enabledPlugins") ?? {}).flatMap(([name, on]) =>
-        name.startsWith("handback@") ? [{ file, on }] : []
+        name.startsWith("handback@") ? [{ file, name, on }] : []
       )
     );
-    return switches[0]?.on ? switches[0].file : undefined;
+    // Each marketplace's copy has its own switch, and the first file that names it decides.
+    return switches.find((one) => one.on && one === switches.find(({ name }) => name === one.name))?.file;
   },
   obstacles,
 };

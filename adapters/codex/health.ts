@@ -14,7 +14,7 @@ import { userDir } from "./paths.ts";
 
 const onOff = lenient(v.boolean());
 const configSchema = v.object({
-  features: lenient(v.object({ hooks: onOff, codex_hooks: onOff })),
+  features: lenient(v.object({ hooks: onOff, codex_hooks: onOff, plugins: onOff })),
   projects: lenient(v.record(v.string(), v.object({ trust_level: optionalText }))),
   plugins: lenient(v.record(v.string(), v.object({ enabled: onOff }))),
   hooks: lenient(v.object({ state: v.record(v.string(), v.object({ trusted_hash: optionalText, enabled: onOff })) })),
@@ -28,7 +28,9 @@ export const health: HostHealth = {
   sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
   plugin(site) {
     const config = readConfig(site);
-    const plugins = typeof config === "string" ? [] : Object.entries(config.plugins ?? {});
+    const plugins = typeof config === "string" || config.features?.plugins === false
+      ? []
+      : Object.entries(config.plugins ?? {});
     return plugins.some(([name, { enabled }]) => name.startsWith("handback@") && enabled !== false)
       ? configFile(site)
       : undefined;

@@ -1,3 +1,4 @@
+import { hosts } from "../../adapters/hosts.ts";
 import {
   change,
   detail,
@@ -14,6 +15,7 @@ import { planInstall } from "../../install/plan.ts";
 import { isPresent, type Target } from "../../install/target.ts";
 import { unreadableWarning } from "../../install/warnings.ts";
 import { userConfigFile } from "../system/paths.ts";
+import { projectRoot } from "../system/project_root.ts";
 import { printable } from "../text/printable.ts";
 import { count } from "../text/wording.ts";
 import type { Arguments, Command, ExitCode } from "./command.ts";
@@ -42,7 +44,13 @@ async function run(args: Arguments): Promise<ExitCode> {
     return 1;
   }
   const scope = scopeOf(args);
-  const refused = editHosts(chosen, scope, (target, path) => install(target, path, scope, args.has("dry-run")));
+  const warnings = new Map(
+    await Promise.all(chosen.map(async ([name, host]) => [host, await pluginWarning(name, scope)] as const)),
+  );
+  const refused = editHosts(chosen, scope, (target, path) => {
+    install(target, path, scope, args.has("dry-run"));
+    detail("Warning", warnings.get(target.host));
+  });
   if (refused < chosen.length) print(`\n${aboutModes(all)}`);
   return refused > 0 ? 1 : 0;
 }
@@ -59,6 +67,14 @@ function install(target: Target, path: string, scope: Scope, dryRun: boolean): v
     detail("Note", "the command is a path on this machine; mind that if you commit the file.");
   }
   if (!dryRun) detail(changes ? "Step left" : "If not done yet", host.stepLeft(scope));
+}
+
+async function pluginWarning(name: string, scope: Scope): Promise<string | undefined> {
+  const { health } = await hosts[name]!.health();
+  const site = { env: process.env, root: projectRoot(process.cwd()), program: undefined, registrations: [] };
+  const place = health.plugin?.(site);
+  return place && `handback's plugin is switched on too, in ${place}, so events can be handled twice. ` +
+      `Disable the plugin, or run: handback uninstall --host ${name} --scope ${scope}`;
 }
 
 function summary({ host, ours, command }: Target, dryRun: boolean): string {

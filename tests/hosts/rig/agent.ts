@@ -38,10 +38,13 @@ export interface Agent extends AsyncDisposable {
   open(options?: LaunchOptions): Promise<Terminal>;
 }
 
-export async function startAgent(host: Host, sandbox: Sandbox): Promise<Agent> {
+/** `install: false` is for a sandbox whose hooks were registered in another way. */
+export async function startAgent(host: Host, sandbox: Sandbox, { install = true } = {}): Promise<Agent> {
   host.prepare(sandbox);
-  const install = sandbox.run(["install", "--host", host.name]);
-  assert.equal(install.status, 0, install.stdout + install.stderr);
+  if (install) {
+    const { status, stdout, stderr } = sandbox.run(["install", "--host", host.name]);
+    assert.equal(status, 0, stdout + stderr);
+  }
 
   const model = await startModel(host, sandbox.project);
   const connection = host.connect(model.url);
@@ -81,7 +84,7 @@ async function abandon(resource: AsyncDisposable, error: unknown): Promise<never
 }
 
 /** The sandbox's environment, plus what an agent's shell needs: the system's programs, node and npm. */
-function hostEnv(sandbox: Sandbox): Record<string, string> {
+export function hostEnv(sandbox: Sandbox): Record<string, string> {
   const temp = join(sandbox.dir, "tmp");
   mkdirSync(temp, { recursive: true });
   const node = findProgram("node");

@@ -1,0 +1,47 @@
+// Each host's plugin and marketplace. A plugin holds hook entries and no binary.
+import { settings as claude } from "../adapters/claude/settings.ts";
+import { settings as codex } from "../adapters/codex/settings.ts";
+import { settings as gemini } from "../adapters/gemini/settings.ts";
+import type { HostSettings } from "../install/host_settings.ts";
+import { repositoryUrl } from "../lib/system/repository.ts";
+import { version } from "../lib/system/version.ts";
+
+const name = "handback";
+const description = "Runs handback's hooks: reports, test evidence, a command guard and a board of sessions. " +
+  "Needs the handback binary on PATH.";
+
+/** The text of each file, by its path from the repository's root. */
+export function pluginFiles(): Record<string, string> {
+  const manifest = { name, version, description };
+  const credited = { ...manifest, author: { name }, homepage: repositoryUrl, repository: repositoryUrl };
+  const documents = {
+    ".claude-plugin/marketplace.json": {
+      name,
+      description,
+      owner: { name },
+      plugins: [{ name, description, source: "./install/plugins/claude" }],
+    },
+    "install/plugins/claude/.claude-plugin/plugin.json": credited,
+    "install/plugins/claude/hooks/hooks.json": hooksOf(claude, "handback hook claude"),
+
+    ".agents/plugins/marketplace.json": {
+      name,
+      plugins: [{ name, source: { source: "local", path: "./install/plugins/codex" } }],
+    },
+    // No version: Codex's trust covers a plugin's files, so every release would switch the hooks off.
+    "install/plugins/codex/.codex-plugin/plugin.json": { ...credited, version: undefined },
+    "install/plugins/codex/hooks/hooks.json": hooksOf(codex, "handback hook codex"),
+
+    "install/plugins/gemini/gemini-extension.json": manifest,
+    // Gemini CLI takes the shell's "command not found" status for a block. This form suits bash and PowerShell.
+    "install/plugins/gemini/hooks/hooks.json": hooksOf(gemini, "handback hook gemini; exit 0"),
+  };
+  return Object.fromEntries(
+    Object.entries(documents).map(([path, document]) => [path, `${JSON.stringify(document, null, 2)}\n`]),
+  );
+}
+
+function hooksOf({ entries }: HostSettings, command: string): object {
+  const groups = Object.entries(entries(command)).map(([event, hook]) => [event, [{ hooks: [hook] }]]);
+  return { hooks: Object.fromEntries(groups) };
+}
