@@ -20,6 +20,11 @@ export const hosts: Record<string, Host> = {
     settings: () => import("./codex/settings.ts"),
     health: () => import("./codex/health.ts"),
   },
+  gemini: {
+    adapter: () => import("./gemini/adapter.ts"),
+    settings: () => import("./gemini/settings.ts"),
+    health: () => import("./gemini/health.ts"),
+  },
   cursor: {
     adapter: () => import("./cursor/adapter.ts"),
     settings: () => import("./cursor/settings.ts"),

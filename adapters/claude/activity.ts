@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import type { Session } from "../../lib/session/session.ts";
 import { headOf } from "../../lib/system/json_lines.ts";
 import type { Env } from "../../lib/system/paths.ts";
 import { userDir } from "./paths.ts";
 
 /** Claude Code keeps a file for each process. It is undocumented, so anything unexpected in it says nothing. */
-export function activity(sessionId: string, pid: number, env: Env): "busy" | "waiting" | "idle" | undefined {
-  const text = headOf(join(userDir(env), "sessions", `${pid}.json`), 4096);
-  if (!text.includes(JSON.stringify(sessionId))) return undefined;
+export function activity({ id, presence: { process } }: Session, env: Env): "busy" | "waiting" | "idle" | undefined {
+  const text = process ? headOf(join(userDir(env), "sessions", `${process.pid}.json`), 4096) : "";
+  if (!text.includes(JSON.stringify(id))) return undefined;
   return /"status":\s*"(busy|waiting|idle)"/.exec(text)?.[1] as "busy" | "waiting" | "idle" | undefined;
 }

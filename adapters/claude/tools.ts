@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import { readCard } from "../common/card.ts";
 import { lenient, match, mcpTool, optionalText, read, readToolCall } from "../common/payload.ts";
 
 export const PICKER = "AskUserQuestion";
@@ -59,23 +60,12 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
         input,
       };
     case PICKER:
-      return pickerOf(input);
+      return readCard(input);
     default:
       return name.startsWith("mcp__")
         ? mcpTool(name.split("__").at(-1)!)
         : { kind: "other", acts: name === "CronCreate" };
   }
-}
-
-function pickerOf(input: unknown): Tool {
-  const text = v.fallback(v.string(), "");
-  const question = v.object({
-    question: text,
-    header: text,
-    options: v.fallback(v.array(v.object({ label: text, description: text })), []),
-    multiSelect: v.fallback(v.boolean(), false),
-  });
-  return { kind: "picker", questions: read(v.object({ questions: v.array(question) }), input).questions };
 }
 
 /** The picker's input with `note` under its first question. An option's preview would cost the whole card. */

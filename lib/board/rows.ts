@@ -99,7 +99,7 @@ function stateOf(
     return { state: "done" };
   }
 
-  const activity = process && quiet > SETTLE_MS ? adapter?.activity?.(session.id, process.pid, env) : undefined;
+  const activity = quiet > SETTLE_MS ? adapter?.activity?.(session, env) : undefined;
   if (activity === "idle" && session.turn.outcome !== "waiting") return { state: "stale", why: "Interrupted" };
   // No event says that the user approved a long command, but the host is busy again.
   if (waits.length > 0) {

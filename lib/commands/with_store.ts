@@ -19,7 +19,7 @@ function open(dir: string): Store {
   } catch (error) {
     const fix = isCorruption(error)
       ? "The next hook event sets it aside and starts a new one."
-      : "Check that its folder is yours and writable, and that the disk has room.";
+      : "`handback doctor` has the fix.";
     throw new Error(`Cannot open ${storeFile(dir)}: ${messageOf(error)}. ${fix}`);
   }
 }

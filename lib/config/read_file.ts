@@ -51,7 +51,7 @@ async function parseJsonc(text: string): Promise<unknown> {
 function describeIssue(issue: v.BaseIssue<unknown>): string {
   const key = v.getDotPath(issue);
   return issue.kind === "schema"
-    ? `${key} must be ${issue.expected}, not ${issue.received}`
+    ? `${key} must be ${issue.expected?.replace(/[()]/g, "").replaceAll(" |", " or")}, not ${issue.received}`
     : `${key}: ${issue.message.toLowerCase()}`;
 }
 

@@ -1,3 +1,4 @@
+import type { Session } from "../session/session.ts";
 import type { Env } from "../system/paths.ts";
 import type { HostProcess } from "../system/processes.ts";
 import type { Event, ToolResult } from "./event.ts";
@@ -36,12 +37,16 @@ export interface Adapter {
   resultOf?(transcript: string, callId: string): ToolResult | undefined;
   /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
   textBeforeCall?(transcript: string, callId: string): string | undefined;
+  /** The agent's last message, for a host whose stop joins it to all before it. */
+  lastWords?(transcript: string): string | undefined;
+  /** When the conversation was last compacted, for a host with no event for that. */
+  compactedAt?(transcript: string): number | undefined;
   /** The share of the context window that is in use, from 0 to 1. */
   contextUsed?(transcript: string, window: number | undefined): number | undefined;
   /** The host's own process, seen from a hook. */
   process(env: Env): HostProcess | undefined;
   /** What the host itself says that a session is doing. */
-  activity?(sessionId: string, pid: number, env: Env): "busy" | "waiting" | "idle" | undefined;
+  activity?(session: Session, env: Env): "busy" | "waiting" | "idle" | undefined;
   /** The session's id, seen from the agent's own shell. */
   shellSession(env: Env): string | undefined;
   resumeCommand(sessionId: string): string[];

@@ -10,6 +10,8 @@ export interface CardQuestion {
   header: string;
   options: CardOption[];
   multiSelect: boolean;
+  /** It asks for free text, or a plain yes or no, and so has no options. */
+  openEnded: boolean;
 }
 
 export type Tool =

@@ -10,6 +10,8 @@ import type { Delivery } from "./part.ts";
 /** What a gate can learn of the world. Each fact is worked out when it is first asked for, and only once. */
 export interface Facts extends CallFacts {
   capabilities(): Capabilities;
+  /** At a prompt: the conversation was compacted during the last turn, and no event said so. */
+  wasCompacted(): boolean;
   /** What the agent wrote just before the card that the user answered. */
   textAboveCard(): string | undefined;
 }
@@ -36,6 +38,7 @@ const NO_CALL: CallFacts = {
 
 export async function gatherFacts(delivery: Delivery, session: Session, config: Config): Promise<Facts> {
   const { adapter, event, env } = delivery;
+  const lastPromptAt = session.turn.startedAt;
   const isNew = event.kind === "tool-start" ||
     (event.kind === "tool-end" && ![...session.calls, ...session.runs].some(({ callId }) => callId === event.call.id));
   const tool = isNew ? event.call.tool : undefined;
@@ -50,6 +53,9 @@ export async function gatherFacts(delivery: Delivery, session: Session, config: 
   return {
     ...callFacts,
     capabilities: once(() => adapter.capabilities(event, env)),
+    wasCompacted: once(() =>
+      event.kind === "prompt" && (adapter.compactedAt?.(event.transcript ?? "") ?? 0) > lastPromptAt
+    ),
     textAboveCard: once(() => {
       const { answeredAt, callId } = session.turn.card;
       return answeredAt && callId && event.transcript ? adapter.textBeforeCall?.(event.transcript, callId) : undefined;

@@ -22,7 +22,7 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
   if (needsLook && (config.report.mode !== "off" || config.tests.mode !== "off")) {
     parts.push((await import("../tests/part.ts")).testsPart(around, session.root, config));
   }
-  if (kind === "session-start" || kind === "stop" || tool?.kind === "picker") {
+  if (kind === "session-start" || kind === "stop" || tool?.kind === "picker" || facts.wasCompacted()) {
     parts.push({ name: "report", gate: (await import("../report/gate.ts")).reportGate });
   }
 

@@ -52,7 +52,7 @@ async function handleWith(store: Store, arrived: Delivery, troubles: Set<string>
   const { host, adapter, event: { sessionId, cwd }, env, now } = arrived;
   let stored = findSession(store, host, sessionId) ??
     addSession(store, newSession(host, sessionId, projectRoot(adapter.startDir?.(env) ?? cwd), now));
-  const event = withAnswer(arrived.event, stored.session.turn);
+  const event = withAnswer(arrived, stored.session.turn);
   const delivery: Delivery = { ...arrived, event };
   const { key, session: { id, root } } = stored;
   const { config, warnings } = await loadConfig(root, env);

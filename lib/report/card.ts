@@ -19,15 +19,19 @@ const AFTER_LABEL = /(?:[:.,;]|\s[-–—]|—|\*\*|\))\s*(?=[^\s(*])|\s\((?!rec
 
 /** What is wrong with a card, as sentences for the agent. */
 export function cardProblems(questions: readonly CardQuestion[]): string[] {
-  const problems = questions.flatMap(({ question, header, options, multiSelect }) => {
-    const nextSteps = NEXT_STEPS.test(header) || NEXT_STEPS.test(question);
-    const canStop = options.some(({ label }) => STOP_HERE.test(label));
-    return [
-      ...POINTS_ELSEWHERE.test(question) ? ["The card can hide the text above it. Put the facts in the question."] : [],
-      ...optionProblems(options, multiSelect),
-      ...nextSteps && !canStop ? ['Add a "Stop here" option.'] : [],
-    ];
-  });
+  const problems = questions.filter(({ openEnded }) => !openEnded).flatMap(
+    ({ question, header, options, multiSelect }) => {
+      const nextSteps = NEXT_STEPS.test(header) || NEXT_STEPS.test(question);
+      const canStop = options.some(({ label }) => STOP_HERE.test(label));
+      return [
+        ...POINTS_ELSEWHERE.test(question)
+          ? ["The card can hide the text above it. Put the facts in the question."]
+          : [],
+        ...optionProblems(options, multiSelect),
+        ...nextSteps && !canStop ? ['Add a "Stop here" option.'] : [],
+      ];
+    },
+  );
   return [...new Set(problems)];
 }
 

@@ -12,9 +12,15 @@ export function reportGate(input: GateInput): Finding[] {
   if (config.report.mode === "off" || event.agentId) return [];
   switch (event.kind) {
     case "session-start":
+    case "prompt": {
       // A resumed conversation has them already, unless it began before we were installed.
-      if (event.cause === "resumed" && input.session.turn.number > 0) return [];
-      return [{ kind: "tell-agent", text: reportInstructions(config.report, facts.capabilities().picker) }];
+      const hasThem = event.kind === "prompt"
+        ? !facts.wasCompacted()
+        : event.cause === "resumed" && input.session.turn.number > 0;
+      return hasThem
+        ? []
+        : [{ kind: "tell-agent", text: reportInstructions(config.report, facts.capabilities().picker) }];
+    }
     case "tool-start":
       return asFindings(judgeCard({ ...input, event }));
     case "tool-end":

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "./errors.ts";
 
 const MAX_ANCESTORS = 4;
@@ -52,8 +52,22 @@ function fromProc(pid: number): ProcessInfo | undefined {
 }
 
 function fromPs(pid: number): ProcessInfo | undefined {
-  const { stdout } = process.getBuiltinModule("node:child_process")
-    .spawnSync("/bin/ps", ["-o", "ppid=,comm=", "-p", String(pid)], { encoding: "utf8", timeout: 1000 });
-  const [, parent, path] = /^\s*(\d+) (.+)/.exec(stdout ?? "") ?? [];
+  const [, parent, path] = /^\s*(\d+) (.+)/.exec(ps("ppid=,comm=", pid)) ?? [];
   return path ? { pid, name: path.split("/").at(-1)!, parent: Number(parent) } : undefined;
+}
+
+/** The command line of a process that reads from a terminal. Undefined for any other. */
+export function commandAtTerminal({ pid }: HostProcess): string | undefined {
+  try {
+    if (!existsSync("/proc/self/stat")) return /^\s*tty\S+ +(.*)/.exec(ps("tty=,args=", pid))?.[1];
+    const atTerminal = /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`));
+    return atTerminal ? readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function ps(columns: string, pid: number): string {
+  return process.getBuiltinModule("node:child_process")
+    .spawnSync("/bin/ps", ["-o", columns, "-p", String(pid)], { encoding: "utf8", timeout: 1000 }).stdout ?? "";
 }

@@ -123,7 +123,7 @@ function testClaim(hearing: Hearing): Fault | undefined {
   const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
   if (excused && !claim.all) return undefined;
   const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
-  return falseClaim(hearing, "claim.tests", `You say "${oneLine(claim.text, 60)}". ${explain(hearing)} ${step}`);
+  return falseClaim(hearing, "claim.tests", `You say ${quoted(claim.text)}. ${explain(hearing)} ${step}`);
 }
 
 function finishedClaim(hearing: Hearing): Fault | undefined {
@@ -144,7 +144,7 @@ function gitClaim(hearing: Hearing): Fault | undefined {
   if (!claim || (own.length === 0 && !session.turn.acted)) return undefined;
   const trees = [...new Set(own.length > 0 ? own.map(({ tree }) => tree) : [session.root])];
   const held = heldFiles(evidence());
-  const said = `You say "${oneLine(claim.text, 60)}", but`;
+  const said = `You say ${quoted(claim.text)}, but`;
 
   // In a turn that did nothing, the words may be about a commit of an earlier one.
   const since = session.turn.reportDue && !session.turn.carriesOver ? session.turn.startedAt + 1 : 0;
@@ -177,4 +177,8 @@ function explain({ input: { session }, evidence }: Hearing): string {
 function runIt({ project, evidence: { needing, run } }: Pick<Hearing, "project" | "evidence">): string {
   const command = project.testCommand(needing) ?? (run?.outcome === "passed" && !run.partial ? run.command : undefined);
   return `Run ${command ? `\`${command}\`` : "the tests"} as the last command on its line, with no pipe.`;
+}
+
+function quoted(claim: string): string {
+  return `"${oneLine(claim, 60).replace(/[.!]$/, "")}"`;
 }

@@ -60,8 +60,13 @@ export function openTerminal(sandbox: Sandbox, { argv, env, cwd }: Launch): Term
     keys,
     waitFor,
     async type(line) {
-      keys("-l", "--", line);
-      await waitFor(line.slice(0, 40));
+      // A host that is still starting may drop keys.
+      await waitUntil(async () => {
+        keys("C-u");
+        keys("-l", "--", line);
+        for (let tries = 0; tries < 40 && !screen().includes(line.slice(0, 40)); tries++) await sleep(50);
+        return screen().includes(line.slice(0, 40));
+      }, () => `${line} on this screen:\n${screen()}`);
       await sleep(PASTE_WINDOW_MS);
       keys("Enter");
     },

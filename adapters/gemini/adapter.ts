@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import type { Adapter } from "../../lib/hook/adapter.ts";
+import { ancestorNamed, commandAtTerminal, type HostProcess } from "../../lib/system/processes.ts";
+import { parseEvent } from "./events.ts";
+import { userDir } from "./paths.ts";
+import { PICKER } from "./tools.ts";
+import { addedDirs, compactedAt, lastWords, textBeforeCall, wasCancelled } from "./transcript.ts";
+
+export const adapter: Adapter = {
+  parse: parseEvent,
+  capabilities({ name }) {
+    // Neither the payload nor the environment tells a headless run. The process does, as Gemini CLI itself decides.
+    const host = hostProcess();
+    const command = host && commandAtTerminal(host);
+    const attended = command !== undefined && !/ (?:-p|--prompt)(?:[ =]|$)/.test(command);
+    // Headless, "ask" stops the call and the model never learns why.
+    return {
+      attended,
+      blockKeepsAnswer: attended,
+      canAsk: false,
+      picker: attended ? PICKER : undefined,
+      // Context from SessionStart goes in front of the first prompt, and a resumed session then loses both.
+      dropsContext: name !== "BeforeAgent" && name !== "AfterTool",
+    };
+  },
+  startDir: (env) => env.GEMINI_PROJECT_DIR || undefined,
+  scratchDirs: (env) => [join(userDir(env), "tmp"), join(userDir(env), "GEMINI.md")],
+  addedDirs,
+  lastWords,
+  textBeforeCall,
+  compactedAt,
+  process: hostProcess,
+  activity: ({ transcript }) => transcript && wasCancelled(transcript) ? "idle" : undefined,
+  shellSession: () => undefined,
+  resumeCommand: (id) => ["gemini", "--resume", id],
+  render: ({ decision, toAgent, toUser }, event) => ({
+    ...decision && { decision: decision.kind, reason: decision.reason },
+    ...toUser && { systemMessage: toUser },
+    ...toAgent && { hookSpecificOutput: { hookEventName: event.name, additionalContext: toAgent } },
+  }),
+};
+
+function hostProcess(): HostProcess | undefined {
+  return ancestorNamed(/^(?:node|gemini|MainThread)/);
+}

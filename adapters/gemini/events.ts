@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
+import {
+  isOurOwnMessage,
+  lenient,
+  match,
+  optionalText,
+  read,
+  readSender,
+  sessionStartOf,
+  unknownEvent,
+} from "../common/payload.ts";
+import { readCall, resultOf, shellCall } from "./tools.ts";
+
+export function parseEvent(payload: unknown): Event | undefined {
+  const sender = readSender(payload);
+  const happening = happeningOf(sender, payload);
+  const dir = match(
+    v.object({ tool_name: v.literal("run_shell_command"), tool_input: v.object({ dir_path: v.string() }) }),
+    payload,
+  );
+  return happening && { ...sender, cwd: resolve(sender.cwd, dir?.tool_input.dir_path ?? ""), ...happening };
+}
+
+function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
+  switch (name) {
+    case "SessionStart":
+      return sessionStartOf(payload);
+    case "BeforeAgent": {
+      // Headless, what other hooks said at the session's start is put in front of the prompt.
+      const text = (read(v.object({ prompt: optionalText }), payload).prompt ?? "").replace(
+        /^<hook_context>[^]*?<\/hook_context>\s*/,
+        "",
+      );
+      return isOurOwnMessage(text) ? { kind: "wake", finished: [] } : { kind: "prompt", text };
+    }
+    case "BeforeTool":
+      return { kind: "tool-start", call: readCall(payload, cwd) };
+    case "AfterTool": {
+      const call = readCall(payload, cwd);
+      return { kind: "tool-end", call, result: resultOf(call, payload) };
+    }
+    case "Notification":
+      return notificationOf(payload);
+    case "AfterAgent": {
+      const { prompt_response: said } = read(v.object({ prompt_response: optionalText }), payload);
+      return {
+        kind: "stop",
+        answer: undefined,
+        allSaid: said === "[no response text]" ? undefined : said,
+        background: [],
+      };
+    }
+    case "SessionEnd":
+      return { kind: "session-end" };
+    default:
+      throw unknownEvent(name);
+  }
+}
+
+function notificationOf(payload: unknown): Happening | undefined {
+  const schema = v.object({
+    notification_type: optionalText,
+    message: optionalText,
+    details: lenient(v.object({ command: optionalText })),
+  });
+  const { notification_type: type, message, details } = read(schema, payload);
+  if (type !== "ToolPermission") return undefined;
+  return {
+    kind: "wait",
+    reason: "permission",
+    message,
+    call: details?.command ? shellCall(details.command) : undefined,
+  };
+}

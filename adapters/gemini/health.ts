@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../install/doctor/check.ts";
+import { valueIn } from "../../install/doctor/read_json.ts";
+import { realPath } from "../../lib/system/project_root.ts";
+import { isWithin } from "../../lib/system/within.ts";
+import { userDir } from "./paths.ts";
+
+const SYSTEM_DIRS: Partial<Record<string, string>> = {
+  darwin: "/Library/Application Support/GeminiCli",
+  win32: "C:\\ProgramData\\gemini-cli",
+};
+
+export const health: HostHealth = {
+  testedWith: "0.72.0",
+  sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
+  plugin,
+  obstacles: (site) => [switchCheck(site), ...trustCheck(site)],
+};
+
+function plugin({ root, env }: Site): string | undefined {
+  const extensions = join(userDir(env), "extensions");
+  const rules = [valueIn(join(extensions, "extension-enablement.json"), "handback", "overrides") ?? []].flat();
+  const here = `/${root.replaceAll("\\", "/")}/`.replace(/\/+/g, "/");
+  // A rule is a folder: "!" before it disables, "*" after it takes in its subfolders. The last that fits decides.
+  const deciding = rules.map(String).findLast((rule) => {
+    const dir = rule.replace(/^!|\*$/g, "");
+    return rule.endsWith("*") ? here.startsWith(dir) : here === dir;
+  });
+  const dir = join(extensions, "handback");
+  return existsSync(dir) && !deciding?.startsWith("!") ? dir : undefined;
+}
+
+/** The one that wins comes first. */
+function settingsFiles({ root, env }: Site): string[] {
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ??
+    join(SYSTEM_DIRS[process.platform] ?? "/etc/gemini-cli", "settings.json");
+  return [system, join(root, ".gemini", "settings.json"), join(userDir(env), "settings.json")];
+}
+
+function switchCheck(site: Site): Finding {
+  const files = settingsFiles(site);
+  const deciding = files.find((file) => valueIn(file, "hooksConfig", "enabled") !== undefined);
+  if (deciding && valueIn(deciding, "hooksConfig", "enabled") === false) {
+    return fail("enabled", `${deciding} switches hooks off.`, `Remove "hooksConfig.enabled" from ${deciding}.`);
+  }
+  const listing = files.find((file) => [valueIn(file, "hooksConfig", "disabled")].flat().includes("handback"));
+  return listing
+    ? fail("enabled", `${listing} lists handback as disabled.`, "In Gemini CLI, type: /hooks enable handback")
+    : ok("enabled", "No setting switches hooks off.");
+}
+
+function trustCheck(site: Site): Finding[] {
+  const { root, env, registrations } = site;
+  const folderTrust = settingsFiles(site).map((file) => valueIn(file, "security", "folderTrust", "enabled")).find((
+    on,
+  ) => on !== undefined);
+  if (folderTrust === false || env.GEMINI_CLI_TRUST_WORKSPACE === "true") return [];
+  const rules = Object.entries(valueIn(join(userDir(env), "trustedFolders.json")) ?? {})
+    .map(([dir, level]) => ({ dir: realPath(level === "TRUST_PARENT" ? join(dir, "..") : dir), level }))
+    .filter(({ dir }) => isWithin(root, dir)).sort((a, b) => b.dir.length - a.dir.length);
+  if (rules[0] && rules[0].level !== "DO_NOT_TRUST") return [ok("trust", `Gemini CLI trusts ${root}.`)];
+  const report = registrations.some(({ scope }) => scope === "project") ? fail : warn;
+  return [
+    report(
+      "trust",
+      `Gemini CLI does not trust ${root}, and runs no hooks there.`,
+      "Open Gemini CLI there and trust the folder.",
+    ),
+  ];
+}

@@ -1,0 +1,32 @@
+import type { HostSettings } from "../../install/host_settings.ts";
+import { userDir } from "./paths.ts";
+
+const TIMEOUT_MS = 30_000;
+
+// Not PreCompress: it fires before every request, whether or not anything is compressed.
+const EVENTS: readonly string[] = [
+  "SessionStart",
+  "BeforeAgent",
+  "BeforeTool",
+  "AfterTool",
+  "Notification",
+  "AfterAgent",
+  "SessionEnd",
+];
+
+export const settings: HostSettings = {
+  title: "Gemini CLI",
+  programs: ["gemini"],
+  userDir,
+  projectDir: ".gemini",
+  fileName: "settings.json",
+  reads: { comments: true, trailingCommas: false, bom: false },
+  layout: "grouped",
+  entries: (command) =>
+    Object.fromEntries(
+      EVENTS.map((event) => [event, { type: "command", name: "handback", command, timeout: TIMEOUT_MS }]),
+    ),
+  windowsShell: "powershell",
+  autoBlocks: true,
+  stepLeft: () => "start a new Gemini CLI session, in a folder that it trusts.",
+};

@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import { match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { readCard } from "../common/card.ts";
+
+export const PICKER = "ask_user";
+const SHELL = "run_shell_command";
+const TRAILER = /^(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): /;
+
+export function readCall(payload: unknown, cwd: string): ToolCall {
+  return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
+}
+
+export function shellCall(command: string): Omit<ToolCall, "id"> {
+  return { name: SHELL, tool: { kind: "shell", command, dialect: NATIVE_DIALECT } };
+}
+
+/** A failed command differs from one that passed only by the lines after its output. Anything else is no pass. */
+export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
+  const schema = v.object({
+    tool_response: v.object({ llmContent: v.optional(v.unknown()), error: v.optional(v.unknown()) }),
+  });
+  const { llmContent, error } = match(schema, payload)?.tool_response ?? {};
+  if (tool.kind !== "shell") return { status: error ? "failed" : "ok" };
+  const text = (typeof llmContent === "string" ? llmContent : "").replace(
+    /^<untrusted_context[^>]*>\n|\n<\/untrusted_context>\s*$/g,
+    "",
+  );
+  if (/^Command was (?:automatically )?cancelled/.test(text)) return { status: "interrupted" };
+  if (/^Command (?:moved to|is running in) background/.test(text)) return { status: "running" };
+
+  const lines = text.slice(-2000).split("\n");
+  const trailer = lines.slice(lines.findLastIndex((line) => !TRAILER.test(line)) + 1).join("\n");
+  const code = /^Exit Code: (-?\d+)$/m.exec(trailer)?.[1];
+  const output = text.replace(/^Output: /, "");
+  if (code !== undefined) return { status: "failed", exitCode: Number(code), output };
+  if (/^Signal: /m.test(trailer)) return { status: "interrupted", output };
+  return { status: text.startsWith("Output: ") && !error ? "ok" : "unknown", output };
+}
+
+function toolOf(name: string, input: unknown, cwd: string): Tool {
+  if (name === SHELL) return shellCall(read(v.object({ command: v.string() }), input).command).tool;
+  if (name === "write_file" || name === "replace") {
+    return { kind: "edit", paths: [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)], input };
+  }
+  if (name === PICKER) return readCard(input);
+  return name.startsWith("mcp_") ? mcpTool(name.split("_").slice(2).join("_")) : { kind: "other", acts: false };
+}
