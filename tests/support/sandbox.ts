@@ -25,6 +25,10 @@ export function findProgram(name) {
     .find((path) => fs.existsSync(path));
 }
 
+/** Set where no git can be had, as under Wine. A project is then a plain folder, and a test that needs git says so. */
+const withoutGit = Boolean(process.env.HANDBACK_TEST_WITHOUT_GIT);
+export const NEEDS_GIT = "This test needs git.";
+
 export class Sandbox {
   dir = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "handback-test-")));
   home = join(this.dir, "home");
@@ -42,7 +46,7 @@ export class Sandbox {
     ...(isWindows && {
       USERPROFILE: this.home,
       SystemRoot: process.env.SystemRoot,
-      PATH: [this.bin, dirname(findProgram("git"))].join(delimiter),
+      PATH: [this.bin, ...withoutGit ? [] : [dirname(findProgram("git"))]].join(delimiter),
     }),
   };
 
@@ -73,6 +77,7 @@ export class Sandbox {
   }
 
   git(...args) {
+    if (withoutGit) throw new Error(NEEDS_GIT);
     return execFileSync(findProgram("git"), args, {
       cwd: this.project,
       env: { ...this.env, PATH: process.env.PATH },
@@ -84,6 +89,7 @@ export class Sandbox {
   /** Makes the project a repo with `files` committed. */
   initRepo(files = { "README.md": "# Project\n" }) {
     for (const [name, content] of Object.entries(files)) this.write(name, content);
+    if (withoutGit) return;
     this.git("init", "-q");
     this.git("add", "-A");
     this.git("commit", "-qm", "Start");
