@@ -23,7 +23,8 @@ export function turnPart(around: Surroundings): Part {
         addItems(presence, [{ kind: "decision", ...event.call.tool.asked }]);
       }
       if (event.agentId) return [];
-      if (event.kind === "session-start" || event.kind === "prompt") locate(presence, around);
+      // For a late event, this process and its pane are another agent's.
+      if ((event.kind === "session-start" || event.kind === "prompt") && !around.spooledAs) locate(presence, around);
       if (event.kind === "prompt") takePrompt(presence, turn.prompt);
       return event.kind === "stop" ? takeAnswer({ ...draft, event }) : [];
     },

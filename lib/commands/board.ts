@@ -3,7 +3,7 @@ import { statusLine } from "../board/status_line.ts";
 import { branchOf } from "../git/branch.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "./command.ts";
 import { print, printJson } from "./output.ts";
-import { withStore } from "./with_store.ts";
+import { enterSpooledEvents, withStore } from "./with_store.ts";
 
 export const command: Command = {
   maxOperands: 0,
@@ -21,6 +21,7 @@ export const command: Command = {
   async run(args): Promise<ExitCode> {
     const modes = ["watch", "line", "json"].filter(args.has);
     if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
+    await enterSpooledEvents();
     const adapters = await loadAdapters();
     if (args.has("watch")) return await (await import("../board/view/watch.ts")).watchBoard(adapters);
     const now = Date.now();

@@ -1,13 +1,14 @@
 import { dismiss } from "../board/dismiss.ts";
 import type { InboxItem } from "../board/inbox.ts";
 import { loadAdapters, readBoard, type Row } from "../board/rows.ts";
+import { wrap } from "../board/view/lines.ts";
 import { allSessions } from "../store/sessions.ts";
 import { oneLine, printable } from "../text/printable.ts";
 import { age } from "../text/wording.ts";
 import { type Command, type ExitCode, jsonFlag } from "./command.ts";
 import { paint, print, printJson, type Style } from "./output.ts";
 import { sessionByPrefix } from "./pick_session.ts";
-import { withStore } from "./with_store.ts";
+import { enterSpooledEvents, withStore } from "./with_store.ts";
 
 const STYLES: Record<InboxItem["kind"], Style> = {
   permission: "yellow",
@@ -22,6 +23,7 @@ export const command: Command = {
   flags: { dismiss: { help: "Take a session's items out", value: "SESSION", multiple: true }, json: jsonFlag },
   examples: [["handback inbox", "see what you owe"], ["handback inbox --dismiss 3f2a", "drop one agent's items"]],
   async run(args): Promise<ExitCode> {
+    await enterSpooledEvents();
     const adapters = await loadAdapters();
     const now = Date.now();
     const rows = withStore((store) => {
@@ -36,6 +38,7 @@ export const command: Command = {
 };
 
 export function describeInbox(rows: readonly Row[], now: number): string {
+  const width = process.stdout.columns > 40 ? process.stdout.columns : undefined;
   return rows.filter(({ inbox }) => inbox.length > 0).map(({ stored: { session }, project, since, inbox }) =>
     [
       `${paint("bold", oneLine(project, 40))} ${
@@ -46,9 +49,9 @@ export function describeInbox(rows: readonly Row[], now: number): string {
       }`,
       ...inbox.flatMap(({ kind, title, detail }) => [
         `  ${paint(STYLES[kind], kind.padEnd(10))} ${oneLine(title, 300)}`,
-        ...printable(detail).split("\n").filter((line) => line.trim() && !title.includes(line)).map((line) =>
-          `${" ".repeat(13)}${line}`
-        ),
+        ...printable(detail).split("\n").filter((line) => line.trim() && !title.includes(line)).flatMap((line) =>
+          width ? wrap(line, width - 13) : line
+        ).map((line) => `${" ".repeat(13)}${line}`),
       ]),
     ].join("\n")
   ).join("\n\n") || "You owe nothing.";

@@ -4,10 +4,10 @@ import { allSessions } from "../store/sessions.ts";
 import { stateDir } from "../system/paths.ts";
 import { projectRoot } from "../system/project_root.ts";
 import { age } from "../text/wording.ts";
-import { type Command, jsonFlag } from "./command.ts";
+import { type Command, type ExitCode, jsonFlag } from "./command.ts";
 import { paint, print, printError, printJson } from "./output.ts";
 import { sessionByPrefix } from "./pick_session.ts";
-import { withStore } from "./with_store.ts";
+import { enterSpooledEvents, withStore } from "./with_store.ts";
 
 export const command: Command = {
   operands: "[SESSION]",
@@ -16,7 +16,8 @@ export const command: Command = {
     "SESSION is any unique start of its id. Default: the latest session in this project.",
   flags: { json: jsonFlag },
   examples: [["handback show", "the latest session here"], ["handback show 3f2a --json", "one session, for a script"]],
-  run(args) {
+  async run(args): Promise<ExitCode> {
+    await enterSpooledEvents();
     const [prefix] = args.positionals;
     reportHookFaults();
     const view = withStore((store) => {

@@ -10,6 +10,8 @@ import { type Evidence, heldFiles } from "./evidence.ts";
 import { type Change, lookAtFiles, lookAtTree, type Snapshot } from "./tree.ts";
 
 export const MAX_TREES = 32;
+/** No further tree is begun after this. */
+const LOOK_BUDGET_MS = 8000;
 const MAX_NAMED_FILES = 100;
 
 export interface Look {
@@ -26,10 +28,11 @@ export function lookAround(root: string, evidence: Evidence, calls: StoredCall[]
   const touched = calls.flatMap((call) => call.trees).filter((tree) => belongsToProject(tree, root));
   const trees = new Set([root, ...touched, ...Object.keys(evidence.trees)]);
   const look: Look = { trees: {}, changes: [], headMoved: false };
+  const started = performance.now();
   let looked = 0;
   for (const tree of trees) {
     if (!existsSync(tree)) continue;
-    if (++looked > MAX_TREES) break;
+    if (++looked > MAX_TREES || performance.now() - started > LOOK_BUDGET_MS) break;
     // A submodule is looked at once there is a call that could have changed it.
     if (calls.length > 0) { for (const inner of submodulesOf(tree)) trees.add(inner); }
     const seen = lookAtTree(tree, evidence.trees[tree], since, env);

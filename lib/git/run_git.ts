@@ -1,11 +1,16 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { codeOf } from "../system/errors.ts";
 import { onPath } from "../system/on_path.ts";
 import type { Env } from "../system/paths.ts";
 
 /** The longest that we wait for one git command. */
 export const GIT_TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+
+/** A git that hangs once would hang again, so for the rest of that event it is not asked. */
+const SHUN_MS = 30_000;
+let shunnedUntil = 0;
 
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
 const NO_PROGRAMS: readonly string[] = ["core.fsmonitor=false", "log.showSignature=false", "protocol.allow=never"];
@@ -47,7 +52,7 @@ function spawnGit(
   input?: string,
 ): Buffer | undefined {
   const [program] = onPath("git", env, [".exe"]);
-  if (!program) return undefined;
+  if (!program || performance.now() < shunnedUntil) return undefined;
   // GIT_DIR and its kin would point git at another repo.
   const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
   // As variables, because `-c` cannot carry a name with "=" in it.
@@ -55,7 +60,7 @@ function spawnGit(
     [`GIT_CONFIG_KEY_${index}`, setting.slice(0, setting.lastIndexOf("="))],
     [`GIT_CONFIG_VALUE_${index}`, setting.slice(setting.lastIndexOf("=") + 1)],
   ]);
-  const { status, stdout } = process.getBuiltinModule("node:child_process").spawnSync(program, args, {
+  const { status, stdout, error } = process.getBuiltinModule("node:child_process").spawnSync(program, args, {
     cwd: top,
     env: {
       ...Object.fromEntries([...inherited, ...config]),
@@ -71,6 +76,7 @@ function spawnGit(
     maxBuffer: MAX_OUTPUT_BYTES,
     windowsHide: true,
   });
+  if (codeOf(error) === "ETIMEDOUT") shunnedUntil = performance.now() + SHUN_MS;
   return status === 0 ? stdout : undefined;
 }
 

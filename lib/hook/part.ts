@@ -14,6 +14,8 @@ export interface Delivery {
   event: Event;
   env: Env;
   now: number;
+  /** Set for an event that is entered late, from the spool. The host has had its answer, and the files have moved on. */
+  spooledAs?: string;
 }
 
 /** Where a part gets its facts from. */

@@ -16,6 +16,8 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
   const atEdge = kind === "session-start" || kind === "prompt" || kind === "stop";
   const parts: Part[] = [sessionPart];
 
+  if (around.spooledAs) return [sessionPart, ...await lateParts(around)];
+
   const aboutRun = facts.testRun() !== undefined || session.runs.some((run) => run.callId === call?.id);
   const needsLook = aboutRun || status || tool?.kind === "picker" ||
     ["prompt", "wake", "stop", "interrupt"].includes(kind);
@@ -46,6 +48,15 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
   if (status) parts.push((await import("../footer/status_part.ts")).statusPart(around, status.task));
   if (kind === "session-start") parts.push(await retentionPart(around));
   return parts;
+}
+
+/** For an event from the spool: all that records it, and nothing that looks at the files or speaks. */
+async function lateParts(around: Surroundings): Promise<Part[]> {
+  return [
+    (await import("../tests/late_part.ts")).latePart,
+    boardPart,
+    (await import("../board/turn_part.ts")).turnPart(around),
+  ];
 }
 
 function wantsFooter(facts: Facts, { footer }: Config): boolean {

@@ -1,33 +1,21 @@
-import type { Config } from "../config/config.ts";
-import { loadConfig } from "../config/load.ts";
-import type { LogRecord } from "../log/record.ts";
-import { newSession } from "../session/session.ts";
-import { answersOf, saveAnswer } from "../store/answers.ts";
-import { loadEvidence } from "../store/evidence.ts";
+import { existsSync } from "node:fs";
 import { recordFault } from "../store/faults.ts";
-import { addSession, findSession, saveSession, type StoredSession } from "../store/sessions.ts";
 import { isCorruption, memoryStore, openStore, setAside, type Store } from "../store/store.ts";
 import { messageOf } from "../system/errors.ts";
-import { once } from "../system/memo.ts";
-import { stateDir } from "../system/paths.ts";
-import { projectRoot } from "../system/project_root.ts";
-import { type Facts, gatherFacts } from "./facts.ts";
-import { judge } from "./judge.ts";
-import type { Delivery, Draft } from "./part.ts";
-import { loadParts } from "./parts.ts";
-import { withAnswer } from "./resolve_answer.ts";
+import { spoolDir, stateDir } from "../system/paths.ts";
+import { applyEvent } from "./apply_event.ts";
+import type { Delivery } from "./part.ts";
 import type { Verdict } from "./verdict.ts";
 
-/** Each lost race means that another hook of the session got through, so this is never reached in practice. */
-const MAX_ATTEMPTS = 100;
-
-/** Load the session, judge the event, save. With no usable store the gates still run, but no stop is blocked. */
+/** Gets an event judged, whatever state the store is in. With none that works the gates still run, but no stop is blocked. */
 export async function handleEvent(delivery: Delivery): Promise<Verdict> {
-  const dir = stateDir(delivery.env);
+  const { host, event, env, now } = delivery;
+  const dir = stateDir(env);
   const troubles = new Set<string>();
   const attempt = async (store: Store): Promise<Verdict> => {
     try {
-      return await handleWith(store, delivery, troubles);
+      if (store.durable && existsSync(spoolDir(dir))) await (await import("./catch_up.ts")).catchUp(store, env);
+      return await applyEvent(store, delivery, troubles);
     } finally {
       store.close();
     }
@@ -37,90 +25,15 @@ export async function handleEvent(delivery: Delivery): Promise<Verdict> {
       return await attempt(openStore(dir));
     } catch (error) {
       if (!isCorruption(error)) throw error;
-      troubles.add(`The store was corrupt, so a new one was started. The old one is ${setAside(dir, delivery.now)}.`);
+      troubles.add(`The store was corrupt, so a new one was started. The old one is ${setAside(dir, now)}.`);
       return await attempt(openStore(dir));
     }
   } catch (error) {
-    troubles.add(`Nothing is being recorded, because the store in ${dir} failed: ${messageOf(error)}.`);
+    const kept = (await import("../store/spool.ts")).spool(dir, { host, event, now });
+    const outcome = kept ? "Events are kept until it works again" : "Nothing is being recorded";
+    troubles.add(`The store in ${dir} failed: ${messageOf(error)}. ${outcome}. Run \`handback doctor\`.`);
     return await attempt(memoryStore());
   } finally {
-    for (const message of troubles) recordFault(dir, { at: delivery.now, host: delivery.host, message });
+    for (const message of troubles) recordFault(dir, { at: now, host, message });
   }
-}
-
-async function handleWith(store: Store, arrived: Delivery, troubles: Set<string>): Promise<Verdict> {
-  const { host, adapter, event: { sessionId, cwd }, env, now } = arrived;
-  let stored = findSession(store, host, sessionId) ??
-    addSession(store, newSession(host, sessionId, projectRoot(adapter.startDir?.(env) ?? cwd), now));
-  const event = withAnswer(arrived, stored.session.turn);
-  const delivery: Delivery = { ...arrived, event };
-  const { key, session: { id, root } } = stored;
-  const { config, warnings } = await loadConfig(root, env);
-  const facts = await gatherFacts(delivery, stored.session, config);
-  keepAnswers(store, stored, delivery, facts);
-  const parts = await loadParts({ ...delivery, store, key }, stored.session, facts, config);
-
-  // Judging can be slow, so it holds no lock. If another hook of this session saves first, it is done again on the
-  // newer session, with the facts already in hand.
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const records: LogRecord[] = [];
-    const writes: ((store: Store) => void)[] = [];
-    const draft: Draft = {
-      event,
-      key,
-      session: stored.session,
-      evidence: once(() => loadEvidence(store, key)),
-      facts,
-      config,
-      now,
-      log: (entry) => void records.push({ at: now, host, session: id, cwd: root, ...entry }),
-      onSave: (write) => void writes.push(write),
-    };
-    const verdict = judge(draft, { parts, canBlock: store.durable, warnings, troubles });
-    if (records.length > 0 && store.durable) {
-      const { appendLog } = await import("../log/append.ts");
-      writes.push(() => appendLog(store, stateDir(env), records));
-    }
-    const saved = store.transaction(() => {
-      if (!saveSession(store, stored)) return false;
-      for (const write of writes) write(store);
-      return true;
-    });
-    if (saved) return await announce(verdict, delivery, facts, config);
-    stored = findSession(store, host, id) ?? addSession(store, stored.session);
-  }
-  throw new Error("other hooks of this session kept saving first");
-}
-
-/** The answer is saved before anything that could be slow or fail. */
-function keepAnswers(
-  store: Store,
-  { key, session: { turn } }: StoredSession,
-  { event, now }: Delivery,
-  facts: Facts,
-): void {
-  if (event.kind !== "stop" || event.agentId) return;
-  const above = facts.textAboveCard();
-  if (above && !answersOf(store, key, turn.number).includes(above)) saveAnswer(store, key, turn.number, now, above);
-  if (event.answer) saveAnswer(store, key, turn.number, now, event.answer);
-}
-
-/** An alert goes to the user's own command, else through the host, else to the desktop. */
-async function announce(
-  verdict: Verdict,
-  { host, event, env, now }: Delivery,
-  facts: Facts,
-  { notify }: Config,
-): Promise<Verdict> {
-  const command = typeof notify === "object" ? notify.command : undefined;
-  if (!verdict.alert || (!command && facts.capabilities().relaysAlerts)) return verdict;
-  const { sendAlert } = await import("../notify/send.ts");
-  const failed = (error: unknown): void =>
-    recordFault(stateDir(env), { at: now, host, message: `The notifier did not start: ${messageOf(error)}` });
-  try {
-    sendAlert(verdict.alert, event.sessionId, command, env, failed);
-  } catch (error) {
-    failed(error);
-  }
-  return { ...verdict, alert: undefined };
 }

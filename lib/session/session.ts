@@ -1,7 +1,7 @@
 import { newPresence, type Presence } from "../board/presence.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 import type { GuardStop } from "../guard/grants.ts";
-import type { EventOf, ToolCall } from "../hook/event.ts";
+import type { EventOf, ToolCall, ToolResult } from "../hook/event.ts";
 import type { Fault } from "../hook/gate.ts";
 import type { TestRun } from "../tests/runs/recognise.ts";
 
@@ -65,6 +65,8 @@ export interface OpenRun extends Pick<TestRun, "proves" | "partial" | "dirs" | "
   transcript?: string;
   /** Set once the host has moved it to the background. */
   taskId?: string;
+  /** A result that came while the store was unusable. */
+  result?: ToolResult;
 }
 
 /** Everything since the user last really typed. */

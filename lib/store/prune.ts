@@ -2,6 +2,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/config.ts";
 import { pruneLog } from "../log/prune.ts";
+import { choreDoneAt, noteChore } from "./chores.ts";
 import type { Store } from "./store.ts";
 
 const DAY_MS = 24 * 3600 * 1000;
@@ -9,7 +10,7 @@ const DAY_MS = 24 * 3600 * 1000;
 const CALL_DAYS = 2;
 
 export function isPruneDue(store: Store, now: number): boolean {
-  const last = store.get<{ at: number }>("SELECT at FROM chores WHERE name = 'prune'")?.at ?? 0;
+  const last = choreDoneAt(store, "prune") ?? 0;
   return Math.abs(now - last) >= DAY_MS;
 }
 
@@ -24,7 +25,8 @@ export function prune(store: Store, stateDir: string, { days, logDays }: Config[
   store.run("DELETE FROM calls WHERE started_at < ?", now - CALL_DAYS * DAY_MS);
   pruneLog(store, stateDir, now - logDays * DAY_MS);
   removeOldFiles(join(stateDir, "status"), now - DAY_MS);
-  store.run("INSERT OR REPLACE INTO chores (name, at) VALUES ('prune', ?)", now);
+  store.run("DELETE FROM chores WHERE at < ?", before);
+  noteChore(store, "prune", now);
 }
 
 function removeOldFiles(dir: string, before: number): void {

@@ -14,6 +14,10 @@ export function stateDir(env: Env = process.env): string {
   return join(absolute(env.XDG_STATE_HOME) ?? platformStateHome(env), "handback");
 }
 
+export function spoolDir(state: string): string {
+  return join(state, "spool");
+}
+
 export function userConfigFile(env: Env = process.env): string {
   const platformHome = (isWindows && env.APPDATA) || join(homeDir(env), ".config");
   return join(absolute(env.XDG_CONFIG_HOME) ?? platformHome, "handback", "config.jsonc");

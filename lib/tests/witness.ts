@@ -56,7 +56,7 @@ export function openRun({ event, session, facts }: Draft, startedAt: number): vo
 export function takeFinishedRuns({ event, session }: Draft, eyes: Eyes): [OpenRun, ToolResult][] {
   const finished: [OpenRun, ToolResult][] = [];
   session.runs = session.runs.filter((run) => {
-    const told = resultInEvent(event, run);
+    const told = run.result ?? resultInEvent(event, run);
     if (told?.status === "running") run.taskId = told.taskId;
     const result = told && told.status !== "unknown" ? told : eyes.resultOf(run);
     if (result && result.status !== "running") return !finished.push([run, result]);
@@ -83,7 +83,7 @@ export function recordRun(draft: Draft, open: OpenRun, result: ToolResult, eyes:
   draft.log({ kind: "run", summary: describeRun(run), detail: { turn, command, outcome, exitCode, partial, commit } });
 }
 
-function resultInEvent(event: Event, run: OpenRun): ToolResult | undefined {
+export function resultInEvent(event: Event, run: OpenRun): ToolResult | undefined {
   if (event.kind === "tool-end") return event.call.id === run.callId ? event.result : undefined;
   if (event.kind === "wake") return event.finished.find(({ callId }) => callId === run.callId)?.result;
   return event.kind === "interrupt" && !run.taskId ? { status: "interrupted" } : undefined;
