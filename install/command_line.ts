@@ -21,8 +21,9 @@ const QUOTE: Record<Shell, (word: string) => string> = {
     ),
 };
 
-/** The words of a line that runs one program; undefined when it does anything more. Variables stay unexpanded. */
-export function wordsOf(line: string): string[] | undefined {
+/** The words of a line that runs one program; undefined when it does anything more. Variables stay unexpanded, and `ending` is left out. */
+export function wordsOf(whole: string, ending = ""): string[] | undefined {
+  const line = whole.endsWith(ending) ? whole.slice(0, whole.length - ending.length) : whole;
   const call = /^\s*& /.exec(line);
   const rest = line.slice(call?.[0].length).trim();
   if (/^\w+=/.test(rest)) return undefined;

@@ -23,6 +23,8 @@ export interface HostSettings {
   required?: Readonly<Record<string, string | number>>;
   /** The entry for each event. Changing one can cost every user the host's trust in it. */
   entries(command: string): Record<string, Entry>;
+  /** Appended to the command, for a host that would take the shell's own failure for a block. */
+  commandEnding?: string;
   /** The shell that runs a hook on Windows. Elsewhere it is `sh`. */
   windowsShell: Shell;
   /** Set when the host trusts a hook by its position: what to do for hooks that have moved. */

@@ -8,10 +8,15 @@ export type IsOurs = (command: string) => boolean;
  * A command is ours when we wrote it (`written`), or when it is nothing but `<program> hook <host>` and the program
  * is named handback or is the one that `launcher` starts. A wrapper or a longer line is the user's.
  */
-export function ownership(host: string, launcher: readonly string[], written: readonly string[]): IsOurs {
+export function ownership(
+  host: string,
+  launcher: readonly string[],
+  written: readonly string[],
+  ending?: string,
+): IsOurs {
   return (command) => {
     if (written.includes(command)) return true;
-    const words = wordsOf(command) ?? [];
+    const words = wordsOf(command, ending) ?? [];
     const [verb, target] = words.splice(-2);
     if (verb !== "hook" || target !== host) return false;
     if (words.length === 1 && /(^|[\\/])handback(\.exe)?$/i.test(words[0]!)) return true;

@@ -40,10 +40,11 @@ export function readTarget(name: string, host: HostSettings, path: string, env: 
   const text = readSettings(file);
   const backups = backupFolder(name, file, env);
   const receipt = readReceipt(backups);
-  const isOurs = ownership(name, launcher(env, []), receipt.commands);
+  const isOurs = ownership(name, launcher(env, []), receipt.commands, host.commandEnding);
   const ours = ourHooks(text ?? "", host, isOurs);
   // A link that the hooks already use is kept, whatever today's PATH: a changed command loses the host's trust.
-  const words = launcher(env, ours.flatMap(({ command }) => wordsOf(command)?.[0] ?? []));
-  const command = commandLine([...words, "hook", name], process.platform === "win32" ? host.windowsShell : "sh");
+  const words = launcher(env, ours.flatMap(({ command }) => wordsOf(command, host.commandEnding)?.[0] ?? []));
+  const command = commandLine([...words, "hook", name], process.platform === "win32" ? host.windowsShell : "sh") +
+    (host.commandEnding ?? "");
   return { host, file, text, backups, receipt, command, isOurs, ours };
 }

@@ -33,8 +33,7 @@ export function pluginFiles(): Record<string, string> {
     "install/plugins/codex/hooks/hooks.json": hooksOf(codex, "handback hook codex"),
 
     "install/plugins/gemini/gemini-extension.json": manifest,
-    // Gemini CLI takes the shell's "command not found" status for a block. This form suits bash and PowerShell.
-    "install/plugins/gemini/hooks/hooks.json": hooksOf(gemini, "handback hook gemini; exit 0"),
+    "install/plugins/gemini/hooks/hooks.json": hooksOf(gemini, `handback hook gemini${gemini.commandEnding}`),
   };
   return Object.fromEntries(
     Object.entries(documents).map(([path, document]) => [path, `${JSON.stringify(document, null, 2)}\n`]),

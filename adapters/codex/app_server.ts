@@ -15,8 +15,15 @@ const replySchema = v.object({
 export type ListedHook = v.InferOutput<typeof hookSchema>;
 
 /** The hooks that Codex itself sees from `cwd`. It only asks. Undefined when Codex does not answer. */
-export async function listHooks(program: string, cwd: string, env: Env): Promise<ListedHook[] | undefined> {
-  const child = spawn(...startable(program, ["app-server"], env), { cwd, env, stdio: ["pipe", "pipe", "ignore"] });
+export async function listHooks(
+  program: string,
+  cwd: string,
+  env: Env,
+  withPlugins: boolean,
+): Promise<ListedHook[] | undefined> {
+  // With plugins on, Codex fetches their catalogue as it starts.
+  const args = [...withPlugins ? [] : ["-c", "features.plugins=false"], "app-server"];
+  const child = spawn(...startable(program, args, env), { cwd, env, stdio: ["pipe", "pipe", "ignore"] });
   const lines = createInterface({ input: child.stdout });
   const timer = setTimeout(() => lines.close(), PROGRAM_TIMEOUT_MS);
   const send = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import * as v from "valibot";
-import { fail, type Finding, type HostHealth, ok, type Site } from "../../install/doctor/check.ts";
+import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../install/doctor/check.ts";
 import type { FoundHook } from "../../install/find_hooks.ts";
 import { messageOf } from "../../lib/system/errors.ts";
 import { realPath } from "../../lib/system/project_root.ts";
@@ -47,7 +47,7 @@ async function obstacles(site: Site): Promise<Finding[]> {
     return [fail("enabled", `${file} switches hooks off.`, `Remove that line under [features] in ${file}.`)];
   }
 
-  const asked = program ? await listHooks(program, root, env) : undefined;
+  const asked = program ? await listHooks(program, root, env, health.plugin!(site) !== undefined) : undefined;
   const ours =
     asked?.filter(({ command = "" }) =>
       command === "handback hook codex" || registrations.some(({ target }) => target.isOurs(command))
@@ -72,7 +72,10 @@ async function obstacles(site: Site): Promise<Finding[]> {
       ),
     ];
   }
-  return ours.length > 0 ? [trustCheck(ours, asked ? "as Codex reports" : `by ${file}`)] : [];
+  if (ours.length > 0) return [trustCheck(ours, asked ? "as Codex reports" : `by ${file}`)];
+  return [
+    warn("trust", "Only Codex can say whether it trusts a plugin's hooks, and it could not be asked.", TRUST_THEM),
+  ];
 }
 
 function trustCheck(ours: ListedHook[], source: string): Finding {

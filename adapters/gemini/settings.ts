@@ -26,6 +26,8 @@ export const settings: HostSettings = {
     Object.fromEntries(
       EVENTS.map((event) => [event, { type: "command", name: "handback", command, timeout: TIMEOUT_MS }]),
     ),
+  // If the binary is gone, status 127 would block every prompt. This form suits bash and PowerShell.
+  commandEnding: "; exit 0",
   windowsShell: "powershell",
   autoBlocks: true,
   stepLeft: () => "start a new Gemini CLI session, in a folder that it trusts.",

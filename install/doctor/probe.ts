@@ -29,10 +29,11 @@ export function probe(name: string, command: string, health: HostHealth, { env, 
     });
     const ms = Math.round(performance.now() - started);
     const cause = error?.message ??
-      (status !== 0 ? `exit ${status}: ${oneLine(stderr)}` : replyProblem(stdout, name, state));
+      (status !== 0 ? `exit ${status}: ${oneLine(stderr)}` : replyProblem(stdout || stderr, name, state));
     if (cause) return [fail("runs", `\`${command}\` did not work: ${cause}`, fix)];
 
-    const theirs = runProgram(shell, [...flags, command.replace(/ hook \S+$/, " --version")], clean).stdout.trim();
+    const theirs = runProgram(shell, [...flags, command.replace(/ hook \w+(?:;.*)?$/, " --version")], clean).stdout
+      .trim();
     return [
       ms < SLOW_MS ? ok("runs", `A sample event took ${ms} ms, on a new store, through ${shell}.`) : warn(
         "runs",

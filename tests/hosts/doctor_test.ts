@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { hosts as productHosts } from "../../adapters/hosts.ts";
+import { binary, isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { codex } from "./rig/codex.ts";
 import { hosts } from "./rig/hosts.ts";
@@ -58,3 +59,19 @@ Deno.test("doctor's trust verdict is Codex's own, asked or worked out, and it gr
   sandbox.run(["install", "--host", "codex", "--scope", "project"]);
   expectTrust(/^Project not trusted/);
 });
+
+for (const host of hosts) {
+  Deno.test(`${host.name}: a binary that is gone traps no agent`, posix, async () => {
+    using sandbox = new Sandbox();
+    sandbox.run(["install", "--host", host.name]);
+    const { userDir, fileName } = (await productHosts[host.name].settings()).settings;
+    const file = join(userDir(sandbox.env), fileName);
+    const { hooks } = JSON.parse(sandbox.read(file).replaceAll(binary, "/nowhere/handback"));
+    fs.rmSync(userDir(sandbox.env), { recursive: true });
+    host.prepare(sandbox);
+    sandbox.write(file, JSON.stringify({ ...fs.existsSync(file) && JSON.parse(sandbox.read(file)), hooks }));
+    await using agent = await startAgent(host, sandbox, { install: false });
+    assert.match((await agent.turn("Hello.", [{ shell: "echo hi" }, { text: "Still here." }])).answer, /Still here/);
+    assert.equal(doctor(sandbox, host).checks.find(({ name }) => name === "runs").status, "fail");
+  });
+}
