@@ -22,7 +22,18 @@ const NEED_A_REPO = [
   "claims of a commit or a push",
   "weakened tests are named",
 ];
-const START_THE_BINARY_DIRECTLY = [];
+// Without binfmt_misc, which would change the whole system, the arm64 binary starts only through our wrapper.
+const START_THE_BINARY_DIRECTLY = [
+  "cursor: install writes flat entries",
+  "a sound install passes",
+  "doctor catches: the host is old",
+  "doctor catches: the clock was set back",
+  "doctor catches: git is gone",
+  "doctor catches: a hook failed",
+  "the written command runs in sh",
+  "a renamed binary's hooks",
+  "a Homebrew install is named",
+];
 
 const platforms = {
   // The tests themselves run in Deno for Windows, so every path and variable is a Windows one.
@@ -77,7 +88,7 @@ function passes(name) {
   // In /tmp, which a chroot shares.
   const dir = fs.mkdtempSync("/tmp/handback-platforms-");
   try {
-    console.log(`== ${name}: this takes some minutes`);
+    console.log(`== ${name}: this can take a quarter of an hour`);
     const report = join(dir, "report.xml");
     const cannotRun = platforms[name](dir, report);
     const ran = readJunit(fs.readFileSync(report, "utf8")).filter(({ skipped }) => !skipped);
