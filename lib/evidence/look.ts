@@ -50,7 +50,7 @@ export function lookAround(root: string, evidence: Evidence, calls: StoredCall[]
 export function lookAtEdits(root: string, evidence: Evidence, calls: StoredCall[], env: Env): Look | undefined {
   const last = evidence.trees[root];
   const paths = [...new Set([...calls.flatMap((call) => call.paths), ...heldFiles(evidence)])];
-  const simple = calls.every((call) => call.kind === "edit" && call.trees.length === 1) &&
+  const simple = last?.head !== undefined && calls.every((call) => call.kind === "edit" && call.trees.length === 1) &&
     paths.length <= MAX_NAMED_FILES && paths.every((path) => gitTopLevel(dirname(path)) === root);
   const seen = last && simple ? lookAtFiles(root, last, paths, env) : undefined;
   return seen && { trees: { ...evidence.trees, [root]: seen.snapshot }, changes: seen.changes, headMoved: false };

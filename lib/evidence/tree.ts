@@ -4,6 +4,7 @@ import { filesBetween, filesOfCommits, headMoves } from "../git/history.ts";
 import { gitStatus, type Status } from "../git/status.ts";
 import type { Env } from "../system/paths.ts";
 import { displayPath } from "../system/within.ts";
+import { isByProduct } from "./by_products.ts";
 import { changeTime, fileReader, type FileState } from "./content.ts";
 import { walkFolder } from "./walk_folder.ts";
 
@@ -26,6 +27,8 @@ export interface Change {
   at: number;
   /** A pull or checkout brought it. */
   brought: boolean;
+  /** A cache, a log or a build, unless an edit tool wrote it. */
+  byProduct?: boolean;
 }
 
 export interface TreeLook {
@@ -66,7 +69,9 @@ export function lookAtTree(tree: string, last: Snapshot | undefined, since: numb
     if (before === after) continue;
     const at = changeTime(path);
     const brought = !old && !current && authored !== undefined && !authored.has(name);
-    if (comparable || at >= since) changes.push({ path, tree, before, after, at, brought });
+    const tracked = (old?.base ?? moved?.before ?? current!.base) !== "";
+    const byProduct = isByProduct(name, tracked) || (!tracked && (current?.program ?? old?.program));
+    if (comparable || at >= since) changes.push({ path, tree, before, after, at, brought, byProduct });
   }
   return { snapshot, changes, headMoved: lastHead !== status.head };
 }
@@ -79,7 +84,7 @@ export function lookAtFiles(tree: string, last: Snapshot, paths: string[], env: 
   const files = new Map(last.files);
   const names = paths.map((path) => displayPath(path, tree));
   const fresh = names.filter((name) => !files.has(name));
-  const status = fresh.length > 0 && last.head !== undefined
+  const status = fresh.length > 0
     ? gitStatus(tree, env, ["--untracked-files=all", "--", ...fresh.map((name) => `:(literal)${name}`)])
     : undefined;
   if (fresh.length > 0 && (!status || status.head !== last.head)) return undefined;
