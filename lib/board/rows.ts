@@ -14,6 +14,9 @@ export const SILENCE_MS = 30 * 60 * 1000;
 /** A host updates its own files a moment after it has told us. */
 const SETTLE_MS = 1500;
 
+/** A process id is not given out again at once, so for an idle agent the costlier check can wait. */
+const CLOSE_LOOK_MS = 5 * 60 * 1000;
+
 export type State = "working" | "needs-input" | "done" | "stale" | "ended";
 /** Why a row stands where it does, neediest first. */
 export const NEEDS = ["input", "owed", "stale", "done", "working", "idle", "ended"] as const;
@@ -89,7 +92,7 @@ function stateOf(
   if (phase === "ended") return { state: "ended" };
   const quiet = now - session.updatedAt;
   const busy = phase === "working" || waits.length > 0;
-  if (process && !isAlive(process, quiet > SETTLE_MS)) {
+  if (process && !isAlive(process, busy || quiet > CLOSE_LOOK_MS)) {
     return busy ? { state: "stale", why: "Its process is gone" } : { state: "ended" };
   }
   if (!busy) {

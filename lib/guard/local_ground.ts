@@ -1,9 +1,10 @@
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { isCompiledProgram } from "../evidence/by_products.ts";
 import { belongsToProject } from "../git/worktrees.ts";
 import { runGit } from "../git/run_git.ts";
 import { gitStatus } from "../git/status.ts";
-import { localWorld } from "../shell/parse.ts";
+import { localWorld } from "../shell/local_world.ts";
 import { memo, once } from "../system/memo.ts";
 import { type Env, homeDir, projectConfigFile, stateDir, userConfigFile } from "../system/paths.ts";
 import { gitTopLevel, realPath } from "../system/project_root.ts";
@@ -71,6 +72,7 @@ export function localGround(options: GroundOptions): Ground {
       const stats = statOf(path);
       return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
     },
+    isCompiledProgram: (path) => isCompiledProgram(path, statOf(path)),
     zone: memo(zone),
     holdsSomethingVital: (dir) => [root, home(), ...ours(), ...temps()].some((vital) => isWithin(vital, dir)),
     status(top, cwd, pathspecs) {

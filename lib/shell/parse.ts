@@ -1,7 +1,3 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { type Env, homeDir } from "../system/paths.ts";
-import { gitTopLevel } from "../system/project_root.ts";
-import { decodeText } from "../text/decode.ts";
 import { walkBash } from "./bash/walk.ts";
 import { walkCmd } from "./cmd/walk.ts";
 import { snippetOf } from "./inline/interpreters.ts";
@@ -10,9 +6,6 @@ import { type Call, type Dialect, LIMITS, type Script, type Word, type World } f
 import { walkPowerShell } from "./powershell/walk.ts";
 import { LimitReached, type Reader, type Start } from "./reader.ts";
 import { innerOf } from "./wrappers.ts";
-
-const MAX_FILE_BYTES = 512 * 1024;
-const MAX_ENTRIES = 2000;
 
 /** Where a text runs that a call starts, such as a script file or a package script. */
 export interface Origin {
@@ -73,27 +66,4 @@ export function parseCommand(
     reader.complain(error instanceof LimitReached ? error.message : "it nests too deeply");
   }
   return script;
-}
-
-export function localWorld(env: Env): World {
-  return { home: homeDir(env), variable: (name) => env[name], exists: existsSync, read, list, gitTopLevel };
-}
-
-function read(path: string): string | undefined {
-  try {
-    // Opening a pipe or a device could hang the hook.
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function list(dir: string): string[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true }).slice(0, MAX_ENTRIES)
-      .flatMap((entry) => entry.isDirectory() ? [`${entry.name}/`] : entry.isFile() ? [entry.name] : []).sort();
-  } catch {
-    return [];
-  }
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from "node:fs";
 
 const CHUNK_BYTES = 64 * 1024;
 /** A transcript can be gigabytes long. No search goes further back than this. */
@@ -61,13 +61,15 @@ function excerpt(file: string, bytes: number, start: (size: number) => number): 
 }
 
 function open(file: string): number | undefined {
+  // A failed open costs far more than this look.
+  if (!existsSync(file)) return undefined;
   try {
     // Without O_NONBLOCK, opening a pipe would wait for a writer.
     const fd = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
     if (fstatSync(fd).isFile()) return fd;
     closeSync(fd);
   } catch {
-    // Hosts create a transcript late, and users delete them.
+    // Unreadable is as good as missing.
   }
   return undefined;
 }

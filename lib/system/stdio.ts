@@ -1,21 +1,21 @@
 import { readSync, writeSync } from "node:fs";
 import { codeOf } from "./errors.ts";
 
-const CHUNK_BYTES = 64 * 1024;
+/** Enough for most events. */
+const FIRST_BYTES = 16 * 1024;
 
 /** All of stdin, or undefined when it holds more than `maxBytes`. The excess is drained so the writer sees no EPIPE. */
 export function readStdin(maxBytes: number): Buffer | undefined {
-  const chunks: Buffer[] = [];
+  let buffer = Buffer.allocUnsafe(FIRST_BYTES);
   let total = 0;
-  let chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let size = readChunk(0, chunk); size > 0; size = readChunk(0, chunk)) {
+  for (;;) {
+    if (total === buffer.length && total <= maxBytes) {
+      buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
+    }
+    const size = readChunk(0, total > maxBytes ? buffer : buffer.subarray(total));
+    if (size === 0) return total > maxBytes ? undefined : buffer.subarray(0, total);
     total += size;
-    if (total > maxBytes) continue;
-    chunks.push(chunk.subarray(0, size));
-    chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   }
-  if (total > maxBytes) return undefined;
-  return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
 }
 
 /** Writes all of `text` to stdout or stderr. A reader that has gone (`| head`) is no error. */

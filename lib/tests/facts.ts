@@ -8,7 +8,7 @@ import { hasUnpushedCommits, readObjects } from "../git/history.ts";
 import { gitDir } from "../git/run_git.ts";
 import type { Draft, Surroundings } from "../hook/part.ts";
 import type { World } from "../shell/model.ts";
-import { localWorld } from "../shell/parse.ts";
+import { localWorld } from "../shell/local_world.ts";
 import { callsSince } from "../store/calls.ts";
 import { tailOf } from "../system/json_lines.ts";
 import { memo, once } from "../system/memo.ts";

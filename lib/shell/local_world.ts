@@ -1,0 +1,31 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { type Env, homeDir } from "../system/paths.ts";
+import { gitTopLevel } from "../system/project_root.ts";
+import { decodeText } from "../text/decode.ts";
+import type { World } from "./model.ts";
+
+const MAX_FILE_BYTES = 512 * 1024;
+const MAX_ENTRIES = 2000;
+
+export function localWorld(env: Env): World {
+  return { home: homeDir(env), variable: (name) => env[name], exists: existsSync, read, list, gitTopLevel };
+}
+
+function read(path: string): string | undefined {
+  try {
+    // Opening a pipe or a device could hang the hook.
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function list(dir: string): string[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true }).slice(0, MAX_ENTRIES)
+      .flatMap((entry) => entry.isDirectory() ? [`${entry.name}/`] : entry.isFile() ? [entry.name] : []).sort();
+  } catch {
+    return [];
+  }
+}
