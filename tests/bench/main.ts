@@ -8,11 +8,14 @@ import { compileInto, gnuTime, measure, startSpawner } from "./measure.ts";
 import { printFigures, printHardware, printTarget } from "./print.ts";
 import { EMPTY, type Scenario } from "./scenario.ts";
 import { board } from "./scenarios/board.ts";
+import { growth } from "./scenarios/growth.ts";
+import { guard } from "./scenarios/guard.ts";
+import { turn } from "./scenarios/turn.ts";
 import { repos } from "./scenarios/repo.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 
-const SCENARIOS: Scenario[] = [toolCall, stop, ...repos, board];
+const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, turn, growth, board];
 
 function refuse(reason: string): never {
   const names = SCENARIOS.map(({ name }) => name).join("|");
@@ -52,7 +55,7 @@ for (const scenario of chosen) {
   console.log(`\n${scenario.name}: ${scenario.title}`);
   using sandbox = new Sandbox();
   const contenders = [{ name: EMPTY, prepare: () => emptyLaunch }, ...scenario.contenders(sandbox, peersDir)];
-  const figures = await measure(spawner, contenders, runs);
+  const figures = await measure(spawner, contenders, Math.min(runs, scenario.runs ?? runs));
   printFigures(figures);
   for (const target of scenario.targets) printTarget(target, figures);
 }

@@ -63,6 +63,7 @@ export async function measure(spawner: Spawner, contenders: Contender[], runs: n
 }
 
 async function runVerified(spawner: Spawner, contender: Contender, launch: Launch): Promise<number> {
+  launch.before?.();
   const outcome = await spawner.run(launch);
   assert.equal(outcome.status, 0, `${contender.name} failed: ${outcome.stderr}`);
   contender.verify?.(outcome);

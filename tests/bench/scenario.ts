@@ -6,6 +6,8 @@ export interface Launch {
   input: string;
   cwd: string;
   env: Record<string, string>;
+  /** Untimed, just before this launch. */
+  before?(): void;
 }
 
 export interface Outcome {
@@ -42,6 +44,8 @@ export interface Target {
 export interface Scenario {
   name: string;
   title: string;
+  /** Fewer than the usual, for a scenario whose every sample is many launches. */
+  runs?: number;
   /** The sandbox is the scenario's own. The empty program joins every scenario. */
   contenders(sandbox: Sandbox, peersDir: string | undefined): Contender[];
   targets: Target[];

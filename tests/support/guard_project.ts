@@ -16,38 +16,41 @@ export function readCorpus(name) {
   );
 }
 
+export function makeGuardProject(box) {
+  box.initRepo({
+    ".gitignore": [...IGNORED, ".env"].join("\n"),
+    "README.md": "# Shop\n",
+    "src/app.ts": "1\n",
+    "src/util.ts": "1\n",
+  });
+  box.git("checkout", "-qb", "unmerged");
+  box.git("commit", "-q", "--allow-empty", "-m", "Only here");
+  box.git("checkout", "-qb", "feature/x", "main");
+  box.git("commit", "-q", "--allow-empty", "-m", "Feature");
+  box.write("src/app.ts", "stashed\n");
+  box.git("stash", "-q");
+  for (const name of ["src/app.ts", "notes.txt", ".env", ...IGNORED.map((dir) => `${dir}/out.js`)]) {
+    box.write(name, "2\n");
+  }
+}
+
+/** The corpora are written for /home/dev. */
+export function localised(command, box) {
+  return command.replaceAll("/home/dev", box.home);
+}
+
 export class GuardProject {
   box = new Sandbox();
 
   constructor() {
-    const { box } = this;
-    box.initRepo({
-      ".gitignore": [...IGNORED, ".env"].join("\n"),
-      "README.md": "# Shop\n",
-      "src/app.ts": "1\n",
-      "src/util.ts": "1\n",
-    });
-    box.git("checkout", "-qb", "unmerged");
-    box.git("commit", "-q", "--allow-empty", "-m", "Only here");
-    box.git("checkout", "-qb", "feature/x", "main");
-    box.git("commit", "-q", "--allow-empty", "-m", "Feature");
-    box.write("src/app.ts", "stashed\n");
-    box.git("stash", "-q");
-    for (const name of ["src/app.ts", "notes.txt", ".env", ...IGNORED.map((dir) => `${dir}/out.js`)]) {
-      box.write(name, "2\n");
-    }
-  }
-
-  /** The corpora are written for /home/dev. */
-  localised(command) {
-    return command.replaceAll("/home/dev", this.box.home);
+    makeGuardProject(this.box);
   }
 
   judge(command, shell = "bash", config = {}) {
     const { project, env } = this.box;
     const settings = { ...defaultConfig().guard, ...config };
     const ground = localGround({ root: project, env, writeRoots: settings.writeRoots });
-    const text = this.localised(command);
+    const text = localised(command, this.box);
     return judgeCommand(
       text,
       parseCommand(text, shell, ground, project, { wrappers: settings.wrappers }),

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { withStore } from "../../../lib/commands/with_store.ts";
 import { addCall } from "../../../lib/store/calls.ts";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
-import { binary, type Sandbox } from "../../support/sandbox.ts";
+import { binary } from "../../support/sandbox.ts";
 import { EMPTY, type Scenario, timeAtMost } from "../scenario.ts";
 
 const SESSIONS = 200;
 const OWING = `${GOOD_REPORT}\n\n## ⏳ PENDING\n**you: add the mail key**\n\nIt goes in the dashboard.`;
 
 /** Adds `events` past tool-call events, two to a stored call. */
-export function addHistory(sandbox: Sandbox, events: number, sessions: number): void {
+export function addHistory(state: string, events: number, sessions: number): void {
   const hourAgo = Date.now() - 3_600_000;
   withStore((store) =>
     store.transaction(() => {
@@ -19,12 +19,12 @@ export function addHistory(sandbox: Sandbox, events: number, sessions: number): 
           session: 1 + i % sessions,
           id: `old-${i}`,
           kind: "shell",
-          trees: [sandbox.project],
+          trees: ["/project"],
           paths: [],
           ...times,
         });
       }
-    }), sandbox.state);
+    }), state);
 }
 
 export const board: Scenario = {
@@ -37,7 +37,7 @@ export const board: Scenario = {
       agent.shell("node build.js");
       if (i % 2 === 0) agent.stop(i % 4 === 0 ? OWING : GOOD_REPORT);
     }
-    addHistory(sandbox, 100_000, SESSIONS);
+    addHistory(sandbox.state, 100_000, SESSIONS);
     return [{
       name: "board --line",
       prepare: () => ({ argv: [binary, "board", "--line"], input: "", cwd: sandbox.project, env: sandbox.env }),

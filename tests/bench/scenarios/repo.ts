@@ -8,6 +8,8 @@ import { writeTranscript } from "../transcript.ts";
 
 const REPORT = `${GOOD_REPORT} All tests pass.`;
 const STOP = { last_assistant_message: REPORT, stop_hook_active: false };
+/** The slow case: a command that could have written anything came last, so git must look at the whole tree. */
+const AFTER_SCRIPT = "stop after a script";
 const START_UP = "start-up (an event with no git)";
 
 function stopInRepo(files: number, transcripts: number[]): Scenario {
@@ -45,6 +47,18 @@ function stopInRepo(files: number, transcripts: number[]): Scenario {
       }));
       return [
         ...stops,
+        {
+          name: AFTER_SCRIPT,
+          prepare() {
+            agents[0].prompt();
+            agents[0].shell("node docs.js", { effect: () => sandbox.write("README.md", crypto.randomUUID()) });
+            return hookLaunch(agents[0], "Stop", STOP);
+          },
+          verify(outcome) {
+            assertLetThrough(sandbox, outcome);
+            assert.deepEqual(agents[0].show().changed, ["README.md"]);
+          },
+        },
         { name: START_UP, prepare: () => hookLaunch(agents[0], "SubagentStop", { agent_id: "a" }) },
         {
           name: "git status",
@@ -67,13 +81,15 @@ function stopInRepo(files: number, transcripts: number[]): Scenario {
       ];
     },
     targets: [
-      {
-        name: "stop / (git status + start-up)",
-        measure: (of) => of(ours(1)).p50 / (of("git status").p50 + of(START_UP).p50),
+      ...[ours(1), AFTER_SCRIPT].map((name) => ({
+        name: `${name} / (git status + start-up)`,
+        measure: (of) => of(name).p50 / (of("git status").p50 + of(START_UP).p50),
         atMost: 1.5,
         unit: "×",
-      },
-      ...transcripts.length > 1 ? [fasterBy(2, ours(1), peer(1)), fasterBy(10, ours(100), peer(100))] : [],
+      })),
+      ...transcripts.length > 1
+        ? [fasterBy(2, ours(1), peer(1)), fasterBy(2, AFTER_SCRIPT, peer(1)), fasterBy(10, ours(100), peer(100))]
+        : [],
     ],
   };
 }
