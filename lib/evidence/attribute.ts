@@ -16,6 +16,9 @@ export function enterChanges(evidence: Evidence, changes: Change[], calls: Store
     const { path, tree, before, after, at, brought } = change;
     const owner = brought ? "other" : ownerOf(change, calls, self);
     const known = evidence.files[path];
+    if (change.byProduct && !known && !calls.some((call) => call.kind === "edit" && call.paths.includes(path))) {
+      continue;
+    }
     if (typeof owner === "object") {
       const start = known ?? { tree, origin: before, atPrompt: before, handedBack: before };
       evidence.files[path] = {

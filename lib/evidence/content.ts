@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
+import { isCompiledProgram } from "./by_products.ts";
 
 /** Per look at a tree. Past these, size and modification time stand in for a file's content. */
 export const HASH_LIMITS = { fileBytes: 8 * 1024 * 1024, totalBytes: 64 * 1024 * 1024 } as const;
@@ -9,6 +10,8 @@ export interface FileState {
   content: string;
   /** While this stays the same, the file is not read again. */
   stamp: string;
+  /** It is a compiled program. */
+  program?: true;
 }
 
 export type ReadFile = (path: string, known?: FileState) => FileState;
@@ -20,19 +23,21 @@ export function fileReader(idLength: number): ReadFile {
     const stats = statOf(path);
     if (!stats) return { content: "", stamp: "" };
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    if (stamp === known?.stamp) return { content: known.content, stamp };
+    if (stamp === known?.stamp) return { content: known.content, stamp, program: known.program };
     if (!stats.isFile() && !stats.isSymbolicLink()) return { content: "not a file", stamp };
+    const program = isCompiledProgram(path, stats) || undefined;
     try {
       if (stats.size <= HASH_LIMITS.fileBytes && (budget -= stats.size) >= 0) {
         return {
           content: objectIdOf(stats.isFile() ? readFileSync(path) : readlinkSync(path, "buffer"), idLength),
           stamp,
+          program,
         };
       }
     } catch {
       // Unreadable, or gone this instant.
     }
-    return { content: `${stats.size}:${stats.mtimeMs}`, stamp };
+    return { content: `${stats.size}:${stats.mtimeMs}`, stamp, program };
   };
 }
 
