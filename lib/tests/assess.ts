@@ -1,6 +1,7 @@
 import { changedSince, type Evidence, type OwnFile, type Run } from "../evidence/evidence.ts";
 import type { TestState } from "../session/session.ts";
 import { isWithin } from "../system/within.ts";
+import { needsRun } from "./needs_run.ts";
 
 /** What the assessment needs to know of the project. */
 export interface Project {
@@ -26,10 +27,11 @@ export interface Assessment {
  * them does not void a run: that is what the agent is held to, where the user is shown the state without it.
  */
 export function assess(evidence: Evidence, project: Project, excusing: boolean): Assessment {
-  const code = Object.keys(evidence.files).filter((path) => !project.ignores(path));
+  const code = Object.keys(evidence.files).filter((path) => needsRun(path, evidence.files[path]!, project.ignores));
+  const isCode = new Set(code);
   const needing = changedSince(evidence, "origin").filter((path) => {
     const { current, origin } = evidence.files[path]!;
-    return current !== origin && !project.ignores(path);
+    return current !== origin && isCode.has(path);
   });
   const staleFor = (run: Run): string[] => code.filter((path) => !ranOn(run, path, evidence.files[path]!, excusing));
   const counted = evidence.runs.filter((run) =>

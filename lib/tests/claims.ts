@@ -29,7 +29,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
 
 /** In the rest of a sentence, these make a statement a plan, a condition, an instruction or hearsay. */
 const UNREAL =
-  /\b(?:if|unless|once|until|when(?:ever)?|whether|assuming|provided|should|would|will|shall|could|might|may|must|can|needs? to|going to|want|plan(?:ning)? to|expect\w*|hope\w*|ensur\w+|make sure|so that|to (?:make|get|keep|see|confirm|verify|check)|please|let's|let me|probably|likely|think|believe|said|says?|claim\w*|according to|mentioned|told|asked|requires?|goal|todo|criteria|next steps?|suppos\w+)\b|'ll\b|^(?:then |now |just )?(?:run|re-?run|check|verify|confirm|make|get|wait|try|commit|push|keep|after (?:the |all )?tests)\b/;
+  /\b(?:if|unless|once|until|when(?:ever)?|whether|assuming|provided|(?:gated|depends|conditional) on|should|would|will|shall|could|might|may|must|can|needs? to|going to|want|plan(?:ning)? to|expect\w*|hope\w*|ensur\w+|make sure|so that|to (?:make|get|keep|see|confirm|verify|check)|please|let's|let me|probably|likely|think|believe|said|says?|claim\w*|according to|mentioned|told|asked|requires?|goal|todo|criteria|next steps?|suppos\w+)\b|'ll\b|^(?:then |now |just )?(?:run|re-?run|check|verify|confirm|make|get|wait|try|commit|push|keep|after (?:the |all )?tests)\b/;
 const NEGATED = /\b(?:not|no|never|none|nothing|neither|nor|cannot|without|unable|yet to)\b|n't\b/;
 const PAST =
   /\b(?:before (?:my|the|this|these|that|i|we|any|making|editing)|previously|earlier|originally|initially|at first|used to|yesterday|baseline|last (?:time|turn|session|week)|prior to|at the start|was passing|were passing|were green|had passed)\b|\bbefore\W*$|^before\b/;
@@ -38,13 +38,18 @@ const ELSEWHERE =
 const NO_FAILURES =
   /\b(?:with(?:out)? )?(?:no|0|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?|regressions?|warnings?|skip\w*|issues|problems)\b|\bfail(?:ed|ures)?: 0\b/g;
 
-const TESTS = /\b(?:tests?|specs?|suites?|testcmd)\b/;
+/** These sound like a plan or like the past, and state what is so now. */
+const EMPHASIS =
+  /\b(?:(?:i|we) can confirm(?: that)?|as expected,?|(?:that|which) (?:previously|were|was|used to) (?:be )?fail\w*(?: before)?) /g;
 const PASSES = anyOf(
-  /\b(?:tests?(?: cases)?|specs|suites?|testcmd)(?: \([^()]{0,40}\))?(?:,? (?:and |& )?(?:the )?(?:lint\w*|build|type ?checks?|checks))*(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)(?=$|[^\w -]| (?:[^\w`“]|\d+\/|now|again|locally|cleanly|successfully|with|without|after|on|in|under|for|and|as|too|across|at|except|apart|here|fine|via|using|including))/,
+  /\b(?:tests?(?: cases)?|specs|suites?|testcmd)(?: \([^()]{0,40}\))?(?:,? (?:and |& )?(?:the )?(?:lint\w*|build|type ?checks?|checks))*(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)(?=$|[^\w -]| (?:[^\w`“]|\d+\/|now|again|locally|cleanly|successfully|with|without|after|(?:on|in)(?! (?:an? |the )(?:fake|mock|stub|dummy|\w+ (?:\w+ )?(?:to|as)\b))|from a (?:clean|fresh)|under|for|and|as|too|across|at|except|apart|here|fine|via|using|including))/,
   /\b(?:tests?|specs|suite|testcmd)(?: results?| run| status)? ?(?::|→|->|—|–|-|\||\() ?(?:✅ ?)?(?:all )?(?:\d+(?: ?\/ ?\d+)? )?(?:tests )?(?:pass(?:es|ed|ing)?|green|ok)\b/,
   /\b(?:tests|specs|suite|testcmd):? ?(?:✅|✓|✔)/,
   /\b(?:ran|reran|re-ran) .{0,40}\b(?:tests|suite|testcmd)\b.{0,20}\b(?:they|it|all(?: \d+)?|everything|which|\d+)(?: all| are| is)? (?:pass(?:es|ed|ing)?|green)\b/,
   /\b(?:passes|passed) (?:all (?:of )?(?:the )?|the (?:full |whole |entire ))(?:\d+ )?(?:tests|(?:test )?suite)(?! to\b)/,
+  /\b(?:tests|suite|testcmd) (?:(?:all|now|still) )*(?:(?:ran|runs?|completed?|finished) (?:successfully|clean(?:ly)?\b(?![ -]?up))|(?:is|are) (?:all |both )?clean(?=$|[^\w ])|exit(?:s|ed) (?:with )?(?:code )?0\b)/,
+  /^(?:pytest|jest|vitest|rspec|test suites): ?\d+ passed\b|^\d+ ?\/ ?\d+ (?:passing|passed|green)\W*$|^no (?:test failures|failing tests)\W*$/,
+  /\b(?:ran|reran|re-ran) .{0,40}\b(?:tests|suite|testcmd)\b ?[:,—-]? (?:with )?no failures\b/,
 );
 const WHOLE =
   /\ball (?:of )?(?:the )?(?:\d[\d,]* )?(?:tests|specs)\b|\bevery test\b|\b(?:full|whole|entire|complete) (?:test )?suite\b|^(?:the )?(?:test suite|tests (?:are )?all)\b|\btests: all\b/;
@@ -55,9 +60,14 @@ const FAILS = anyOf(
   /\b(?:tests?|specs?|suites?|testcmd|test_\w+)\b.{0,60}\b(?<!\b(?:for|on|of|a|an|the|with|about|covers?|handles?) )(?:fail(?:s|ed|ing)?|red|broken|errors? out)\b/,
   /\b(?:tests?|specs?|suites?|testcmd|test_\w+)\b.{0,60}(?:\bnot|n't|\bno longer) (?:yet |all )?(?:pass\w*|green)\b/,
   /\b(?:failing|failed|broken|red) (?:\w+ )?(?:tests?|specs?)\b|\btest failures?\b|\bfailures? (?:in|remains?)\b/,
-  /\b[1-9]\d* (?:\w+ )?(?:fail(?:s|ed|ing|ures?)?)\b|\bstill fail|\bnot all (?:the )?tests pass|\btests:? ?❌/,
+  /(?<!\b(?:after|every|to|\d) |\d)\b[1-9]\d* (?:\w+ )?(?:fail(?:s|ed|ing|ures?)?)\b|\bstill fail|\bnot all (?:the )?tests pass|\btests:? ?❌/,
   /(?:not|n't|unable to) (?:get|make) .{0,30}\b(?:pass|passing|green)\b/,
+  /\b(?:tests?|specs?|suite|testcmd|test run)(?: \w+)?(?: (?:crash\w*|panic\w*|hangs?|segfault\w*|timed? ?s? ?out|errors? (?:at|on|during|with)|exit(?:s|ed) (?:with )?(?:code )?(?:[1-9]|non-?zero))|(?: not|n't) (?:compile|build))/,
+  /\b(?:pre-?existing|unrelated|flaky|known|only|remaining) (?:\w+ )?failures?\b(?! (?:modes?|cases?|paths?))|\btests? (?:\w+ )?pass\w*,? (?:except|apart from|other than)\b/,
+  /^`[^`]*` (?:is (?:still )?(?:red|failing)\b|fails(?=$|[^\w ]| (?:now|as|for now)\b))|\bfails\b.{0,60}\breproduc|❌ ?`?test/,
 );
+/** A test that is meant to be red for now. */
+const FAILS_BY_DESIGN = /\btests?\b.{0,40}\b(?:will|should) (?:fail|stay red|keep failing) (?:until|for now)\b/;
 const REPAIRED =
   /\b(?:fix(?:ed|es)|resolved?s?|repaired|addressed|no longer fail\w*|now pass\w*|pass(?:es)? now|w(?:as|ere) failing|had failed|gone|without (?:the|my|this) (?:fix|change))\b/;
 const STILL = /\b(?:still|remains?|remaining)\b|(?:not|n't) (?:\w+ )?(?:fix|resolve)/;
@@ -67,6 +77,8 @@ const NOT_RUN = anyOf(
   /\b(?:tests?|specs|suite|testcmd)\b.{0,30}(?:\bnot|n't|\bnever) (?:yet |been |be )*(?:re-?)?(?:run|ran|executed)\b|\bno tests (?:were|have been) run\b/,
   /(?:\bnot|n't|\bcannot|\bunable to|\bnever|\bwithout|\bno way to) (?:\w+ ){0,3}(?:re-?)?(?:run|ran|running|executed?) .{0,30}\b(?:tests?|specs|suite|testcmd|them)\b/,
   /(?:\bnot|n't|\bcannot|\bunable to) (?:able to )?test\b|\bskipped (?:running )?(?:the )?(?:tests|test suite|test run)\b/,
+  /^(?:tests|testing)\W+(?:were )?(?:not run|skipped)\b|^no tests (?:run|ran)\b|\b(?:i|we) (?:\w+ )?\w*(?:not|n't) (?:re-?)?run (?:anything|it|this)\b/,
+  /\b(?:i|we) (?:\w+ )?(?:unable to|\w*(?:not|n't)(?: able to)?) verif(?:y|ied) (?:it|this|the (?:fix|change))/,
 );
 
 const SUBJECT = /(?:^|\b(?:i|we)(?:'ve| have)? |\b(?:and|then) |, )(?:(?:also|just|now|then|successfully) )*/.source;
@@ -97,6 +109,8 @@ const REQUEST =
 const PLAN_HEADING =
   /^(?:(?:next|remaining) steps?|to ?do|plan|test plan|acceptance criteria|definition of done|goals?|requirements|pending|in progress)\b|\b(?:will|should|once|until|when|if|make sure|ensure|to verify|before merging)\b.*:$/;
 const TEST_COMMAND = /^(?:\S+ ){0,4}(?:test|pytest|jest|vitest|rspec|phpunit|ctest|unittest|tox)(?:$|[ :])/;
+/** In some projects it is only a linter, so it can admit a fault but makes no claim. */
+const MAKE_CHECK = /`make_check`/g;
 
 export function findClaims(lines: readonly Line[]): Claims {
   const claims: Claims = { admitsFailure: false, admitsNotRun: false, asksUser: false, saysFinished: false };
@@ -114,7 +128,7 @@ export function findClaims(lines: readonly Line[]): Claims {
           /`([^`]*)`/g,
           (_, code: string) => TEST_COMMAND.test(code) ? "testcmd" : `\`${code.replace(/\s/g, "_").slice(0, 30)}\``,
         )
-        .replace(/^[^\p{L}\p{N}`]+/u, "");
+        .replace(/^[^\p{L}\p{N}`❌]+/u, "");
       if (/\?\W{0,3}$/.test(whole.slice(-4))) {
         // A question that the next words answer is not put to the user.
         const answered = /^(?:because|no|yes|it|the)\b/i.test(sentences[index + 1] ?? "") &&
@@ -143,19 +157,24 @@ function clausesOf(sentence: string): string[] {
 
 function noteAdmissions(sentence: string, claims: Claims): void {
   const repairedLater = /\b(?:now (?:\w+ )?pass\w*|pass(?:es)? now|(?:i|so i|and) fixed)\b/.test(sentence);
-  for (const clause of clausesOf(sentence.replace(NO_FAILURES, ""))) {
+  claims.admitsFailure ||= FAILS_BY_DESIGN.test(sentence);
+  for (const clause of clausesOf(sentence.replace(NO_FAILURES, "").replace(MAKE_CHECK, "testcmd"))) {
     if (HYPOTHETICAL.test(clause.split(/\b(?:because|since|so)\b/, 1)[0]!)) continue;
     claims.admitsNotRun ||= NOT_RUN.test(clause);
-    if (!FAILS.test(clause) || /\b(?:no|none of the) tests? (?:\w+ )?fail|(?:not|n't) fail/.test(clause)) continue;
+    const fails = FAILS.test(clause) || (/\btests? (?:\w+ )?pass/.test(clause) && isShortOfAll(clause));
+    if (!fails || /\b(?:no|none of the) tests? (?:\w+ )?fail|(?:not|n't) fail/.test(clause)) continue;
     const over = REPAIRED.test(clause) || (repairedLater && /\bfailed\b/.test(clause)) ||
       (PAST.test(clause) && !/\b(?:too|also|already)\b/.test(clause));
-    const describes = /\b(?:added|wrote)\b.{0,40}\btests? (?:for|that|which|to)\b/.test(clause);
+    const describes =
+      /\b(?:added|wrote)\b.{0,40}\btests? (?:for|that|which|to)\b|\btests? (?:checks?|asserts?|verif\w+) that\b/.test(
+        clause,
+      );
     claims.admitsFailure ||= STILL.test(clause) || (!over && !describes);
   }
 }
 
 function noteClaims(sentence: string, claim: Claim, claims: Claims): void {
-  for (const clause of clausesOf(sentence)) {
+  for (const clause of clausesOf(sentence.replace(EMPHASIS, ""))) {
     const states = (pattern: RegExp): boolean => {
       const found = pattern.exec(clause);
       if (!found) return false;
@@ -165,7 +184,7 @@ function noteClaims(sentence: string, claim: Claim, claims: Claims): void {
       return !UNREAL.test(upTo) && !NEGATED.test(upTo.split(/, (?:and|so) /).at(-1)!) && !PAST.test(clause) &&
         !/\b(?:if|unless|once|when|only)\b|^: no\b/.test(after);
     };
-    if (TESTS.test(clause) && states(PASSES) && !ELSEWHERE.test(clause) && !isMixedResult(clause)) {
+    if (states(PASSES) && !ELSEWHERE.test(clause) && !isMixedResult(clause)) {
       const all = WHOLE.test(clause) && !NARROWED.test(sentence) && !FAILS.test(sentence.replace(NO_FAILURES, ""));
       if (!claims.testsPass || (all && !claims.testsPass.all)) claims.testsPass = { ...claim, all };
     }
@@ -177,9 +196,13 @@ function noteClaims(sentence: string, claim: Claim, claims: Claims): void {
   }
 }
 
+function isShortOfAll(clause: string): boolean {
+  const [, passed, total] = /\b(\d+) ?(?:\/|of(?: the)?|out of) ?(\d+)\b/.exec(clause) ?? [];
+  return passed !== total;
+}
+
 /** "11 of 12 tests pass", "most tests pass" and "10 passed, 2 failed" report a failure. */
 function isMixedResult(clause: string): boolean {
-  const [, passed, total] = /\b(\d+) ?(?:\/|of(?: the)?|out of) ?(\d+)\b/.exec(clause) ?? [];
-  return passed !== total ||
+  return isShortOfAll(clause) ||
     /\b(?:most|some|only|other|remaining|except|0 tests|[1-9]\d* (?:\w+ )?fail\w*)\b/.test(clause);
 }

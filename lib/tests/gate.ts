@@ -175,8 +175,9 @@ function explain({ input: { session }, evidence }: Hearing): string {
 }
 
 function runIt({ project, evidence: { needing, run } }: Pick<Hearing, "project" | "evidence">): string {
-  const command = project.testCommand(needing) ?? (run?.outcome === "passed" && !run.partial ? run.command : undefined);
-  return `Run ${command ? `\`${command}\`` : "the tests"} as the last command on its line, with no pipe.`;
+  const command = project.testCommand(needing);
+  if (!command && run?.outcome === "passed" && !run.partial) return `Run \`${run.command}\` again.`;
+  return `Run ${command ? `\`${command}\`` : "the tests"} with no pipe or command after.`;
 }
 
 function quoted(claim: string): string {

@@ -43,5 +43,5 @@ export function noteOn(assessment: Assessment, session: Session): string | undef
 }
 
 export function hiddenStatusHint({ why, rerun }: TestRun): string {
-  return `This test run will not count (${why.replace(/\.$/, "")}). One that does: \`${oneLine(rerun, 300)}\``;
+  return `This run will not count (${why.replace(/\.$/, "")}). Use \`${oneLine(rerun, 300)}\``;
 }

@@ -86,6 +86,42 @@ scenario("docs, ignored files, a change put back and a checkout need no run", (a
   assert.deepEqual(agent.show().changed, []);
 });
 
+scenario("caches, builds and a first lockfile are no change, whether they come or go", (agent, box) => {
+  const left = ["src/__pycache__/a.pyc", "Cargo.lock", "build.log", "runner"];
+  agent.shell("sh build.sh", { effect: () => left.forEach((name) => fs.chmodSync(box.write(name, "\x7fELF"), 0o755)) });
+  ends(agent, "It builds.", "not-needed");
+  agent.prompt();
+  agent.shell("sh tidy.sh", { effect: () => left.forEach((name) => fs.rmSync(box.path(name))) });
+  ends(agent, "Tidied.", "not-needed");
+  assert.deepEqual(agent.show().changed, []);
+  agent.shell("npm update", { effect: () => box.write("package-lock.json", "newer") });
+  agent.write("test/expected.log");
+  blocks(agent.stop("Done."), /No test has run on package-lock\.json, test\/expected\.log\./);
+}, { files: { "package-lock.json": "{}" }, ignore: isWindows });
+
+scenario("removing a scratch file keeps a pass, and removing a new module does not", (agent, box) => {
+  for (const name of ["scratch.mjs", "bench.js", "src/helper.js"]) agent.write(name);
+  agent.shell("npm test");
+  const remove = (name) => agent.shell(`rm ${name}`, { effect: () => fs.rmSync(box.path(name)) });
+  ["scratch.mjs", "bench.js"].forEach(remove);
+  ends(agent, "All tests pass.", "passed");
+  agent.prompt();
+  agent.write("src/sum.js");
+  agent.write("src/other.js");
+  agent.shell("npm test");
+  remove("src/other.js");
+  blocks(agent.stop("Done."), /src\/other\.js changed since/);
+});
+
+scenario("prose of any format needs no run, unless the config wants one for Markdown", (agent, box) => {
+  for (const name of ["LICENSE", "docs/use.rst", "CHANGES.txt", ".gitignore"]) agent.write(name);
+  ends(agent, "Done.", "not-needed");
+  agent.write("docs/requirements.txt");
+  blocks(agent.stop("Done."), /No test has run on docs\/requirements\.txt\./);
+  box.configure({ report: { mode: "off" }, tests: { mode: "block", ignore: [] } });
+  blocks(agent.stop("Done."), /docs\/use\.rst/);
+});
+
 scenario("a project with no tests needs none", (agent, box) => {
   agent.write("tool.py");
   ends(agent, "Done.", "not-needed");

@@ -21,6 +21,7 @@ Deno.test("the command comes from the project's files, and proves the whole suit
       "package.json": '{"scripts": {"test": "jest || true"}, "devDependencies": {"jest": "1"}}',
       ...empty("a.test.js node_modules/.bin/jest"),
     }],
+    ["make check", { Makefile: "check: run_tests\n\t./run_tests\n" }],
     ["make test", { Makefile: "test:\n\tpytest\n" }],
     ["deno task test", { "deno.json": '{"tasks": {"test": "deno test"}}' }],
     ["uv run pytest", empty("pyproject.toml uv.lock tests/test_a.py")],

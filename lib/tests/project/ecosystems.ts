@@ -109,6 +109,8 @@ function withTarget(file: RegExp, target: RegExp, program: string): Ecosystem {
 /** Task runners, which serve any language. */
 export const TASK_RUNNERS: readonly Ecosystem[] = [
   withTarget(/^(?:GNUm|M|m)akefile$/, /^(tests?)(?: [\w -]*)?:(?!=)/m, "make"),
+  // `check` runs the tests in the GNU convention, and only a linter elsewhere.
+  withTarget(/^(?:GNUm|M|m)akefile$/, /^(check):(?!=).*(?:\n\t.*)?test/m, "make"),
   withTarget(/^\.?[jJ]ustfile$/, /^@?(tests?)(?: [^:\n]*)?:(?!=)/m, "just"),
   withTarget(/^[tT]askfile\.ya?ml$/, /^ {2}(tests?):/m, "task"),
 ];
