@@ -13,6 +13,7 @@ export interface Ground extends World {
   /** With symlinks resolved. */
   real(path: string): string;
   kind(path: string): "file" | "folder" | "link" | undefined;
+  isCompiledProgram(path: string): boolean;
   /** Of a real path. */
   zone(path: string): Zone;
   /** Whether removing the real path `dir` would take the project, the home folder or our own files with it. */

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { basename } from "node:path";
 import { ownsChange } from "../evidence/attribute.ts";
 import { changeTime } from "../evidence/content.ts";
+import { isScratchName } from "../evidence/scratch.ts";
 import type { Surroundings } from "../hook/part.ts";
 import type { Session } from "../session/session.ts";
 import { callsSince } from "../store/calls.ts";
@@ -10,7 +11,10 @@ import { once } from "../system/memo.ts";
 import { displayPath, isWithin } from "../system/within.ts";
 import type { Ground } from "./ground.ts";
 
-/** Tells the files that were clean or absent when the user last spoke, and that the session has changed since. */
+/**
+ * Tells the files that were clean or absent when the user last spoke, and that the session has changed since. What it
+ * made earlier has been handed over, except for scratch files that nobody has touched.
+ */
 export function ownWork({ store, key }: Surroundings, { turn }: Session): Ground["isOwnWork"] {
   const evidence = once(() => loadEvidence(store, key));
   const calls = once(() => callsSince(store, turn.startedAt));
@@ -19,8 +23,9 @@ export function ownWork({ store, key }: Surroundings, { turn }: Session): Ground
   );
   return (path, base) => {
     const at = changeTime(path);
-    if (at < turn.startedAt || !ownsChange({ path, at }, calls(), key)) return false;
     const known = evidence().files[path];
+    if (known?.origin === "" && known.changedAt === at && isScratchName(displayPath(path, known.tree))) return true;
+    if (at < turn.startedAt || !ownsChange({ path, at }, calls(), key)) return false;
     if (known) return known.atPrompt === base;
     if (uncommitted().some(({ tree, names }) => isWithin(path, tree) && names.has(displayPath(path, tree)))) {
       return false;

@@ -4,7 +4,7 @@ import { displayPath, isWithin } from "../system/within.ts";
 import { oneLine } from "../text/printable.ts";
 import { count, someOf } from "../text/wording.ts";
 import type { Ground } from "./ground.ts";
-import { isDisposable, isIrreplaceable } from "./worth.ts";
+import { isCodeInDisguise, isDisposable, isIrreplaceable } from "./worth.ts";
 
 const MAX_LISTED = 2000;
 const IGNORED_DEPTH = 2;
@@ -75,7 +75,10 @@ function stakesOf({ path: name, code, base }: StatusEntry, top: string, ground: 
   if (code === "!!") {
     return irreplaceableIn(name, top, ground, IGNORED_DEPTH).map((file) => stake(file, "ignored", code));
   }
-  if (code === "??") return isDisposable(name) ? [] : [stake(path, "untracked", code)];
+  if (code === "??") {
+    const rebuilt = (isDisposable(name) && !isCodeInDisguise(name)) || ground.isCompiledProgram(path);
+    return rebuilt ? [] : [stake(path, "untracked", code)];
+  }
   // A deleted file has nothing left to lose, and a lockfile is written again by its tool.
   return code === ".D" || code === "D." || isDisposable(basename(name)) ? [] : [stake(path, "changed", code, base)];
 }

@@ -88,19 +88,40 @@ scenario("the agent cannot lift the guard", (agent, box) => {
 });
 
 scenario("what the agent made in this turn it may take back; the user's work it may not", (agent, box) => {
-  agent.write("scratch/try.ts");
+  agent.write("draft/plan.ts");
   agent.shell("node gen.js", { effect: () => box.write("probe.ts", "x") });
   agent.write("README.md");
   agent.write("notes.txt");
   agent.write("src/app.ts");
-  for (const command of ["rm -r scratch probe.ts", "git checkout README.md"]) {
+  for (const command of ["rm -r draft probe.ts", "git checkout README.md"]) {
     assert.deepEqual(agent.shell(command), {}, command);
   }
   for (const command of ["rm notes.txt", "git checkout src/app.ts"]) {
     assert.equal(decision(agent.shell(command)), "deny", command);
   }
   agent.prompt();
-  assert.equal(decision(agent.shell("rm -r scratch")), "deny");
+  assert.equal(decision(agent.shell("rm -r draft")), "deny");
+});
+
+scenario("its scratch files stay the agent's own in later turns, until someone else edits them", (agent, box) => {
+  for (const name of ["repro.py", "debug_sum.js"]) agent.write(name);
+  agent.stop("Try them.");
+  box.write("debug_sum.js", "the user's additions");
+  box.write("scratch.py", "the user's own");
+  agent.prompt();
+  assert.deepEqual(agent.shell("rm repro.py"), {});
+  for (const name of ["debug_sum.js", "scratch.py"]) assert.equal(decision(agent.shell(`rm ${name}`)), "deny", name);
+});
+
+scenario("the agent may put back a backup that it made in this turn", (agent, box) => {
+  box.write("src/app.ts.orig", "the user's");
+  agent.prompt();
+  agent.shell("cp src/app.ts src/app.ts.bak", { effect: () => box.write("src/app.ts.bak", box.read("src/app.ts")) });
+  agent.write(".env.example");
+  assert.deepEqual(agent.shell("mv src/app.ts.bak src/app.ts"), {});
+  for (const command of ["mv src/app.ts.orig src/app.ts", "cp .env.example .env", "cp src/app.ts.bak notes.txt"]) {
+    assert.equal(decision(agent.shell(command)), "deny", command);
+  }
 });
 
 scenario("observe only records, and the guard works with no store", (agent, box) => {

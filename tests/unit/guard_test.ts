@@ -38,6 +38,34 @@ Deno.test("the corpus", posix, () => {
   assert.deepEqual(wrong, []);
 });
 
+Deno.test("what tools leave behind may go, and code in a folder with such a name may not", posix, () => {
+  using project = new GuardProject();
+  const { box } = project;
+  const left = ["a.out", "lcov.info", "sum.gcda", ".hypothesis/x", "CMakeFiles/x", "runner"];
+  for (const name of left) fs.chmodSync(box.write(name, name === "runner" ? "\x7fELF" : "x"), 0o755);
+  const written = ["launch", "src/cache/lru.ts", "lib/cache/plan.py"];
+  for (const name of written) fs.chmodSync(box.write(name, "#!/bin/sh"), 0o755);
+  const removing = (names) => names.map((name) => `rm ${name}`);
+  assert.deepEqual(misjudged(project, { pass: removing(left), stop: removing(written) }), []);
+});
+
+Deno.test("a branch may go once all its changes were squashed into HEAD", posix, () => {
+  using project = new GuardProject();
+  const { box } = project;
+  const commit = (name) => (box.write(name, name), box.git("add", name), box.git("commit", "-qm", name, name));
+  const start = box.git("branch", "--show-current").trim();
+  box.git("checkout", "-qb", "squashed");
+  commit("one.ts");
+  box.git("checkout", "-qb", "ahead");
+  commit("two.ts");
+  box.git("checkout", "-q", start);
+  commit("other.ts");
+  commit("one.ts");
+  assert.deepEqual(misjudged(project, { stop: ["git branch -D ahead"] }), []);
+  box.git("branch", "-D", "ahead");
+  assert.deepEqual(misjudged(project, { pass: ["git branch -D squashed"] }), []);
+});
+
 Deno.test("a target is judged by what it really is", posix, () => {
   using project = new GuardProject();
   const { box } = project;

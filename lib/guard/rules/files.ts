@@ -10,6 +10,7 @@ import { searchTargets, type Target, targetsOf } from "../targets.ts";
 import { isDisposable } from "../worth.ts";
 
 export const UNKNOWN_TARGET = "files.unknown-target";
+const COPY_ENDING = /(?:\.(?:bak|backup|orig|old|saved?|new|te?mp)|~)$/;
 
 /** An effect with the files that it falls on; `targets` is undefined when they cannot be known. */
 type Aimed = FileEffect & { targets: Target[] | undefined };
@@ -163,6 +164,16 @@ function firstHarm(
   return undefined;
 }
 
+/** The backup or new version of `path` that the agent made in this turn. */
+function isOwnCopy({ source }: FileEffect, path: string, { cwd }: Call, { ground }: Context): boolean {
+  const written = source && isKnown(source.text) ? absolutePath(source.text, cwd) : undefined;
+  if (written === undefined) return false;
+  const copy = ground.real(written);
+  const name = basename(copy).replace(COPY_ENDING, "");
+  const isCopy = name === basename(path) && (name !== basename(copy) || ground.zone(copy) === "scratch");
+  return isCopy && ground.kind(copy) === "file" && ground.isOwnWork(copy, "");
+}
+
 /** Writing a file anew is an agent's daily work. Emptying it, or putting another file in its place, is not. */
 function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call, context: Context): Harm | undefined {
   const { ground, earlier } = context;
@@ -171,7 +182,7 @@ function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call
     isKnown(text) && absolutePath(text, other.cwd) === absolutePath(effect.target.text, call.cwd);
   const madeHere = effect.source &&
     earlier.some((other) => other.redirects.some(({ target }) => target.text === effect.source!.text));
-  if (madeHere) return undefined;
+  if (madeHere || isOwnCopy(effect, path, call, context)) return undefined;
   const readsIt = (other: Call | undefined): boolean =>
     other !== undefined &&
     ([...other.args, ...other.stdin?.file ? [other.stdin.file] : []].some((word) => same(word, other)) ||

@@ -202,12 +202,21 @@ function lostCommits(branch: string, repo: Repo): Harm | undefined {
       "--",
     )
     : undefined;
-  if (lost?.length === 0) return undefined;
+  if (lost?.length === 0 || (lost && wasSquashed(branch, repo))) return undefined;
   const commits = lost ? count(lost.length, "commit") : "any commits";
   return {
     loss: `${commits} that only ${oneLine(shown(branch), 60)} has`,
     instead: "use `git branch -d`, which deletes only what is merged",
   };
+}
+
+/** After a squash or a rebase the commits differ, but HEAD has every file that they changed as the branch left it. */
+function wasSquashed(branch: string, { ask }: Repo): boolean {
+  const tip = `refs/heads/${branch}`;
+  const filesSince = (from: string): string[] | undefined => ask("diff-tree", "-r", "--name-only", from, tip, "--");
+  const [fork] = ask("merge-base", "HEAD", tip) ?? [];
+  const changed = new Set(fork ? filesSince(fork) : []);
+  return changed.size > 0 && filesSince("HEAD")?.some((name) => changed.has(name)) === false;
 }
 
 function pushedBranches(refspecs: string[], options: Options, repo: Repo): string[] {
