@@ -8,14 +8,16 @@ const MAX_OPTIONS = 4;
 
 export const OPTION_RULES =
   `${MIN_OPTIONS} to ${MAX_OPTIONS} options, each with its consequence or risk, the first marked "(Recommended)"`;
-export const POINTS_ELSEWHERE = /\b(?:see|as|described|mentioned|noted|shown|listed|options?|the) above\b/i;
+export const POINTS_ELSEWHERE =
+  /\b(?:see|as|described|mentioned|noted|shown|listed|options?|the) above\b(?! (?:the|a|an|\d+)\b)/i;
 
 const RECOMMENDED = /(?<!\bnot )\brecommended\b/i;
 const NEXT_STEPS = /^next(?: steps?)?$|\bnext steps?\b|\bwhat(?:['’]s| is| comes)? (?:next|now)\b|\bdo next\b/i;
 const STOP_HERE = /\b(?:stop|nothing|done|finish|leave|no more|no further|not now|that['’]s (?:all|it)|end here|wrap)/i;
-const NUMBERED = /^ {0,3}\d[.)]\s+(.*)$/s;
+const NUMBERED = /^ {0,3}(?:\*\*)?\d[.)]\s+(.*)$/s;
 /** Where an option's label ends and its consequence begins. */
-const AFTER_LABEL = /(?:[:.,;]|\s[-–—]|—|\*\*|\))\s*(?=[^\s(*])|\s\((?!recommended)|\s(?=(?:which|so|but|because)\b)/i;
+const AFTER_LABEL =
+  /(?:[:.,;]|\s[-–—]|[—→]|\*\*|\))\s*(?=[^\s(*])|\s\((?!recommended)|\s(?=(?:which|so|but|because|though|although|at the (?:cost|risk|price))\b)/i;
 
 /** What is wrong with a card, as sentences for the agent. */
 export function cardProblems(questions: readonly CardQuestion[]): string[] {

@@ -3,14 +3,14 @@ import { rulesByStyle } from "./check.ts";
 
 export const EXAMPLES: Record<ReportStyle, string> = {
   sections: `## ✅ DONE
-**Exports now include archived orders (#87)**
+**Exports include archived orders (#87)**
 
-The CSV has a new status column; all 31 tests pass.
+All 31 tests pass.
 
 ## ⏳ PENDING
 **you: restart the export worker**
 
-Run \`deploy restart exports\`, or it keeps the old columns.`,
+Run \`deploy restart exports\`, or it omits them.`,
   brief: `Exports now include archived orders.
 
 - The CSV has a new status column.
@@ -23,8 +23,8 @@ Verified: all 31 tests pass.`,
 export function reportInstructions({ style, card }: Config["report"], picker: string | undefined): string {
   const setting = { picker: card === "off" ? undefined : picker, pickerCalled: false };
   return [
-    "When a turn changed something (files, a commit, a deploy, a background job), end it with a report for a reader " +
-    "who comes to it cold. Chat and turns that only read need none.",
+    "End a turn that changed something (files, a commit, a deploy, a background job) with a report for a cold " +
+    "reader. Chat and read-only turns need none.",
     ...rulesByStyle[style].map((rule) => rule.teach?.(setting)),
     card === "always" && picker &&
     `After every report, offer next steps with ${picker}, with a "Stop here" option.`,

@@ -29,6 +29,7 @@ const MAX_HEADER_LENGTH = 60;
 const BOLD_START = /^(\*\*|__)(?=\S)(.+?)\1(.*)$/s;
 /** What may follow a title outside the bold: a stop, or an id in brackets. */
 const TITLE_TAIL = /^[.:]?(?: ?[([][^()[\]]{1,40}[)\]])?[.:]?$/;
+const BOLD_OPTION = /^\*\*\d[.)] /;
 const SUBHEAD = /^[#*\s]*(?:IMPORTANT|ALSO)[*:\s]*$/;
 const OVERFLOW = /^[*_]{0,2}(?:…|\.\.\.) ?and \d+ more\b/i;
 const RULER = /^(?:-{3,}|\*{3,}|_{3,})$/;
@@ -73,7 +74,7 @@ export function bodyText(item: Item): string {
 }
 
 function bare(text: string): string {
-  return text.replace(/[#*_:\s\ufe0e\ufe0f]/g, "").toUpperCase();
+  return text.replace(/[#*_:.!\s\ufe0e\ufe0f]/g, "").toUpperCase();
 }
 
 function sectionNamedBy({ text, fenced }: Line): SectionName | undefined {
@@ -94,6 +95,7 @@ function itemStartedBy(line: Line, current: Item | undefined, section: SectionNa
     body: [],
   });
 
+  if (section === "DECISION" && current?.form === "title" && BOLD_OPTION.test(text)) return undefined;
   if (listed) {
     // Under a proper title a list is the item's own: steps, options, details.
     const ownList = current?.form === "title" && !(whole && section === "DONE");

@@ -1,6 +1,6 @@
 import { oneLine } from "../text/printable.ts";
 import { listedOptionProblems, OPTION_RULES, POINTS_ELSEWHERE } from "./card.ts";
-import { isProse, type Line, paragraphsOf, withoutCodeSpans, wordCount } from "./lines.ts";
+import { isProse, type Line, LIST_MARK, paragraphsOf, withoutCodeSpans, wordCount } from "./lines.ts";
 import { bodyText, type Item, type Report, type Section, sectionOf } from "./parse.ts";
 import type { Problem, ReportRule } from "./rule.ts";
 import { headerOf, orderOf, type SectionName, SECTIONS } from "./sections.ts";
@@ -43,7 +43,7 @@ export const sectionRules: readonly ReportRule[] = [
     id: "section.order",
     blocking: true,
     teach: () =>
-      `Use these headers in this order, once each, leaving out empty ones:\n${
+      `Use these headers in this order, once each, none empty:\n${
         SECTIONS.map(({ name, holds }) => `${headerOf(name)} (${holds})`).join("\n")
       }`,
     check: (report) =>
@@ -136,12 +136,12 @@ export const sectionRules: readonly ReportRule[] = [
   {
     id: "item.done-length",
     blocking: true,
-    teach: () => "A DONE item may be a title alone, and has one paragraph at most.",
+    teach: () => "A DONE item has one paragraph or none.",
     check: (report) =>
       eachItem(
         report,
         (item, section) =>
-          section === "DONE" && item.form === "title" && paragraphsOf(item.body).length > 1 &&
+          section === "DONE" && item.form === "title" && paragraphsOf(item.body).slice(1).some(startsParagraph) &&
           `Cut ${quoted(item)} to one paragraph.`,
       ),
   },
@@ -150,7 +150,7 @@ export const sectionRules: readonly ReportRule[] = [
     blocking: true,
     teach: () =>
       `At most ${MAX_ITEMS} items a section, ${MAX_DONE_ITEMS} in DONE (which may split into ### IMPORTANT and ### ALSO); ` +
-      'the rest go in one line: "…and 4 more (their names)".',
+      'then one line: "…and 4 more (their names)".',
     check: (report) =>
       eachSection(report, ({ name, items }) => {
         const most = name === "DONE" ? MAX_DONE_ITEMS : MAX_ITEMS;
@@ -183,7 +183,7 @@ export const sectionRules: readonly ReportRule[] = [
   {
     id: "text.preamble",
     blocking: false,
-    teach: () => "Write nothing before the first header or after the last item.",
+    teach: () => "Nothing before the first header or after the last item.",
     check: ({ preamble, sections }) => {
       const prose = preamble.filter(isProse);
       const words = wordCount(prose.map((line) => line.text).join(" "));
@@ -231,6 +231,11 @@ function eachItem({ sections }: Report, judge: (item: Item, section: SectionName
       return message ? [{ line: item.line, message }] : [];
     })
   );
+}
+
+/** A list or a table belongs to the sentence that leads into it, with or without a blank line. */
+function startsParagraph([first]: Line[]): boolean {
+  return !LIST_MARK.test(first!.text) && !first!.text.trimStart().startsWith("|");
 }
 
 function quoted(item: Item): string {

@@ -1,13 +1,13 @@
 /** The sections of a report, in their order: by who owes the next action. */
 export const SECTIONS = [
-  { name: "BROKEN", emoji: "🔴", holds: "what is failing now" },
-  { name: "IN PROGRESS", emoji: "▶️", holds: "what you can still do yourself; do it rather than stop" },
-  { name: "DONE", emoji: "✅", holds: "what is finished" },
-  { name: "DISPATCHED", emoji: "🛰️", holds: "what runs on its own: a subagent, CI, a job" },
-  { name: "QUEUED", emoji: "📋", holds: "what is written down, with nobody on it" },
-  { name: "PENDING", emoji: "⏳", holds: 'what waits on the user, titled "you: …", with every fact needed' },
-  { name: "DECISION", emoji: "❓", holds: "what the user must choose" },
-  { name: "ALL FINISHED", emoji: "🏁", holds: "the last line, only beside DONE alone, with nothing still running" },
+  { name: "BROKEN", emoji: "🔴", holds: "failing now" },
+  { name: "IN PROGRESS", emoji: "▶️", holds: "you can still do it; do so rather than stop" },
+  { name: "DONE", emoji: "✅", holds: "finished" },
+  { name: "DISPATCHED", emoji: "🛰️", holds: "runs on its own: a subagent, CI, a job" },
+  { name: "QUEUED", emoji: "📋", holds: "noted, nobody on it" },
+  { name: "PENDING", emoji: "⏳", holds: 'waits on the user; title "you: …", give every fact needed' },
+  { name: "DECISION", emoji: "❓", holds: "the user must choose" },
+  { name: "ALL FINISHED", emoji: "🏁", holds: "last line; only after DONE alone, with nothing running" },
 ] as const;
 
 export type SectionName = (typeof SECTIONS)[number]["name"];

@@ -27,6 +27,12 @@ const GOOD = {
   "semicolons in code": `${PENDING}Run \`a; b; c\` once.`,
   "an id after the title": "## ✅ DONE\n**Links expire** (#212)\n\nDone so.",
   "numbered options": `${DECISION}1. **Postgres (Recommended)**: one more service\n2. SQLite, which allows one writer`,
+  "options numbered inside the bold":
+    `${DECISION}**1. Postgres (Recommended)** — a service\n\n**2. SQLite** → one writer`,
+  "a cost in the option's own words": `${DECISION}1. SQLite (Recommended): simple\n2. Postgres at the cost of a server`,
+  "a list under a DONE sentence": `${DONE}- after an hour\n- or on first use`,
+  "a stop after the header": `${DONE}🏁 ALL FINISHED.`,
+  "above, as a place": `${PENDING}The field is shown above the chart.`,
   "three words first": `All set now.\n\n${DONE}`,
 };
 
