@@ -31,6 +31,13 @@ Deno.test("a command that is no test run reads no file", () => {
   }
 });
 
+Deno.test("a run between a stash and its pop says nothing about the changes", () => {
+  const { proves, rerun } = judge("git stash -q && npm test && git stash pop");
+  assert.deepEqual({ proves, rerun }, { proves: false, rerun: "npm test" });
+  assert.equal(judge("git stash && git pull && git stash pop && npm test").proves, true);
+  assert.equal(judge("git stash && npm test").proves, true);
+});
+
 Deno.test("a filtered run is partial, and a whole suite is not", () => {
   const partial = [
     "pytest -k parse",

@@ -1,4 +1,4 @@
-import { mayWriteFiles, programMayWrite } from "../../shell/effect.ts";
+import { mayWriteFiles, programMayWrite, subcommandOf } from "../../shell/effect.ts";
 import { type Call, isKnown, type Script, shown, type World } from "../../shell/model.ts";
 import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
 import { rerunLine } from "./rerun.ts";
@@ -64,14 +64,25 @@ function withBoundedReads(world: World): World {
   return { ...world, read: (path) => ++reads > MAX_READS ? undefined : world.read(path) };
 }
 
-function proofOf({ problem }: Script, runs: readonly (Run & { call: Call })[]): Proof {
+function proofOf({ problem, calls }: Script, runs: readonly (Run & { call: Call })[]): Proof {
   if (problem) return { proves: false, why: unreadable(problem) };
   for (const { call, flaw } of runs) {
     const reason = call.masked ?? flaw;
     if (reason) return { proves: false, why: `the result of ${nameOf(call)} is hidden: ${shown(reason)}` };
   }
+  const last = runs.at(-1)!.call;
+  if (isStashed(calls.slice(0, calls.indexOf(last))) && !isStashed(calls)) {
+    return { proves: false, why: `${nameOf(last)} runs while the changes are stashed` };
+  }
   const some = runs.every((run) => run.partial) ? "some of the tests" : "the tests";
-  return { proves: true, why: `${nameOf(runs.at(-1)!.call)} runs ${some}, and the line fails if they do` };
+  return { proves: true, why: `${nameOf(last)} runs ${some}, and the line fails if they do` };
+}
+
+/** Whether these calls leave the changes in the stash. */
+function isStashed(calls: readonly Call[]): boolean {
+  const verbs = calls.filter(({ program }) => program === "git").map((call) => subcommandOf(call).join(" "));
+  const last = verbs.findLast((verb) => /^stash\b(?! (?:list|show|drop))/.test(verb));
+  return last !== undefined && !/^stash (?:pop|apply)\b/.test(last);
 }
 
 function unreadable(problem: string): string {
