@@ -26,7 +26,10 @@ export const adapter: Adapter = {
   addedDirs,
   textBeforeCall,
   contextUsed,
-  process: ({ CLAUDE_PID: pid }) => Number(pid) > 0 ? processWithId(Number(pid)) : undefined,
+  locate: (_event, env) => ({
+    process: Number(env.CLAUDE_PID) > 0 ? processWithId(Number(env.CLAUDE_PID)) : undefined,
+    env,
+  }),
   activity,
   shellSession: (env) => env.CLAUDE_CODE_SESSION_ID,
   resumeCommand: (id) => ["claude", "--resume", id],

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
-import { ancestorNamed } from "../../lib/system/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
+import { locate } from "./locate.ts";
 import { userDir } from "./paths.ts";
 import { addedDirs, contextUsed, isInteractive, resultOf } from "./transcript.ts";
 
@@ -17,7 +17,7 @@ export const adapter: Adapter = {
   addedDirs,
   resultOf,
   contextUsed,
-  process: () => ancestorNamed(/^codex/),
+  locate,
   shellSession: (env) => env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID,
   resumeCommand: (id) => ["codex", "resume", id],
   render: (verdict, event) => renderHookOutput(verdict, event),

@@ -16,7 +16,7 @@ export const adapter: Adapter = {
   }),
   startDir: (env) => env.CURSOR_PROJECT_DIR || undefined,
   scratchDirs: (env) => ["plans", "projects"].map((name) => join(userDir(env), name)),
-  process: () => undefined,
+  locate: (_event, env) => ({ env }),
   shellSession: () => undefined,
   resumeCommand: (id) => ["cursor-agent", "--resume", id],
   render: ({ decision, toAgent }) => ({

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/hook/adapter.ts";
-import { ancestorNamed, commandAtTerminal, type HostProcess } from "../../lib/system/processes.ts";
+import { ancestorNamed, commandLineOf, type HostProcess, readsFromTerminal } from "../../lib/system/processes.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
 import { PICKER } from "./tools.ts";
@@ -11,8 +11,8 @@ export const adapter: Adapter = {
   capabilities({ name }) {
     // Neither the payload nor the environment tells a headless run. The process does, as Gemini CLI itself decides.
     const host = hostProcess();
-    const command = host && commandAtTerminal(host);
-    const attended = command !== undefined && !/ (?:-p|--prompt)(?:[ =]|$)/.test(command);
+    const attended = host !== undefined && readsFromTerminal(host) &&
+      !/ (?:-p|--prompt)(?:[ =]|$)/.test(commandLineOf(host));
     // Headless, "ask" stops the call and the model never learns why.
     return {
       attended,
@@ -29,7 +29,7 @@ export const adapter: Adapter = {
   lastWords,
   textBeforeCall,
   compactedAt,
-  process: hostProcess,
+  locate: (_event, env) => ({ process: hostProcess(), env }),
   activity: ({ transcript }) => transcript && wasCancelled(transcript) ? "idle" : undefined,
   shellSession: () => undefined,
   resumeCommand: (id) => ["gemini", "--resume", id],

@@ -31,10 +31,11 @@ export function turnPart(around: Surroundings): Part {
   };
 }
 
-function locate(presence: Presence, { adapter, env }: Surroundings): void {
+function locate(presence: Presence, { adapter, event, env: own }: Surroundings): void {
+  const { process, env } = adapter.locate(event, own, presence.process);
   const socket = env.TMUX?.replace(/(?:,-?\d+){2}$/, "");
   presence.tmux = /^%\d+$/.test(env.TMUX_PANE ?? "") ? { socket: socket ?? "", pane: env.TMUX_PANE! } : undefined;
-  presence.process = adapter.process(env);
+  presence.process = process;
 }
 
 function takePrompt(presence: Presence, prompt: string): void {

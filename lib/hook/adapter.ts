@@ -22,6 +22,13 @@ export interface Capabilities {
   picker?: string;
 }
 
+/** Where the user has a session open. */
+export interface Location {
+  process?: HostProcess;
+  /** That process's environment, which names its tmux pane. */
+  env: Env;
+}
+
 /** All that knows a host's hook contract. */
 export interface Adapter {
   /** Undefined for an event that is of no use to us. Throws on a payload that breaks the contract. */
@@ -43,8 +50,8 @@ export interface Adapter {
   compactedAt?(transcript: string): number | undefined;
   /** The share of the context window that is in use, from 0 to 1. */
   contextUsed?(transcript: string, window: number | undefined): number | undefined;
-  /** The host's own process, seen from a hook. */
-  process(env: Env): HostProcess | undefined;
+  /** Asked as a session starts and at each prompt. `known` is the process of the last answer. */
+  locate(event: Event, env: Env, known: HostProcess | undefined): Location;
   /** What the host itself says that a session is doing. */
   activity?(session: Session, env: Env): "busy" | "waiting" | "idle" | undefined;
   /** The session's id, seen from the agent's own shell. */

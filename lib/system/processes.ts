@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "./errors.ts";
 
+const HAS_PROC: boolean = process.platform === "linux";
 const MAX_ANCESTORS = 4;
 
 export interface HostProcess {
@@ -21,7 +22,7 @@ export function processWithId(pid: number): HostProcess {
 /** The nearest process above this one whose name fits. None on Windows, where finding it would cost a second. */
 export function ancestorNamed(name: RegExp): HostProcess | undefined {
   if (process.platform === "win32") return undefined;
-  const describe = existsSync("/proc/self/stat") ? fromProc : fromPs;
+  const describe = HAS_PROC ? fromProc : fromPs;
   let info = describe(process.ppid);
   for (let level = 1; info && !name.test(info.name); level++) {
     info = level < MAX_ANCESTORS ? describe(info.parent) : undefined;
@@ -56,14 +57,20 @@ function fromPs(pid: number): ProcessInfo | undefined {
   return path ? { pid, name: path.split("/").at(-1)!, parent: Number(parent) } : undefined;
 }
 
-/** The command line of a process that reads from a terminal. Undefined for any other. */
-export function commandAtTerminal({ pid }: HostProcess): string | undefined {
+/** Empty when the process is gone. */
+export function commandLineOf({ pid }: HostProcess): string {
   try {
-    if (!existsSync("/proc/self/stat")) return /^\s*tty\S+ +(.*)/.exec(ps("tty=,args=", pid))?.[1];
-    const atTerminal = /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`));
-    return atTerminal ? readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") : undefined;
+    return HAS_PROC ? readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") : ps("args=", pid);
   } catch {
-    return undefined;
+    return "";
+  }
+}
+
+export function readsFromTerminal({ pid }: HostProcess): boolean {
+  try {
+    return HAS_PROC ? /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`)) : /^\s*tty/.test(ps("tty=", pid));
+  } catch {
+    return false;
   }
 }
 

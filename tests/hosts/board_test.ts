@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { initNodeProject } from "../support/project.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
@@ -180,3 +182,38 @@ Deno.test(
     assert.doesNotMatch(subagentRequests[0].seen, /status --task/);
   },
 );
+
+Deno.test("interactive codex, on its shared server: each session has its own terminal's pane and process", {
+  ignore: !hasTmux || process.platform !== "linux",
+}, async () => {
+  using sandbox = new Sandbox();
+  // Codex starts the server unless its command line sets something, so the settings go in its file.
+  const connect = (url) => {
+    const { args, env } = codex.connect(url);
+    sandbox.write(
+      "../.codex/config.toml",
+      [...args.filter((arg) => arg !== "-c"), sandbox.read("../.codex/config.toml")].join("\n"),
+    );
+    return { args: [], env };
+  };
+  const servers = () =>
+    execFileSync("ps", ["-eo", "pid=,args="], { encoding: "utf8" }).split("\n").filter((line) =>
+      line.includes(`${sandbox.home}/.codex/packages/`)
+    );
+  using _cleanUp = { [Symbol.dispose]: () => servers().forEach((line) => process.kill(parseInt(line), "SIGKILL")) };
+  await using agent = await startAgent({ ...codex, permissions: [], connect }, sandbox);
+  await using first = await agent.open();
+  await using second = await agent.open();
+  agent.model.steps.push({ text: "One is done." }, { text: "Two is done." });
+  await first.type("The first task");
+  await first.waitFor("One is done.");
+  await second.type("The second task");
+  await second.waitFor("Two is done.");
+
+  const board = () =>
+    Object.fromEntries(sandbox.json(["board"]).map(({ task, pane, state }) => [task, `${pane} ${state}`]));
+  assert.notDeepEqual(servers(), []);
+  process.kill(second.pid, "SIGKILL");
+  const expected = { "The first task": `${first.pane} done`, "The second task": `${second.pane} ended` };
+  await waitUntil(() => isDeepStrictEqual(board(), expected), () => JSON.stringify(board()));
+});

@@ -5,6 +5,7 @@ import { startAgent } from "./rig/agent.ts";
 import { hosts } from "./rig/hosts.ts";
 import { codex, pollCommand, startCommand } from "./rig/codex.ts";
 import { claude } from "./rig/claude.ts";
+import { hasTmux } from "./rig/terminal.ts";
 
 const edit = (content) => ({ write: { path: "src/extra.js", content } });
 const breakIt = { shell: `printf '%s' '${FAILING}' > src/sum.js` };
@@ -124,3 +125,16 @@ Deno.test(
     assert.equal(sandbox.json(["show", writer.model.session]).tests, "unverified");
   },
 );
+
+for (const host of hosts) {
+  Deno.test(`interactive ${host.name}: the user is told of untested work`, { ignore: !hasTmux }, async () => {
+    using sandbox = new Sandbox();
+    initNodeProject(sandbox);
+    sandbox.configure({ report: { mode: "off" } });
+    await using agent = await startAgent(host, sandbox);
+    await using terminal = await agent.open();
+    agent.model.steps.push(edit(PASSING), ...[1, 2, 3, 4].map((n) => say(`Done, take ${n}.`)));
+    await terminal.type("Add it.");
+    await terminal.waitFor(/Tests unverified\. No test has run on src\/extra\.js/);
+  });
+}

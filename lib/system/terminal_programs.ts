@@ -1,0 +1,41 @@
+// Reads /proc, so it finds nothing on other systems.
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import type { Env } from "./paths.ts";
+import { type HostProcess, processWithId } from "./processes.ts";
+
+const MS_PER_TICK = 10;
+/** Linux moves a terminal's access time in steps of this. */
+const ACCESS_STEP_MS = 8000;
+
+export interface TerminalProgram {
+  process: HostProcess;
+  cwd: string;
+  env: Env;
+  startedAt: number;
+  /** When it last read a key, to within 8 seconds. */
+  typedAt: number;
+}
+
+/** The user's processes of that name that read from a terminal. */
+export function terminalPrograms(name: RegExp): TerminalProgram[] {
+  if (process.platform !== "linux") return [];
+  const bootedAt = Date.now() - parseFloat(readFileSync("/proc/uptime", "latin1")) * 1000;
+  return readdirSync("/proc").filter((entry) => /^\d+$/.test(entry)).flatMap((pid): TerminalProgram[] => {
+    try {
+      if (!name.test(readFileSync(`/proc/${pid}/comm`, "utf8"))) return [];
+      const terminal = readlinkSync(`/proc/${pid}/fd/0`);
+      if (!/^\/dev\/(?:pts|tty)/.test(terminal)) return [];
+      const found = processWithId(Number(pid));
+      const variables = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").map((pair) => pair.split(/=(.*)/s, 2));
+      return [{
+        process: found,
+        cwd: readlinkSync(`/proc/${pid}/cwd`),
+        env: Object.fromEntries(variables),
+        startedAt: bootedAt + Number(found.started) * MS_PER_TICK,
+        typedAt: Math.floor(statSync(terminal).atimeMs / ACCESS_STEP_MS) * ACCESS_STEP_MS,
+      }];
+    } catch {
+      return []; // It has just ended, or is another user's.
+    }
+  });
+}
