@@ -39,7 +39,11 @@ export function firstMatch<T extends v.GenericSchema>(
   return undefined;
 }
 
-export const sessionId: v.GenericSchema<string> = v.pipe(v.string(), v.minLength(1), v.maxLength(512));
+/** An event with no usable id is still judged, so that the guard does not hang on that one field. */
+export const sessionId: v.GenericSchema<unknown, string> = v.fallback(
+  v.pipe(v.string(), v.minLength(1), v.maxLength(512)),
+  "unknown",
+);
 
 /** For hosts whose one shell tool runs PowerShell on Windows. */
 export const NATIVE_DIALECT: Dialect = process.platform === "win32" ? "powershell" : "bash";

@@ -79,3 +79,13 @@ Deno.test("a broken config warns in the host, and a project's files run no code"
   const { stdout } = box.run(["hook", "claude"], { input: JSON.stringify(new Agent(box).payload("SessionStart")) });
   assert.match(JSON.parse(stdout).systemMessage, /line 1, column 3/);
 });
+
+Deno.test("a call with nothing but its event, tool and input is still guarded", () => {
+  using box = new Sandbox();
+  const input = JSON.stringify({
+    hook_event_name: "PreToolUse",
+    tool_name: "Write",
+    tool_input: { file_path: box.path("../a") },
+  });
+  assert.equal(JSON.parse(box.run(["hook", "claude"], { input }).stdout).hookSpecificOutput.permissionDecision, "deny");
+});
