@@ -1,0 +1,48 @@
+// What each release stored and installed must work with this version.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { hosts } from "../../adapters/hosts.ts";
+import { settingsPath } from "../../install/target.ts";
+import { repoRoot } from "../../scripts/bun.ts";
+import { Agent } from "../support/agent.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const releases = join(repoRoot, "tests/fixtures/releases");
+
+for (const version of fs.readdirSync(releases)) {
+  const kept = (name) => join(releases, version, name);
+
+  Deno.test(`the config, store and log of ${version} open whole, and its sessions go on`, () => {
+    using box = new Sandbox();
+    box.write("../.config/handback/config.jsonc", fs.readFileSync(kept("config.jsonc")));
+    box.write(join(box.state, "handback.db"), fs.readFileSync(kept("handback.db")));
+    assert.deepEqual(box.json(["config"]).warnings, []);
+    for (const view of JSON.parse(fs.readFileSync(kept("show.json"), "utf8"))) {
+      assert.partialDeepStrictEqual(box.json(["show", view.session]), view);
+    }
+    assert.ok(box.json(["inbox"]).some(({ title }) => title === "you: add the mail key"));
+    for (const file of [[kept("log.jsonl")], []]) {
+      assert.equal(box.run(["log", "verify", ...file, "--key", kept("log.pub")]).status, 0);
+    }
+
+    const agent = new Agent(box, { id: "owing" });
+    agent.prompt();
+    agent.shell("git push");
+    assert.equal(agent.stop("Did it.").decision, "block");
+    assert.deepEqual(agent.show().answers, ["Did it."]);
+  });
+
+  Deno.test(`the hook entries of ${version} are this version's too, so the hosts' trust holds`, async () => {
+    for (const [name, host] of Object.entries(hosts).filter(([name]) => fs.existsSync(kept(`${name}.json`)))) {
+      using box = new Sandbox();
+      const file = settingsPath((await host.settings()).settings, "user", box.project, box.env);
+      const withoutProgram = (text) => text.replace(/"command": ".* hook /g, '"command": "hook ');
+      box.write(file, fs.readFileSync(kept(`${name}.json`)));
+      assert.equal(box.run(["install", "--host", name]).status, 0);
+      assert.equal(withoutProgram(box.read(file)), withoutProgram(fs.readFileSync(kept(`${name}.json`), "utf8")), name);
+      box.run(["uninstall", "--host", name]);
+      assert.doesNotMatch(box.read(file), / hook /);
+    }
+  });
+}
