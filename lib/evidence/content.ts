@@ -43,7 +43,11 @@ export function fileReader(idLength: number): ReadFile {
 
 /** When a path last changed. The inode's time, which `mv` and `cp -p` cannot set back; for a deleted file, its folder's. */
 export function changeTime(path: string): number {
-  return statOf(path)?.ctimeMs ?? (dirname(path) === path ? 0 : changeTime(dirname(path)));
+  const stats = statOf(path);
+  if (!stats) return dirname(path) === path ? 0 : changeTime(dirname(path));
+  // Deno rounds the inode's time down to a second. The modification time, when it falls in that second, is exact.
+  const { ctimeMs, mtimeMs } = stats;
+  return mtimeMs > ctimeMs && mtimeMs < ctimeMs + 1000 ? mtimeMs : ctimeMs;
 }
 
 function statOf(path: string): Stats | undefined {

@@ -27,7 +27,7 @@ export function ownFilesHarm({ path, selects }: Target, removes: boolean, ground
   const hooks = files.find((file) =>
     SETTINGS_FILES.includes(basename(file)) && basename(dirname(file)).startsWith(".") &&
     (!selects || selects({ path: file, kind: "changed", code: "", base: "" })) &&
-    /handback[^\n]* hook /.test(ground.read(file) ?? "")
+    /(?:handback|main\.ts)[^\n]* hook /.test(ground.read(file) ?? "")
   );
   return hooks ? { loss: `handback's hook entries in ${nameOf(hooks, ground)}`, instead: ASK_THE_USER } : undefined;
 }
