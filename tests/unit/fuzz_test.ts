@@ -1,0 +1,210 @@
+// Seeded property tests for the smaller parsers. Every command here is data. None is ever run.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { hosts } from "../../adapters/hosts.ts";
+import { headlineOf, owedItems } from "../../lib/board/summary.ts";
+import { readConfigFile } from "../../lib/config/read_file.ts";
+import { describeFooter } from "../../lib/footer/footer.ts";
+import { readSearch } from "../../lib/guard/find_expression.ts";
+import { sqlLoss } from "../../lib/guard/rules/sql_statements.ts";
+import { parseReport } from "../../lib/report/parse.ts";
+import { tableIn } from "../../lib/shell/manifests.ts";
+import { texts } from "../../lib/shell/model.ts";
+import { readOptions } from "../../lib/shell/options.ts";
+import { patchedFiles } from "../../lib/shell/patch.ts";
+import { expandJust, expandMake, readJustfile, readMakefile, recipesFor } from "../../lib/shell/recipes.ts";
+import { findClaims } from "../../lib/tests/claims.ts";
+import { foundNoTests } from "../../lib/tests/runs/no_tests.ts";
+import { weakenings } from "../../lib/tests/weakened.ts";
+import { repoRoot } from "../../scripts/bun.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const RUNS = { seed: 7, numRuns: 500 };
+const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
+const holds = (...parts) => fc.assert(fc.property(...parts), RUNS);
+const asWords = (list) => list.map((text) => ({ text }));
+
+/** A list of the `|`-separated pieces of a language, with some noise between. */
+const pieces = (known) =>
+  fc.array(
+    fc.oneof({ arbitrary: fc.constantFrom(...known.split("|")), weight: 6 }, fc.string({ unit: "binary" })),
+    { maxLength: 24, size: "max" },
+  );
+const soup = (known) => pieces(known).map((list) => list.join(""));
+
+function captured(folder, host) {
+  const dir = join(repoRoot, "tests/fixtures", folder);
+  return fs.readdirSync(dir).filter((name) => name.startsWith(host)).sort().flatMap((name) =>
+    fs.readFileSync(join(dir, name), "utf8").trim().split("\n").map((line) => JSON.parse(line))
+  );
+}
+
+/** One of `samples` with a value, at any depth, dropped or swapped for another. */
+function mutated(samples) {
+  const swap = (node, [step, ...rest], value) => {
+    const keys = typeof node === "object" && node !== null ? Object.keys(node) : [];
+    if (step === undefined || keys.length === 0) return value;
+    const key = keys[step % keys.length];
+    return Object.assign(Array.isArray(node) ? [...node] : { ...node }, { [key]: swap(node[key], rest, value) });
+  };
+  const odd = fc.constantFrom(undefined, null, "", "constructor", "__proto__", "\0", [], [null], {}, -1);
+  const path = fc.array(fc.nat(40), { minLength: 1, maxLength: 5 });
+  return fc.tuple(fc.nat(samples.length - 1), path, fc.oneof(odd, fc.jsonValue({ maxDepth: 2 })))
+    .map(([at, steps, value]) => swap(samples[at], steps, value));
+}
+
+Deno.test("SQL: a string or comment is never a statement, and hides none that follows", () => {
+  holds(soup("drop table a|delete from a|truncate |;|'|\"|$$|--|/*|*/|\n|(|)| where |with |do |begin"), (sql) => {
+    assert.notEqual(sqlLoss(sql, true), "");
+    for (const inert of [`select '${sql.replaceAll("'", "''")}';`, `/* ${sql.replaceAll("*/", "* /")} */`]) {
+      assert.equal(sqlLoss(inert), undefined);
+      assert.match(sqlLoss(`${inert} drop table users`), /users/);
+    }
+  });
+});
+
+Deno.test("find: whatever follows, a leading -delete acts", () => {
+  holds(pieces("(|)|!|-o|-a|-name|-path|*|[|a|-type|f|-prune|-exec|;|+|-mtime|-empty"), (rest) => {
+    const search = readSearch({ args: asWords(["src", "-delete", ...rest]) });
+    assert.deepEqual(texts(search.starts), ["src"]);
+    assert.ok(search.visit({ path: "src/a", depth: 1, isFolder: false }).acts);
+  });
+});
+
+Deno.test("make and just: a recipe is found after any text, and each runs once", () => {
+  const text = soup("a|b|:|:=|=|+=| |\t|\n|\\\n|$(a)|$(|)|{{a}}|{{|'|#|;|alias |a: b\n|b: a\n|a *b='c':\n {{b}}\n");
+  holds(text, (noise) => {
+    const file = `${noise}\n\nlast: a b\n\techo ok\n`;
+    const [make, just] = [readMakefile(file, new Map()), readJustfile(file)];
+    for (const parsed of [make, just]) {
+      const run = recipesFor(["last"], parsed);
+      assert.deepEqual(run.at(-1)[1].lines, ["echo ok"]);
+      assert.equal(new Set(run.map(([name]) => name)).size, run.length);
+    }
+    assert.ok(expandMake(`ok ${noise}`, make.variables).startsWith("ok "));
+    for (const recipe of just.recipes.values()) assert.ok(expandJust(`ok ${noise}`, recipe, [], just).startsWith("ok"));
+  });
+});
+
+Deno.test("options: all after -- is an operand, and no operand is made up", () => {
+  const args = pieces("-r|-rf|-f|--file|--file=a|-|a|=|-=|");
+  holds(args, args, fc.boolean(), (before, after, inOrder) => {
+    const options = readOptions(asWords([...before, "-r", "--", ...after]), "-f --file", inOrder);
+    const operands = texts(options.operands);
+    assert.deepEqual(operands.slice(operands.length - after.length), after);
+    assert.ok(operands.every((text) => [...before, "-r", "--", ...after].includes(text)));
+  });
+});
+
+Deno.test("patches: a header names its file, and an added line never does", () => {
+  holds(soup("*** |Add File: |Move to: |*** Update File: a|\n|\r\n| |@@"), (body) => {
+    assert.ok(patchedFiles(`${body}\n*** Delete File: b c\r\n`).includes("b c"));
+    assert.deepEqual(patchedFiles(body.replace(/^/gm, "+")), []);
+  });
+});
+
+Deno.test("manifests: comments and last commas change no script", () => {
+  holds(soup('//|/*|*/|"|\\|,}|,]|\n'), (test) => {
+    assert.equal(tableIn(`{ // a\n"scripts": { /* " */ "test": ${JSON.stringify(test)}, }, }`, "scripts").test, test);
+    assert.equal(typeof tableIn(test, "scripts"), "object");
+  });
+});
+
+const answers = soup(
+  'All tests pass|I committed it|pushed|not |. |?|\n|\n\n|`|```|"|> |- |**|**PENDING**\n|**DONE**\n|**A title**\n|\x1b[2J',
+);
+
+Deno.test("claims: each points at a line of the answer, and a quotation makes none", () => {
+  const claimsOf = (text) => Object.values(findClaims(parseReport(text).lines)).filter((claim) => claim?.line);
+  holds(answers, (text) => {
+    const { lines } = parseReport(text);
+    for (const { line } of claimsOf(text)) assert.ok(line >= 1 && line <= lines.length);
+    assert.deepEqual(claimsOf(text.replace(/^/gm, "> ")), []);
+  });
+  assert.equal(claimsOf("All tests pass.").length, 1);
+});
+
+Deno.test("summaries and footers are single lines that are safe in a terminal", () => {
+  holds(answers, (text) => {
+    const report = parseReport(text);
+    for (const line of [headlineOf(report), ...owedItems(report).map(({ title }) => title)]) {
+      assert.doesNotMatch(line, CONTROL);
+    }
+    const peers = [{ session: "s", host: "h", task: text, shared: [text] }];
+    const footer = describeFooter({ session: "s", task: text, holds: [text], tests: "passed", testsNote: text, peers });
+    assert.equal(footer.length, 5);
+    for (const line of footer) assert.ok(!CONTROL.test(line) && !line.includes("```"), line);
+  });
+});
+
+Deno.test("weakened tests: a new file deletes nothing, and blank lines change nothing", () => {
+  const names = fc.constantFrom("a.test.ts", "test_a.py", "a.rs", "Makefile", "justfile", "package.json", "pytest.ini");
+  const code = soup(
+    'it("a", |it.skip(|def test_a():|assert |expect(|#[test]|/*|*/|//|\n|test:\n\ta|{"scripts":|null|}',
+  );
+  holds(names, code, (name, text) => {
+    assert.doesNotMatch(weakenings(name, undefined, text).join(), /deleted|removed|changed/);
+    assert.deepEqual(weakenings(name, text, `\n${text}`), []);
+  });
+});
+
+Deno.test("no tests: a count of passes outweighs any other output", () => {
+  holds(soup("no tests found|collected 0 items|0 passed|\n|\r|\x1b[31m|\x1b[|✓ | "), (output) => {
+    assert.equal(foundNoTests(`${output}\n3 passed\n`), false);
+  });
+});
+
+Deno.test("config: a file gives values or a warning that names it", async () => {
+  using box = new Sandbox();
+  const file = box.path("config.jsonc");
+  const sample = { tests: { mode: "block", commands: ["a"] }, guard: { writeRoots: ["/a"], rules: [{ id: "a" }] } };
+  const text = fc.oneof(soup('{|}|[|"tests"|:|,|//|/*|*/|\n|"|null|\ufeff'), mutated([sample]).map(JSON.stringify));
+  const property = fc.asyncProperty(text, async (content) => {
+    fs.writeFileSync(file, content);
+    const { values, warnings } = await readConfigFile(file);
+    assert.ok(Object.keys(values).every((key) => key in sample));
+    for (const warning of warnings) {
+      assert.ok(warning.startsWith(file));
+      assert.doesNotMatch(warning, /Cannot read|is not a function/);
+    }
+  });
+  await fc.assert(property, RUNS);
+});
+
+for (const [host, load] of Object.entries(hosts)) {
+  // A host with no captures of its own gets those of the others.
+  const samplesIn = (folder) => captured(folder, captured(folder, host).length > 0 ? host : "");
+
+  Deno.test(`${host}: a damaged payload parses, or is refused in our own words`, async () => {
+    const { adapter } = await load.adapter();
+    holds(mutated(samplesIn("payloads")), (payload) => {
+      let event;
+      try {
+        event = adapter.parse(payload, {});
+      } catch (error) {
+        return assert.match(error.message, /does not fit the host's contract|is not an event that this version knows/);
+      }
+      if (event) assert.ok(event.sessionId.length > 0 && typeof event.kind === "string");
+    });
+  });
+
+  Deno.test(`${host}: a damaged transcript gives an answer of the right type, or none`, async () => {
+    using box = new Sandbox();
+    const file = box.path("transcript.jsonl");
+    const { adapter } = await load.adapter();
+    const lines = fc.array(mutated(samplesIn("transcripts")).map((line) => JSON.stringify(line)), { maxLength: 30 });
+    const property = fc.property(lines, fc.nat(50), (list, cut) => {
+      const text = list.join("\n");
+      fs.writeFileSync(file, text.slice(0, text.length - cut));
+      assert.ok((adapter.addedDirs?.(file) ?? []).every((dir) => typeof dir === "string"));
+      assert.ok(Number.isFinite(adapter.contextUsed?.(file, 200_000) ?? 0));
+      assert.ok(Number.isFinite(adapter.compactedAt?.(file) ?? 0));
+      const id = /"(?:id|call_id)":"(\w+)"/.exec(text)?.[1] ?? "none";
+      assert.equal(typeof (adapter.textBeforeCall?.(file, id) ?? adapter.lastWords?.(file) ?? ""), "string");
+      assert.equal(typeof (adapter.resultOf?.(file, id)?.status ?? ""), "string");
+    });
+    fc.assert(property, { ...RUNS, numRuns: 100 });
+  });
+}
