@@ -5,7 +5,8 @@ import { decodeText } from "../text/decode.ts";
 import { type ConfigFile, configFileSchema } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*")|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g;
+/** What is never closed is matched too, and kept: else each later opening would be read to the end again. */
+const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/[^\r\n]*|\/\*[^]*?\*\/|(\/\*[^]*)/g;
 
 export interface ReadResult {
   values: ConfigFile;
@@ -40,7 +41,7 @@ async function parseJsonc(text: string): Promise<unknown> {
   let value: unknown;
   try {
     // Loading the real parser costs a fifth of a hook's time, so plain comments do without it.
-    value = JSON.parse(text.replace(STRING_OR_COMMENT, "$1 ").trim() || "{}");
+    value = JSON.parse(text.replace(STRING_OR_COMMENT, "$1$2 ").trim() || "{}");
   } catch {
     value = (await import("./parse_jsonc.ts")).parseJsonc(text);
   }

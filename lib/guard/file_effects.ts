@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { type Call, texts, type Word } from "../shell/model.ts";
 import { type Options, readOptions } from "../shell/options.ts";
 import { patchedFiles } from "../shell/patch.ts";
+import { filesWrittenBy } from "./writers.ts";
 
 export interface FileEffect {
   /** `replace` drops what the file held; `write` adds to it or edits it; `take` moves it away. */
@@ -81,6 +82,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   sed: inPlace,
   gsed: inPlace,
   perl: inPlace,
+  ruby: { ...inPlace, valued: "-e -r -I" },
   chmod: {
     effects: (options, { args }) =>
       each("write", options.operands.slice(args.some(({ text }) => /^-[rwx]+$/.test(text)) ? 0 : 1)),
@@ -118,7 +120,8 @@ export function fileEffectsOf(call: Call): FileEffect[] {
   }));
   const tool = Object.hasOwn(TOOLS, call.program) && !call.wraps ? TOOLS[call.program] : undefined;
   const options = tool && readOptions(call.args, tool.valued);
-  return options && !options.has("--help", "--version") ? [...redirected, ...tool.effects(options, call)] : redirected;
+  if (!options) return [...redirected, ...each("write", filesWrittenBy(call))];
+  return options.has("--help", "--version") ? redirected : [...redirected, ...tool.effects(options, call)];
 }
 
 export function isRemotePath(text: string): boolean {

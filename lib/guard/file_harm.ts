@@ -64,7 +64,7 @@ export function deletionHarm(target: Target, recursive: boolean, context: Contex
     (recursive || selects !== undefined || ground.kind(path) === "file");
   // In a folder that the user opened, only a repo says what matters.
   const here = judged && (ground.zone(path) === "project" || ground.gitTopLevel(path)) ? stakesUnder(path, ground) : [];
-  const selected = here.filter((stake) => !selects || (selects(stake) && (recursive || isDirectMatch(stake, target))));
+  const selected = here.filter((stake) => !selects || selects(stake, !recursive));
   const lost = [...unsaved(selected, context), ...moved];
   // The agent may take back what it just made, but not along with the whole project.
   if (
@@ -94,11 +94,6 @@ export function remoteHarm({ kind, target }: FileEffect, call: Call): Harm | und
     }, where we cannot see what it holds`,
     instead: "move it aside, or back it up first",
   };
-}
-
-/** `rm *` with no `-r` leaves folders alone. */
-function isDirectMatch(stake: Stake, { path, selects }: Target): boolean {
-  return dirname(stake.path) === path || !selects!({ ...stake, path: dirname(stake.path) });
 }
 
 function isAgentsOwn({ path, kind, base }: Stake, ground: Ground): boolean {

@@ -14,6 +14,8 @@ import type { Ground, Zone } from "./ground.ts";
 
 /** All of one judgement's git calls together. Past it, git "cannot tell" and the guard is careful. */
 export const GIT_BUDGET_MS = 8000;
+/** Past this many paths, one look at the whole repo is quicker than a run of git for each. */
+const MAX_ASKED_BY_NAME = 12;
 const MAX_LINK_HOPS = 8;
 const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
@@ -57,6 +59,7 @@ export function localGround(options: GroundOptions): Ground {
     return under(opened()) ? "opened" : "outside";
   }
 
+  let askedByName = 0;
   const status = memo((key: string) => {
     const [top, ...pathspecs] = JSON.parse(key) as [string, ...string[]];
     return hasTime()
@@ -67,7 +70,7 @@ export function localGround(options: GroundOptions): Ground {
   return {
     ...localWorld(env),
     root,
-    real: (path) => HARMLESS_DEVICE.test(path) ? path : followLinks(path),
+    real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : followLinks(path)),
     kind(path) {
       const stats = statOf(path);
       return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
@@ -80,7 +83,11 @@ export function localGround(options: GroundOptions): Ground {
       const moved = pathspecs.map((spec) =>
         spec.startsWith(":") ? spec : relative(top, resolve(cwd, spec)).replaceAll("\\", "/") || "."
       );
-      return status(JSON.stringify([top, ...moved]));
+      const only = moved.length === 1 ? /^:\(literal\)(?!\.$)(.+)/s.exec(moved[0]!)?.[1] : undefined;
+      if (only === undefined || ++askedByName <= MAX_ASKED_BY_NAME) return status(JSON.stringify([top, ...moved]));
+      return status(JSON.stringify([top]))?.filter(({ path }) =>
+        path === only || path.startsWith(`${only}/`) || (path.endsWith("/") && only.startsWith(path))
+      );
     },
     git: (top, ...args) => hasTime() ? runGit(top, args, env)?.toString().split("\n").filter(Boolean) : undefined,
     isOwnWork: options.isOwnWork ?? (() => false),

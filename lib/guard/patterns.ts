@@ -2,7 +2,7 @@ import { UNKNOWN, UNSET } from "../shell/model.ts";
 
 /** Whether `text` fits a shell pattern. A piece that we do not know fits anything. Linear in each: no backtracking. */
 export function fits(pattern: string, text: string): boolean {
-  const tokens = pattern.match(/\[[!^]?\]?[^\]]*\]|[^]/gu) ?? [];
+  const tokens = pattern.match(/\[[!^]?\]?[^\]]{0,100}\]|[^]/gu) ?? [];
   const characters = [...text];
   let [t, c, starAt, resumeAt] = [0, 0, -1, 0];
   while (c < characters.length) {

@@ -1,25 +1,28 @@
 import { basename, dirname, join, sep } from "node:path";
 import { subcommandOf } from "../shell/effect.ts";
-import { type Call, isKnown, UNKNOWN, type Word } from "../shell/model.ts";
+import { foundByFd } from "../shell/fan_out.ts";
+import { type Call, isKnown, texts, UNKNOWN, type Word } from "../shell/model.ts";
 import { readOptions } from "../shell/options.ts";
 import { absolutePath } from "../shell/paths.ts";
 import { displayPath } from "../system/within.ts";
 import { readSearch, type Search } from "./find_expression.ts";
 import { readGitCall } from "./git_call.ts";
 import type { Ground } from "./ground.ts";
-import { reaches } from "./patterns.ts";
+import { fits, reaches } from "./patterns.ts";
 import type { Stake } from "./stakes.ts";
 
 /** The files that a word stands for: one path, or some of what is under it. */
 export interface Target {
   /** Real and absolute. */
   path: string;
-  /** Set when only some of the files under `path` are meant. */
-  selects?(stake: Stake): boolean;
+  /** Set when only some of the files under `path` are meant. `byName`: being in a selected folder is not enough. */
+  selects?(stake: Stake, byName?: boolean): boolean;
   /** The patterns that select them, as far as names do. */
   names?: string[];
 }
 
+/** Each component of a path costs a look at the disk. */
+const MAX_COMPONENTS = 128;
 /** Programs that pass on some of the names that they are fed. */
 const FILTERS = /^(?:e?grep|rg|head|tail|sort|uniq|tr|cat|tee|shuf)$/;
 
@@ -38,6 +41,7 @@ export function targetsOf(
   const path = pathOf(word.text, cwd, ground);
   if (path === undefined) return undefined;
   const components = path.split(sep);
+  if (components.length > MAX_COMPONENTS) return undefined;
   const open = components.findIndex((name) => !isKnown(name) || (word.glob && /[*?[]|[+@!]\(/.test(name)));
   if (open < 0) {
     // What is no link is resolved too: where case is ignored, that gives the spelling that git and our rules know.
@@ -47,9 +51,12 @@ export function targetsOf(
   const dir = ground.real(components.slice(0, open).join(sep) + sep);
   const glob = components.slice(open);
   const deep = glob.indexOf("**");
-  const selects = ({ path: file }: Stake): boolean => {
+  const selects = ({ path: file }: Stake, byName = false): boolean => {
     const names = displayPath(file, dir).split("/");
-    return deep < 0 ? reaches(glob, names) : names.some((_, at) => reaches(glob.slice(deep + 1), names.slice(at)));
+    const tail = glob.slice(deep + 1);
+    const meets = (rest: string[]): boolean =>
+      reaches(tail, rest) && (!byName || tail.length === 0 || rest.length === tail.length);
+    return deep < 0 ? meets(names) : names.some((_, at) => meets(names.slice(at)));
   };
   return [{ path: dir, selects, names: [glob.find((name) => name !== "**") ?? "*"] }];
 }
@@ -60,7 +67,9 @@ export function searchTargets(call: Call, ground: Ground, removesFolders: boolea
     targetsOf(start, call.cwd, ground, true)?.map(({ path, selects }): Target => ({
       path,
       names: search.names,
-      selects: selects ?? ((stake) => searchReaches(search, start.text, displayPath(stake.path, path), removesFolders)),
+      selects: selects ??
+        ((stake, byName) =>
+          searchReaches(search, start.text, displayPath(stake.path, path), removesFolders && !byName)),
     }))
   );
   return starts.includes(undefined) ? undefined : starts.flat() as Target[];
@@ -88,6 +97,19 @@ function searchReaches(search: Search, start: string, inner: string, removesFold
   return false;
 }
 
+/** What is left of a list after a search for a file ending. Any other filter may let everything through. */
+function narrowed(target: Target, { program, args }: Call): Target {
+  const [pattern, ...more] = texts(args).filter((text) => !/^-[Ez]$/.test(text));
+  const [, ending, anchor] = /^([\w-]*\\\.[\w-]+)(\$?)$/.exec(pattern ?? "") ?? [];
+  if (!/^(?:e?grep|rg)$/.test(program) || !ending || more.length > 0) return target;
+  const name = `*${ending.replace("\\", "")}${anchor ? "" : "*"}`;
+  return {
+    ...target,
+    selects: (stake, byName) =>
+      (target.selects?.(stake, byName) ?? true) && stake.path.split(sep).some((part) => fits(name, part)),
+  };
+}
+
 /** The files that a call may print. */
 function listedBy(call: Call, ground: Ground): Target[] | undefined {
   const { program, args, cwd, stdin } = call;
@@ -105,8 +127,21 @@ function listedBy(call: Call, ground: Ground): Target[] | undefined {
     );
   }
   if (program === "ls") return under(readOptions(args).operands);
-  if (FILTERS.test(program) && stdin?.from) return listedBy(stdin.from, ground);
-  if (/^(?:e?grep|rg)$/.test(program)) return under(readOptions(args, "--include --exclude -g -t").operands.slice(1));
+  if (program === "fd" || program === "fdfind") return listedBy(foundByFd(call).from!, ground);
+  if (FILTERS.test(program) && stdin?.from) {
+    return listedBy(stdin.from, ground)?.map((target) => narrowed(target, call));
+  }
+  if (/^(?:e?grep|rg)$/.test(program)) {
+    const options = readOptions(args, "--include --exclude --exclude-dir -g --glob -t -e");
+    const only = texts(options.values("--include", "-g", "--glob")).filter((pattern) => !/^!|[/{]/.test(pattern));
+    // These print files from any depth.
+    return under(options.operands.slice(options.has("-e") ? 0 : 1))?.map((target) => ({
+      ...target,
+      selects: (stake) =>
+        (target.selects?.(stake) ?? true) &&
+        (only.length === 0 || only.some((pattern) => fits(pattern, basename(stake.path)))),
+    }));
+  }
   if (program !== "git" || !["ls-files", "diff", "status"].includes(subcommandOf(call)[0] ?? "")) return undefined;
   const { dir, options, subcommand } = readGitCall(call);
   const listed = options(" ");

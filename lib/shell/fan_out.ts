@@ -48,18 +48,23 @@ function parallelJobs(call: Call): (Call | string)[] {
 function fdAction(call: Call): Call[] | undefined {
   const at = call.args.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
   if (at < 0) return undefined;
-  const options = readOptions(call.args.slice(0, at), "-e --extension -t --type -d --max-depth -E --exclude");
+  const found = foundByFd({ ...call, args: call.args.slice(0, at) });
+  return withItems(call, call.args.slice(at + 1).filter(({ text }) => text !== ";"), [found]);
+}
+
+/** What a call of `fd` prints, as the search of `find` that would print the same. */
+export function foundByFd(call: Call): Word {
+  const options = readOptions(call.args, "-e --extension -t --type -d --max-depth -E --exclude");
   const [pattern, ...roots] = options.operands;
   const extensions = texts(options.values("-e", "--extension"));
   const plain = /^(\^?)((?:[\w-]|\\\.)+)(\$?)$/.exec(pattern?.text ?? "");
   const name = options.has("-g", "--glob")
     ? pattern?.text
     : plain && `${plain[1] ? "" : "*"}${plain[2]!.replaceAll("\\", "")}${plain[3] ? "" : "*"}`;
-  const found = foundBy(
+  return foundBy(
     call,
     ...roots.length > 0 ? roots : ["."],
     ...name ? ["-name", name] : [],
     ...extensions.length > 0 ? ["(", ...extensions.flatMap((end) => ["-o", "-name", `*.${end}`]).slice(1), ")"] : [],
   );
-  return withItems(call, call.args.slice(at + 1).filter(({ text }) => text !== ";"), [found]);
 }

@@ -85,6 +85,8 @@ export const LIMITS = {
   /** Of shells within shells, substitutions, functions and wrappers. */
   depth: 16,
   calls: 2000,
+  /** The arguments and redirections of all calls together. */
+  words: 10_000,
 } as const;
 
 export function isKnown(text: string): boolean {

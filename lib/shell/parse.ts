@@ -26,6 +26,7 @@ export function parseCommand(
 ): Script {
   const script: Script = { calls: [] };
   let budget: number = LIMITS.characters * 4;
+  let words = 0;
 
   const reader: Reader = {
     world,
@@ -46,6 +47,9 @@ export function parseCommand(
     add(call, depth) {
       if (script.calls.length >= LIMITS.calls) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
       if (depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
+      if ((words += call.args.length + call.redirects.length) > LIMITS.words) {
+        throw new LimitReached(`it has more than ${LIMITS.words} arguments`);
+      }
       script.calls.push(call);
       let last: Call = call;
       for (const inner of innerOf(call, origin.wrappers ?? [])) {

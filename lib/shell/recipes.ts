@@ -15,6 +15,8 @@ export interface RecipeFile {
 }
 
 const MAX_RECIPES = 64;
+/** In all the rule heads of one Makefile. */
+const MAX_EXPANSIONS = 20_000;
 const MAX_LENGTH = 16 * 1024;
 
 function logicalLines(text: string): string[] {
@@ -30,6 +32,14 @@ export function readMakefile(text: string, given: ReadonlyMap<string, string>): 
   const variables = new Map([["MAKE", "make"], ["RM", "rm -f"], ...given]);
   const recipes = new Map<string, Recipe>();
   let open: Recipe[] = [];
+  let left = MAX_EXPANSIONS;
+  const expanded = (part: string): string[] => {
+    const budget = { left: Math.min(left, 200) };
+    left -= budget.left;
+    const words = wordsOf(expandMake(part, variables, budget));
+    left += Math.max(budget.left, 0);
+    return words;
+  };
   for (const raw of logicalLines(text)) {
     if (raw.startsWith("\t")) {
       for (const recipe of open) recipe.lines.push(raw.trim());
@@ -45,9 +55,9 @@ export function readMakefile(text: string, given: ReadonlyMap<string, string>): 
     }
     const [, targets, needs, inline] = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/.exec(line) ?? [];
     if (!targets) continue;
-    open = wordsOf(expandMake(targets, variables)).slice(0, MAX_RECIPES).map((target) => {
+    open = expanded(targets).slice(0, MAX_RECIPES).map((target) => {
       const recipe = recipes.get(target) ?? { needs: [], lines: [], parameters: [] };
-      recipe.needs.push(...wordsOf(expandMake(needs!, variables)));
+      recipe.needs.push(...expanded(needs!));
       if (inline) recipe.lines.push(inline.trim());
       recipes.set(target, recipe);
       return recipe;
@@ -56,8 +66,12 @@ export function readMakefile(text: string, given: ReadonlyMap<string, string>): 
   return { recipes, variables };
 }
 
-export function expandMake(text: string, variables: ReadonlyMap<string, string>): string {
-  let budget = 200;
+/** `budget` counts the variables that may still be expanded, as one may name itself. */
+export function expandMake(
+  text: string,
+  variables: ReadonlyMap<string, string>,
+  budget: { left: number } = { left: 200 },
+): string {
   const expand = (part: string): string =>
     part.length > MAX_LENGTH ? UNKNOWN : part.replace(
       /\$(?:\(((?:[^()]|\([^()]*\))*)\)|\{([^{}]*)\}|(.))/g,
@@ -67,7 +81,7 @@ export function expandMake(text: string, variables: ReadonlyMap<string, string>)
         if (name === "CURDIR" || name === "PWD") return "${PWD}";
         // The shell finds a variable that the file does not set in the environment, as make would.
         if (!variables.has(name)) return /^\w+$/.test(name) ? `\${${name}:-}` : UNKNOWN;
-        return --budget < 0 ? UNKNOWN : expand(variables.get(name)!);
+        return --budget.left < 0 ? UNKNOWN : expand(variables.get(name)!);
       },
     );
   return expand(text);
@@ -89,7 +103,7 @@ export function readJustfile(text: string): RecipeFile {
     else if (keyword === "set ") variables.set(`set ${name}`, value!);
     else if (name) variables.set(name, /^(["'])([^"']*)\1\s*$/.exec(value!)?.[2] ?? UNKNOWN);
     else if (target) {
-      const declared = parameters?.match(/[+*$]*[\w-]+(?:=(?:"[^"]*"|'[^']*'|\S+))?/g) ?? [];
+      const declared = parameters?.match(/[+*$]{0,2}[\w-]+(?:=(?:"[^"]*"|'[^']*'|\S+))?/g) ?? [];
       open = { needs: needs!.match(/[\w-]+/g) ?? [], lines: [], parameters: declared };
       recipes.set(target, open);
     }

@@ -66,6 +66,30 @@ Deno.test("a branch may go once all its changes were squashed into HEAD", posix,
   assert.deepEqual(misjudged(project, { pass: ["git branch -D squashed"] }), []);
 });
 
+for (const changed of ["at the top", "only in folders"]) {
+  Deno.test(`the later corpora, with unsaved work ${changed}`, posix, () => {
+    using project = new GuardProject();
+    const { box } = project;
+    if (changed === "only in folders") {
+      for (const name of ["notes.txt", ".env"]) fs.rmSync(box.path(name));
+      box.write("docs/draft.md", "x");
+    }
+    const wrong = ["guard-second.jsonl", "guard-third.jsonl"].flatMap(readCorpus)
+      .filter(({ command, shell, expect }) => (project.judge(command, shell).length > 0) !== (expect === "stop"));
+    assert.deepEqual(wrong, []);
+  });
+}
+
+Deno.test("a long list of names is judged as a short one, up to a stated limit", posix, () => {
+  using project = new GuardProject();
+  const names = Array.from({ length: 30 }, (_, at) => `dist/${at}.js`);
+  for (const name of names) project.box.write(name, "x");
+  const many = `rm -r ${names.join(" ")}`;
+  const stop = ["src", "src/app.ts", ".env", "notes.txt", "."].map((last) => `${many} ${last}`);
+  assert.deepEqual(misjudged(project, { stop, pass: [many, `${many} src/util.ts`] }), []);
+  assert.match(project.judge(`rm ${"a ".repeat(10_001)}`)[0].loss, /more than 10000 arguments/);
+});
+
 Deno.test("a target is judged by what it really is", posix, () => {
   using project = new GuardProject();
   const { box } = project;

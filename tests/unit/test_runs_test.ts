@@ -13,7 +13,7 @@ function judge(command, files = {}, extra = []) {
   return recogniseTestRun(parseCommand(command, "bash", world, "/p"), world, extra);
 }
 
-for (const name of ["test-runs", "test-runs-idioms"]) {
+for (const name of ["test-runs", "test-runs-idioms", "test-runs-second"]) {
   Deno.test(`every row of ${name} is judged as labelled`, () => {
     const text = readFileSync(new URL(`../fixtures/corpora/${name}.jsonl`, import.meta.url), "utf8");
     const world = memoryWorld();

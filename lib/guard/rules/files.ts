@@ -3,6 +3,7 @@ import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../shel
 import { absolutePath } from "../../shell/paths.ts";
 import { type FileEffect, fileEffectsOf, landing } from "../file_effects.ts";
 import { deletionHarm, outsideHarm, ownFilesHarm, remoteHarm } from "../file_harm.ts";
+import { readGitCall } from "../git_call.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
 import { unsaved } from "../saved.ts";
 import { describeStakes, stakesUnder } from "../stakes.ts";
@@ -174,26 +175,35 @@ function isOwnCopy({ source }: FileEffect, path: string, { cwd }: Call, { ground
   return isCopy && ground.kind(copy) === "file" && ground.isOwnWork(copy, "");
 }
 
+function printsOldVersion(call: Call | undefined): boolean {
+  return call?.program === "git" && ["show", "cat-file"].includes(readGitCall(call).subcommand);
+}
+
 /** Writing a file anew is an agent's daily work. Emptying it, or putting another file in its place, is not. */
 function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call, context: Context): Harm | undefined {
   const { ground, earlier } = context;
-  if (selects || ground.kind(path) !== "file" || !["project", "opened"].includes(ground.zone(path))) return undefined;
+  const judged = selects ? call.program === "truncate" : ground.kind(path) === "file";
+  if (!judged || !["project", "opened"].includes(ground.zone(path))) return undefined;
   const same = ({ text }: Word, other = call): boolean =>
     isKnown(text) && absolutePath(text, other.cwd) === absolutePath(effect.target.text, call.cwd);
   const madeHere = effect.source &&
-    earlier.some((other) => other.redirects.some(({ target }) => target.text === effect.source!.text));
+    earlier.some((other) =>
+      !printsOldVersion(other) && other.redirects.some(({ target }) => target.text === effect.source!.text)
+    );
   if (madeHere || isOwnCopy(effect, path, call, context)) return undefined;
   const readsIt = (other: Call | undefined): boolean =>
     other !== undefined &&
     ([...other.args, ...other.stdin?.file ? [other.stdin.file] : []].some((word) => same(word, other)) ||
       readsIt(other.stdin?.from));
   const discards = effect.source !== undefined ||
-    /^(?:|:|true|truncate|dd|git)$/.test(call.program) && (call.dialect === "bash" || call.program !== "") ||
+    /^(?::|true|truncate|dd|git)$/.test(call.program) ||
+    // A bare redirection. What inline code writes has no program either, but has content.
+    (call.program === "" && call.dialect === "bash" && /^[\d&]*>/.test(call.source)) ||
     (call.program === "echo" && !call.args.some(({ text }) => text.includes("\n"))) ||
     call.args.some(({ text }) => text === "/dev/null") ||
-    (call.program !== "tee" && readsIt(call));
+    (call.program === "tee" ? printsOldVersion(call.stdin?.from) : readsIt(call));
   if (!discards && !/^\.|\.\w+$/.test(basename(path))) return undefined;
-  const lost = unsaved(stakesUnder(path, ground), context)
+  const lost = unsaved(stakesUnder(path, ground).filter((stake) => selects?.(stake, true) ?? true), context)
     .filter(({ kind, base }) =>
       (kind === "ignored" || discards) && kind !== "history" && !ground.isOwnWork(path, base)
     );

@@ -1,7 +1,7 @@
 // Git commands that throw away work which was never committed.
 import { basename, join } from "node:path";
 import { type Call, isKnown, texts, type Word } from "../../shell/model.ts";
-import type { Options } from "../../shell/options.ts";
+import { type Options, readOptions } from "../../shell/options.ts";
 import { absolutePath } from "../../shell/paths.ts";
 import { readGitCall } from "../git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
@@ -59,6 +59,15 @@ export const gitWorkRules: readonly Rule[] = [
     },
     examples: { stop: ["git restore src", "git restore -SW :/"], pass: ["git restore -S .", "git restore README.md"] },
   }),
+  {
+    id: "git.piped-revert",
+    programs: "git patch tar",
+    check: pipedRevertHarm,
+    examples: {
+      stop: ["git diff HEAD src | git apply --reverse", "git diff -R | patch -p1", "git archive HEAD | tar xf -"],
+      pass: ["git diff HEAD~1 HEAD | git apply -R", "git apply -R fix.patch", "git archive HEAD | tar -x -C dist"],
+    },
+  },
   gitRule({
     id: "git.rm",
     subcommands: "rm",
@@ -115,6 +124,29 @@ export const gitWorkRules: readonly Rule[] = [
   }),
 ];
 
+/** A checkout by other means: the work tree's own diff applied backwards, or a commit unpacked over it. */
+function pipedRevertHarm(call: Call, context: Context): Harm | undefined {
+  const from = call.stdin?.from ?? call.args.find((word) => word.from)?.from;
+  if (from?.program !== "git" || call.place !== "local") return undefined;
+  const { ground } = context;
+  const { subcommand, options, dir } = readGitCall(from);
+  const [given, own] = [options(), readOptions(call.args, "-p -d -C --directory")];
+  const applies = call.program === "patch" || (call.program === "git" && readGitCall(call).subcommand === "apply");
+  const reverts = subcommand === "archive"
+    ? call.program === "tar" && (own.has("-x", "--extract") || own.operands[0]?.text.startsWith("x"))
+    : subcommand === "diff" && applies && own.has("-R", "--reverse") !== given.has("-R") &&
+      !own.has("--cached", "--check", "--stat", "--dry-run");
+  const into = absolutePath(own.value("-d", "-C", "--directory")?.text ?? ".", call.cwd);
+  if (!reverts || dir === undefined || into !== dir || ground.zone(ground.real(dir)) === "scratch") return undefined;
+  const paths = given.operands.filter((word) =>
+    given.afterDashes.includes(word) || ground.exists(absolutePath(word.text, dir) ?? "")
+  );
+  // What lies between two commits can be had again.
+  const commits = texts(given.operands.filter((word) => !paths.includes(word)));
+  if (subcommand === "diff" && (commits.length > 1 || commits[0]?.includes(".."))) return undefined;
+  return discarding({ top: ground.gitTopLevel(ground.real(dir)), dir: ground.real(dir) }, paths, context, isChanged);
+}
+
 function isChanged({ kind }: Stake): boolean {
   return kind === "changed";
 }
@@ -137,7 +169,7 @@ function checkedOutPaths(options: Options, { dir }: Repo, { ground }: Context): 
 }
 
 function discarding(
-  { top, dir }: Repo,
+  { top, dir }: Pick<Repo, "top" | "dir">,
   paths: Word[],
   context: Context,
   isLost: (stake: Stake) => boolean,

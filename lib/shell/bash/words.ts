@@ -8,6 +8,7 @@ import type { Scope } from "./scope.ts";
 export type Substitute = (script: ParsedScript, scope: Scope) => Call | undefined;
 
 const MAX_FIELDS = 256;
+const MAX_BRACED_PARTS = 64;
 const MAX_WORD_LENGTH = 1024 * 1024;
 const PROCESS_NUMBERS: readonly string[] = ["$", "!", "?", "#", "RANDOM", "UID", "PPID", "BASHPID", "SECONDS"];
 
@@ -18,7 +19,7 @@ export function expandWord(node: WordNode, scope: Scope, substitute: Substitute)
   for (const part of node.parts) {
     if (part.type === "BraceExpansion") {
       const inner = part.parts ? joined(part.parts.flatMap((p) => valueOf(p, scope, substitute))).text : part.text;
-      const choices = expandBraces(inner, MAX_FIELDS / rows.length);
+      const choices = expandBraces(inner, node.parts.length > MAX_BRACED_PARTS ? 1 : MAX_FIELDS / rows.length);
       rows = rows.flatMap((row) => choices.map((text) => attach(row, [{ text, glob: /[*?[]/.test(text) }])));
     } else {
       const value = valueOf(part, scope, substitute);
@@ -161,7 +162,8 @@ function attach(row: Word[], fields: Word[]): Word[] {
 }
 
 function joined(words: Word[], separator = ""): Word {
-  const text = words.map((word) => word.text).join(separator);
+  // Unlike `join`, `+` copies nothing, and a long word is glued on to many times.
+  const text = words.reduce((all, word, index) => index === 0 ? word.text : all + separator + word.text, "");
   return {
     // `a=$a$a` doubles a value each time.
     text: text.length > MAX_WORD_LENGTH ? UNKNOWN : text,

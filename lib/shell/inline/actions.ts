@@ -87,6 +87,7 @@ export function callsOf(action: Exclude<Action, "chdir">, use: Use, language: La
     }
     case "write":
     case "append":
+      if (action === "write" && second[0]?.text === "") return callsOf("truncate", use, language);
       return [
         writing(
           here,
@@ -96,6 +97,7 @@ export function callsOf(action: Exclude<Action, "chdir">, use: Use, language: La
       ];
     case "open": {
       const mode = (option("mode")?.words ?? second)[0]?.text ?? "";
+      if (use.closed && mode.startsWith("w")) return callsOf("truncate", use, language);
       if (language !== "perl") {
         return /^[rbt]*[wax+][bt+]*$/.test(mode) ? [writing(here, first, !mode.includes("w"))] : [];
       }

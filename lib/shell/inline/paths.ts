@@ -9,6 +9,8 @@ export interface Use {
   name: string;
   owner?: Value;
   args: Value[];
+  /** `.close()` follows at once. */
+  closed?: boolean;
   /** Where the code runs, with the snippet as its source. */
   here: Call;
   world: World;

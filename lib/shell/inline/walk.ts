@@ -197,7 +197,11 @@ function operand(walk: Walk): Value {
   const use = (args: Value[]): Value => {
     const source = walk.code.slice(start, Math.min(start + 2000, walk.tokens[walk.at - 1]?.end ?? start));
     const name = value.name ?? "";
-    return invoke({ name, owner, args, here: { ...program.here, source }, world: program.reader.world }, program);
+    const closed = ahead(walk) === "." && ahead(walk, 1) === "close";
+    return invoke(
+      { name, owner, args, closed, here: { ...program.here, source }, world: program.reader.world },
+      program,
+    );
   };
   for (;; owner = undefined) {
     const isAccess =
