@@ -20,11 +20,13 @@ export function* linesFromEnd(file: string, needle: string, maxBytes: number = T
     for (let end = size; end > floor; end -= CHUNK_BYTES) {
       const start = Math.max(floor, end - CHUNK_BYTES);
       let chunk = readAt(fd, start, end - start);
+      const hasNeedle = chunk.includes(needle);
       for (let cut = chunk.lastIndexOf(NEWLINE); cut >= 0; cut = chunk.lastIndexOf(NEWLINE)) {
         const last = chunk.subarray(cut + 1);
         yield* parsed(pieces.length > 0 ? Buffer.concat([last, ...pieces]) : last, needle);
         pieces = [];
-        chunk = chunk.subarray(0, cut);
+        // Without the needle, only the lines that reach into other chunks can matter.
+        chunk = chunk.subarray(0, hasNeedle ? cut : chunk.indexOf(NEWLINE));
       }
       pieces.unshift(chunk);
     }
@@ -37,7 +39,9 @@ export function* linesFromEnd(file: string, needle: string, maxBytes: number = T
 /** As `linesFromEnd`, and then the lines at the file's start, for what a host writes once and seldom again. */
 export function* linesNearEnds(file: string, needle: string): Generator<unknown> {
   yield* linesFromEnd(file, needle);
-  for (const line of headOf(file, HEAD_BYTES).split("\n").reverse()) yield* parsed(Buffer.from(line), needle);
+  for (const line of headOf(file, HEAD_BYTES).split("\n").filter((text) => text.includes(needle)).reverse()) {
+    yield* parsed(Buffer.from(line), needle);
+  }
 }
 
 /** The first `bytes` of a file as text; empty when it cannot be read. */

@@ -88,8 +88,8 @@ Deno.test("a long list of names is judged as a short one, up to a stated limit",
   const stop = ["src", "src/app.ts", ".env", "notes.txt", "."].map((last) => `${many} ${last}`);
   assert.deepEqual(misjudged(project, { stop, pass: [many, `${many} src/util.ts`] }), []);
   assert.match(project.judge(`rm ${"a ".repeat(10_001)}`)[0].loss, /more than 10000 arguments/);
-  for (const opening of ["$(", "[[ ", "<<a "]) {
-    assert.match(project.judge(`rm dist ${opening.repeat(201)}`)[0].loss, /open at once/);
+  for (const opening of ["$(", "<(", "[[ ", "<<a "]) {
+    assert.match(project.judge(`rm dist ${opening.repeat(201)}`)[0].loss, /nests more than 200/);
   }
 });
 

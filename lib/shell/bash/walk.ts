@@ -39,7 +39,7 @@ const MAX_OPEN = 200;
 
 /** Reports every call in a Bash text to `reader`. */
 export function walkBash(source: string, start: Start, reader: Reader): void {
-  if (isTooOpen(source)) throw new LimitReached(`it has more than ${MAX_OPEN} brackets or heredocs open at once`);
+  if (isTooOpen(source)) throw new LimitReached(`it nests more than ${MAX_OPEN} brackets or heredocs`);
   const { cwd, env, place, positionals, stdin, masked, errexit = false, pipefail = false, depth } = start;
   const variables = new Map(Object.entries(env).map(([name, text]) => [name, [{ text }]]));
   const traps: Scope["traps"] = [];
@@ -79,8 +79,8 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
 /** The parser reads ahead again for each substitution, test or heredoc that is still open. */
 function isTooOpen(source: string): boolean {
   let [substitutions, tests, heredocs] = [0, 0, 0];
-  for (const [mark] of source.matchAll(/\$\(|\)|\[\[ | \]\]|<<|\n/g)) {
-    if (mark === "$(" || mark === ")") substitutions = Math.max(0, substitutions + (mark === ")" ? -1 : 1));
+  for (const [mark] of source.matchAll(/[$<>]\(|\)|\[\[ | \]\]|<<|\n/g)) {
+    if (mark.endsWith("(") || mark === ")") substitutions = Math.max(0, substitutions + (mark === ")" ? -1 : 1));
     else if (mark === "<<" || mark === "\n") heredocs = mark === "\n" ? 0 : heredocs + 1;
     else tests = Math.max(0, tests + (mark === "[[ " ? 1 : -1));
     if (Math.max(substitutions, tests, heredocs) > MAX_OPEN) return true;
