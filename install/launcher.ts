@@ -18,7 +18,7 @@ export function launcher(env: Env, inUse: readonly string[]): string[] {
 }
 
 /** The first of `candidates` that is a link to `binary`: an upgrade moves the link, and hooks follow it. */
-export function stablePath(binary: string, candidates: readonly string[]): string {
+function stablePath(binary: string, candidates: readonly string[]): string {
   const real = realPath(binary);
   const links = [...candidates, real.replace(HOMEBREW_KEG, "$1/opt/$2/$3")];
   return links.find((link) =>

@@ -10,7 +10,7 @@ import { type InboxItem, inboxOf } from "./inbox.ts";
 import { SHOW_ENDED_MS } from "./listing.ts";
 
 /** With no process to watch, an agent that has been silent for this long is taken to be gone. */
-export const SILENCE_MS = 30 * 60 * 1000;
+const SILENCE_MS = 30 * 60 * 1000;
 /** A host updates its own files a moment after it has told us. */
 const SETTLE_MS = 1500;
 

@@ -8,7 +8,7 @@ import { inboxOf } from "./inbox.ts";
 import type { OwedItem, Presence } from "./presence.ts";
 import { headlineOf, owedItems } from "./summary.ts";
 
-export const LONG_TURN_SECONDS = 60;
+const LONG_TURN_SECONDS = 60;
 /** "yes" and "now commit it" go on with the task before them. */
 const FOLLOW_UP = /^(?:y|yes|no|ok(?:ay)?|sure|thanks?|go|continue|proceed|do it|now|and|again|retry|\d)\b.{0,20}$/i;
 const MAX_ITEMS = 12;

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { isCompiledProgram } from "./by_products.ts";
 
 /** Per look at a tree. Past these, size and modification time stand in for a file's content. */
-export const HASH_LIMITS = { fileBytes: 8 * 1024 * 1024, totalBytes: 64 * 1024 * 1024 } as const;
+const HASH_LIMITS = { fileBytes: 8 * 1024 * 1024, totalBytes: 64 * 1024 * 1024 } as const;
 
 export interface FileState {
   /** Git's object id for the bytes, so that it compares with a commit's. Empty when the file is not there. */

@@ -9,7 +9,7 @@ import { changeTime, fileReader } from "./content.ts";
 import { type Evidence, heldFiles } from "./evidence.ts";
 import { type Change, lookAtFiles, lookAtTree, type Snapshot } from "./tree.ts";
 
-export const MAX_TREES = 32;
+const MAX_TREES = 32;
 /** No further tree is begun after this. */
 const LOOK_BUDGET_MS = 8000;
 const MAX_NAMED_FILES = 100;

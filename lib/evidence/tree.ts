@@ -8,7 +8,7 @@ import { isByProduct } from "./by_products.ts";
 import { changeTime, fileReader, type FileState } from "./content.ts";
 import { walkFolder } from "./walk_folder.ts";
 
-export const MAX_UNCOMMITTED_FILES = 20_000;
+const MAX_UNCOMMITTED_FILES = 20_000;
 
 /** A work tree at one moment: its commit and all that differs from it. Outside git, every file. */
 export interface Snapshot {

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 
-export const MAX_WALKED_ENTRIES = 5000;
+const MAX_WALKED_ENTRIES = 5000;
 
 /** With no git to say what is ignored, these stand in: hidden folders, and what package managers and builds fill. */
 const SKIPPED = /^(?:\..*|node_modules|__pycache__|venv|target|dist|build|coverage|vendor)$/;

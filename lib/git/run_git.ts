@@ -5,7 +5,7 @@ import { onPath } from "../system/on_path.ts";
 import type { Env } from "../system/paths.ts";
 
 /** The longest that we wait for one git command. */
-export const GIT_TIMEOUT_MS = 5000;
+const GIT_TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 /** A git that hangs once would hang again, so for the rest of that event it is not asked. */

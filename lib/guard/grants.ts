@@ -2,7 +2,7 @@ import type { Session } from "../session/session.ts";
 import type { GuardFinding } from "./rule.ts";
 
 /** How long the user can answer a stop, and how long their answer holds. */
-export const CODE_LIFE_MS = 24 * 3600 * 1000;
+const CODE_LIFE_MS = 24 * 3600 * 1000;
 export const GRANT_LIFE_MS = 15 * 60 * 1000;
 const MAX_STOPS = 10;
 

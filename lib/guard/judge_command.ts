@@ -13,13 +13,13 @@ import { UNKNOWN_TARGET } from "./rules/files.ts";
 import { unreadHarm } from "./unread.ts";
 
 /** How far a name is followed: a package script that runs a make target that runs a shell script. */
-export const MAX_DEPTH_BEHIND = 4;
+const MAX_DEPTH_BEHIND = 4;
 const MAX_CALLS_BEHIND = 2000;
 const MAX_FINDINGS = 5;
 /** Of the calls before one, how many a rule looks back on. */
 const MEMORY = 50;
 
-export const UNREADABLE = "shell.unreadable";
+const UNREADABLE = "shell.unreadable";
 
 /** What running `text`, parsed as `script`, would destroy. It runs nothing. */
 export function judgeCommand(text: string, script: Script, ground: Ground, config: Config["guard"]): GuardFinding[] {

@@ -13,7 +13,7 @@ import { isWithin } from "../system/within.ts";
 import type { Ground, Zone } from "./ground.ts";
 
 /** All of one judgement's git calls together. Past it, git "cannot tell" and the guard is careful. */
-export const GIT_BUDGET_MS = 8000;
+const GIT_BUDGET_MS = 8000;
 /** Past this many paths, one look at the whole repo is quicker than a run of git for each. */
 const MAX_ASKED_BY_NAME = 12;
 const MAX_LINK_HOPS = 8;

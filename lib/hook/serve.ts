@@ -7,7 +7,7 @@ import { readStdin, writeAll } from "../system/stdio.ts";
 import { decodeText } from "../text/decode.ts";
 import { handleEvent } from "./pipeline.ts";
 
-export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
 /** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
 export async function serveHook(host: string | undefined): Promise<void> {

@@ -18,8 +18,8 @@ interface Step {
   ignored?: string;
 }
 
-export const MAKEFILES: readonly string[] = ["GNUmakefile", "makefile", "Makefile"];
-export const JUSTFILES: readonly string[] = ["justfile", "Justfile", ".justfile"];
+const MAKEFILES: readonly string[] = ["GNUmakefile", "makefile", "Makefile"];
+const JUSTFILES: readonly string[] = ["justfile", "Justfile", ".justfile"];
 const MAX_STEPS = 100;
 
 /**

@@ -76,7 +76,7 @@ export function mayWriteFiles(call: Call): boolean {
   return redirectsToFile(call) || programMayWrite(call);
 }
 
-export function redirectsToFile(call: Call): boolean {
+function redirectsToFile(call: Call): boolean {
   return call.redirects.some(({ target }) => !/^\/dev\/|^nul$/i.test(target.text));
 }
 

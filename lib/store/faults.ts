@@ -13,7 +13,7 @@ export interface HookFault {
   message: string;
 }
 
-export function faultsFile(dir: string): string {
+function faultsFile(dir: string): string {
   return join(dir, "faults.jsonl");
 }
 

@@ -5,7 +5,7 @@ import type { Event } from "../hook/event.ts";
 import { spoolDir } from "../system/paths.ts";
 import { maskSecrets } from "../text/secrets.ts";
 
-export const MAX_SPOOLED = 2000;
+const MAX_SPOOLED = 2000;
 const OUTPUT_TAIL = 8192;
 
 export interface Spooled {

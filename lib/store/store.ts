@@ -6,7 +6,7 @@ import { pause } from "../system/stdio.ts";
 import { migrations } from "./migrations.ts";
 
 /** The longest that one statement waits for another process's lock. */
-export const LOCK_WAIT_MS = 2000;
+const LOCK_WAIT_MS = 2000;
 /** Whoever opens the store first reads the whole write-ahead log, so it is kept short. */
 const MAX_WAL_BYTES = 256 * 1024;
 

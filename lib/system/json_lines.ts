@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from 
 
 const CHUNK_BYTES = 64 * 1024;
 /** A transcript can be gigabytes long. No search goes further back than this. */
-export const TAIL_BYTES = 8 * 1024 * 1024;
+const TAIL_BYTES = 8 * 1024 * 1024;
 const HEAD_BYTES = 512 * 1024;
 const NEWLINE = 0x0a;
 

@@ -150,7 +150,13 @@ Deno.test("interactive claude: a bad report and a faulty card go back, and an an
   await terminal.confirm(/❯ 2\. Stop here/);
   // The host prints how long the turn took once the stop stands.
   await terminal.waitFor(/Leaving it there\.[^]* for \d+s/);
-  assert.deepEqual(spokenTo(requests), [false, true, true, false]);
+  assert.deepEqual(requests.map(({ news }) => /cannot end yet|has not seen this card/.test(news)), [
+    false,
+    false,
+    true,
+    true,
+    false,
+  ]);
   const { answers } = sandbox.json(["show"]);
   assert.equal(answers[0], BAD);
   assert.ok(answers.some((answer: string) => answer.includes(report)), JSON.stringify(answers));

@@ -35,8 +35,10 @@ export async function startModel(host: Host, project: string): Promise<ScriptedM
   }
 
   async function answer(incoming: IncomingMessage): Promise<HttpReply | undefined> {
-    if (incoming.method !== "POST") return undefined;
-    const body = JSON.parse(await text(incoming));
+    // A host that is closed in the middle of a request is no fault.
+    const sent = incoming.method === "POST" && await text(incoming).catch(() => undefined);
+    if (!sent || !incoming.complete) return undefined;
+    const body = JSON.parse(sent);
     const http = { path: incoming.url!.split("?")[0]!, headers: incoming.headers, body };
     const conversation = host.read(http);
     if (!conversation) return undefined;
@@ -53,8 +55,7 @@ export async function startModel(host: Host, project: string): Promise<ScriptedM
       if (reply) response.writeHead(200, { "content-type": reply.contentType }).end(reply.body);
       else response.writeHead(404).end();
     } catch (error) {
-      // A host that is closed in the middle of a request is no fault.
-      if (incoming.complete) errors.push(error);
+      errors.push(error);
       response.writeHead(400).end();
     }
   });
