@@ -22,7 +22,7 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
   const needsLook = aboutRun || status || tool?.kind === "picker" ||
     ["prompt", "wake", "stop", "interrupt"].includes(kind);
   if (needsLook && (config.report.mode !== "off" || config.tests.mode !== "off")) {
-    parts.push((await import("../tests/part.ts")).testsPart(around, session.root, config));
+    parts.push(await (await import("../tests/part.ts")).testsPart(around, session.root, config));
   }
   if (kind === "session-start" || kind === "stop" || tool?.kind === "picker" || facts.wasCompacted()) {
     parts.push({ name: "report", gate: (await import("../report/gate.ts")).reportGate });

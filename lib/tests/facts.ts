@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import picomatch from "picomatch";
 import type { Config } from "../config/config.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import { lookAround, lookAtEdits } from "../evidence/look.ts";
@@ -10,8 +9,9 @@ import type { Draft, Surroundings } from "../hook/part.ts";
 import type { World } from "../shell/model.ts";
 import { localWorld } from "../shell/local_world.ts";
 import { callsSince } from "../store/calls.ts";
+import { globMatcher } from "../system/globs.ts";
 import { tailOf } from "../system/json_lines.ts";
-import { memo, once } from "../system/memo.ts";
+import { memo } from "../system/memo.ts";
 import type { Env } from "../system/paths.ts";
 import { gitTopLevel, realPath } from "../system/project_root.ts";
 import { displayPath, isWithin } from "../system/within.ts";
@@ -28,12 +28,12 @@ export interface Observer extends Eyes, TestsFacts {
   weakenings(evidence: Evidence, paths: string[]): string[];
 }
 
-export function observe(around: Surroundings, root: string, { tests }: Config): Observer {
+export async function observe(around: Surroundings, root: string, { tests }: Config): Promise<Observer> {
   const { adapter, env } = around;
   const world = localWorld(env);
   const treeOf = (path: string): string => gitTopLevel(path) ?? root;
   const isLinkedWorktree = memo((tree: string) => existsSync(join(gitDir(tree) ?? tree, "commondir")));
-  const isIgnored = once(() => globMatcher(tests.ignore));
+  const isIgnored = await globMatcher(tests.ignore);
   let seen: ReturnType<Eyes["look"]> | undefined;
 
   return {
@@ -46,7 +46,7 @@ export function observe(around: Surroundings, root: string, { tests }: Config): 
       return isWithin(real, tree) ? packageOf(tree, displayPath(join(real, "x"), tree), world) : real;
     },
     isLinkedWorktree,
-    ignores: memo((path: string) => isIgnored()(displayPath(path, isWithin(path, root) ? root : treeOf(path)))),
+    ignores: memo((path: string) => isIgnored(displayPath(path, isWithin(path, root) ? root : treeOf(path)))),
     testCommand(paths) {
       if (!paths[0]) return undefined;
       const own = treeOf(paths[0]);
@@ -73,15 +73,6 @@ function look({ store, key, env }: Surroundings, { event, session, evidence, now
   const edits = isPrompt ? undefined : lookAtEdits(session.root, evidence(), own, env);
   const start = own.length === 0 && !lookedAt ? Infinity : since;
   return { look: edits ?? lookAround(session.root, evidence(), own, start, env), calls };
-}
-
-/** Most patterns only name an ending, and those need no regular expression. */
-function globMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const matchers = patterns.map((pattern) => {
-    const ending = /^\*\*\/\*(\.\w+)$/.exec(pattern)?.[1];
-    return ending ? (path: string) => path.endsWith(ending) : picomatch(pattern.replace(/\/$/, "/**"), { dot: true });
-  });
-  return (path) => matchers.some((matches) => matches(path));
 }
 
 function findWeakenings({ files }: Evidence, paths: string[], root: string, world: World, env: Env): string[] {

@@ -12,6 +12,7 @@ import { findClaims } from "./claims.ts";
 import { hiddenStatusHint, whyUnproven } from "./messages.ts";
 
 const MAX_HINTS = 2;
+const MENTIONS_GIT = /commit|push/i;
 const FIX_IT = "Fix it and run it again, or say that it fails.";
 
 export interface TestsFacts extends Project {
@@ -39,8 +40,12 @@ export function testsGate(input: GateInput, project: TestsFacts): Finding[] {
 
   // After a card, the report is what stood above it, and the stop has only closing words.
   const above = session.turn.card.answeredAt ? facts.textAboveCard() : undefined;
-  const report = parseReport(above ? `${above}\n\n${event.answer}` : event.answer);
+  const text = above ? `${above}\n\n${event.answer}` : event.answer;
   const evidence = assess(input.evidence(), project, true);
+  // Reading an answer for claims is the slow part, and most stops have nothing that a claim could contradict.
+  const isProven = evidence.state === "passed" || evidence.state === "not-needed";
+  if (isProven && !isWaiting(event, session) && !MENTIONS_GIT.test(text)) return [];
+  const report = parseReport(text);
   const proofDue = isProofDue(input, evidence);
   const hearing: Hearing = {
     input: { ...input, event },

@@ -17,8 +17,8 @@ import { openRun, recordChanges, recordRun, takeFinishedRuns } from "./witness.t
 const MAX_LOGGED_FILES = 100;
 
 /** Keeps the evidence, which the report gate uses too, and holds a stop against it. */
-export function testsPart(around: Surroundings, root: string, config: Config): Part {
-  const observer = observe(around, root, config);
+export async function testsPart(around: Surroundings, root: string, config: Config): Promise<Part> {
+  const observer = await observe(around, root, config);
   return {
     name: "tests",
     record: (draft) => record(draft, observer),

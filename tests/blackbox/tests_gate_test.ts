@@ -252,3 +252,11 @@ scenario("git runs none of the repo's programs, and the index is not written", (
   blocks(agent.stop("Done."), /src\/sum\.js/);
   assert.deepEqual([fs.existsSync(box.path("../sprung")), fs.readFileSync(box.path(".git/index"))], [false, index]);
 }, { ignore: isWindows });
+
+scenario("tests.ignore takes any glob", (agent, box) => {
+  box.configure({ report: { mode: "off" }, tests: { mode: "block", ignore: ["site/", "**/*.{css,svg}"] } });
+  for (const name of ["site/deep/.page.js", "src/look.css"]) agent.write(name);
+  ends(agent, "Done.", "not-needed");
+  agent.write("README.md");
+  blocks(agent.stop("Done."), /No test has run on README\.md\./);
+});
