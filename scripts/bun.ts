@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bunIn, ownTarget, type Target } from "./targets.ts";
@@ -47,11 +47,19 @@ function build(entry: string, outfile: string, flags: readonly string[]): string
   const args = ["build", ...FLAGS, ...flags, entry, "--outfile", outfile];
   const { status, stderr, error } = spawnSync(bunBinary(), args, { cwd: repoRoot, encoding: "utf8" });
   if (error) throw error;
-  return status === 0 ? undefined : stderr;
+  if (status !== 0) return stderr;
+  rewrite(existsSync(outfile) ? outfile : `${outfile}.exe`);
+  return undefined;
 }
 
 // Deno does not run Bun's install script, so the platform package is called directly.
 function bunBinary(): string {
   const packages = dirname(realpathSync(join(repoRoot, "node_modules", "bun")));
   return bunIn(join(packages, ownTarget.bunPackage), ownTarget);
+}
+
+/** Bun writes a binary in patches, and it then starts a fifth more slowly than the same bytes unpacked from a release. */
+function rewrite(file: string): void {
+  writeFileSync(`${file}.whole`, readFileSync(file), { mode: 0o755 });
+  renameSync(`${file}.whole`, file);
 }
