@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { repoRoot } from "../../scripts/bun.ts";
+import "./own_env.ts";
 
 export const isWindows = process.platform === "win32";
 export const binary = join(repoRoot, "dist", isWindows ? "handback.exe" : "handback");
