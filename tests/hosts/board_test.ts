@@ -203,10 +203,10 @@ Deno.test("interactive codex, on its shared server: each session has its own ter
   using _cleanUp = { [Symbol.dispose]: () => servers().forEach((line) => process.kill(parseInt(line), "SIGKILL")) };
   await using agent = await startAgent({ ...codex, permissions: [], connect }, sandbox);
   await using first = await agent.open();
-  await using second = await agent.open();
   agent.model.steps.push({ text: "One is done." }, { text: "Two is done." });
   await first.type("The first task");
   await first.waitFor("One is done.");
+  await using second = await agent.open();
   await second.type("The second task");
   await second.waitFor("Two is done.");
 
@@ -215,5 +215,9 @@ Deno.test("interactive codex, on its shared server: each session has its own ter
   assert.notDeepEqual(servers(), []);
   process.kill(second.pid, "SIGKILL");
   const expected = { "The first task": `${first.pane} done`, "The second task": `${second.pane} ended` };
-  await waitUntil(() => isDeepStrictEqual(board(), expected), () => JSON.stringify(board()));
+  await waitUntil(() => {
+    // tmux can leave a dead pane's process unreaped until another child of its own ends.
+    tmux(sandbox, "run-shell", "true");
+    return isDeepStrictEqual(board(), expected);
+  }, () => JSON.stringify(board()));
 });
