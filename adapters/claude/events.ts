@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/hook/event.ts";
-import { lenient, optionalText, read, readSender, sessionStartOf, unknownEvent } from "../common/payload.ts";
+import { lenient, optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
@@ -8,9 +8,7 @@ export function parseEvent(payload: unknown): Event | undefined {
   if (
     typeof payload === "object" && payload !== null && ("cursor_version" in payload || "conversation_id" in payload)
   ) return undefined;
-  const sender = readSender(payload);
-  const happening = happeningOf(sender, payload);
-  return happening && { ...sender, ...happening };
+  return readEvent(payload, happeningOf);
 }
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {

@@ -1,12 +1,10 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
-import { optionalText, read, readSender, sessionStartOf, unknownEvent } from "../common/payload.ts";
+import { optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
-  const sender = readSender(payload);
-  const happening = happeningOf(sender, payload);
-  return happening && { ...sender, ...happening };
+  return readEvent(payload, happeningOf);
 }
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {

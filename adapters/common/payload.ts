@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Happening, Sender, Tool, ToolCall } from "../../lib/hook/event.ts";
+import type { Event, Happening, Sender, Tool, ToolCall } from "../../lib/hook/event.ts";
 import { BLOCK_OPENING, SIGNATURE } from "../../lib/hook/verdict.ts";
 import { callMark } from "../../lib/session/session.ts";
 import type { Dialect } from "../../lib/shell/model.ts";
@@ -58,8 +58,17 @@ const senderSchema = v.object({
   context_window: lenient(v.object({ context_window_size: v.number() })),
 });
 
-/** The fields that open every payload in the format that several hosts share. */
-export function readSender(payload: unknown): Sender {
+/** A payload in the format that several hosts share. `happeningOf` reads what is the host's own. */
+export function readEvent(
+  payload: unknown,
+  happeningOf: (sender: Sender, payload: unknown) => Happening | undefined,
+): Event | undefined {
+  const sender = readSender(payload);
+  const happening = happeningOf(sender, payload);
+  return happening && { ...sender, ...happening };
+}
+
+function readSender(payload: unknown): Sender {
   const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode, context_window } = read(
     senderSchema,
     payload,

@@ -7,20 +7,19 @@ import {
   match,
   optionalText,
   read,
-  readSender,
+  readEvent,
   sessionStartOf,
   unknownEvent,
 } from "../common/payload.ts";
 import { readCall, resultOf, shellCall } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
-  const sender = readSender(payload);
-  const happening = happeningOf(sender, payload);
+  const event = readEvent(payload, happeningOf);
   const dir = match(
     v.object({ tool_name: v.literal("run_shell_command"), tool_input: v.object({ dir_path: v.string() }) }),
     payload,
   );
-  return happening && { ...sender, cwd: resolve(sender.cwd, dir?.tool_input.dir_path ?? ""), ...happening };
+  return event && { ...event, cwd: resolve(event.cwd, dir?.tool_input.dir_path ?? "") };
 }
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
