@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { messageOf } from "../lib/system/errors.ts";
 import { type Env, stateDir } from "../lib/system/paths.ts";
+import { sha256 } from "../lib/system/sha256.ts";
 import { writeAtomically } from "./settings_file.ts";
 
 const schema = v.object({
@@ -42,7 +42,7 @@ export function backUp(folder: string, file: string, text: string): string {
 
 /** Where the receipt and the backups of one host's file are kept. */
 export function backupFolder(host: string, file: string, env: Env): string {
-  return join(stateDir(env), "backups", `${host}-${createHash("sha256").update(file).digest("hex").slice(0, 12)}`);
+  return join(stateDir(env), "backups", `${host}-${sha256(file).slice(0, 12)}`);
 }
 
 // Private, because settings often hold API keys.

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
@@ -7,6 +6,7 @@ import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../
 import type { FoundHook } from "../../install/find_hooks.ts";
 import { messageOf } from "../../lib/system/errors.ts";
 import { realPath } from "../../lib/system/project_root.ts";
+import { sha256 } from "../../lib/system/sha256.ts";
 import { count } from "../../lib/text/wording.ts";
 import { lenient, optionalText } from "../common/payload.ts";
 import { type ListedHook, listHooks } from "./app_server.ts";
@@ -115,7 +115,7 @@ function fromConfig({ registrations, root }: Site, config: CodexConfig): ListedH
 
 function hashOf(event: string, { command, fields }: FoundHook): string {
   const entry = { async: fields.async ?? false, command, timeout: fields.timeout ?? 600, type: "command" };
-  return `sha256:${createHash("sha256").update(JSON.stringify({ event_name: event, hooks: [entry] })).digest("hex")}`;
+  return `sha256:${sha256(JSON.stringify({ event_name: event, hooks: [entry] }))}`;
 }
 
 function configFile({ env }: Site): string {

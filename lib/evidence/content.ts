@@ -1,5 +1,6 @@
-import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { statOf } from "../system/disk.ts";
 import { isCompiledProgram } from "./by_products.ts";
 
 /** Per look at a tree. Past these, size and modification time stand in for a file's content. */
@@ -48,14 +49,6 @@ export function changeTime(path: string): number {
   // Deno rounds the inode's time down to a second. The modification time, when it falls in that second, is exact.
   const { ctimeMs, mtimeMs } = stats;
   return mtimeMs > ctimeMs && mtimeMs < ctimeMs + 1000 ? mtimeMs : ctimeMs;
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function objectIdOf(bytes: Buffer, idLength: number): string {

@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { entriesIn } from "../system/disk.ts";
 
 const MAX_WALKED_ENTRIES = 5000;
 
@@ -12,7 +12,7 @@ export function walkFolder(root: string): string[] | undefined {
   const folders = [""];
   let seen = 0;
   for (const folder of folders) {
-    const entries = entriesOf(join(root, folder));
+    const entries = entriesIn(join(root, folder));
     if ((seen += entries.length) > MAX_WALKED_ENTRIES) return undefined;
     if (folder !== "" && entries.some(({ name }) => name === ".git")) continue;
     for (const entry of entries) {
@@ -21,12 +21,4 @@ export function walkFolder(root: string): string[] | undefined {
     }
   }
   return files;
-}
-
-function entriesOf(dir: string): Dirent[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -1,7 +1,7 @@
 // A host's sandbox may keep `status` from opening the store, so the hook leaves the footer in a plain file.
-import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { sha256 } from "../system/sha256.ts";
 import type { Footer } from "./footer.ts";
 
 export function writeSnapshot(stateDir: string, footer: Footer): void {
@@ -21,5 +21,5 @@ export function readSnapshot(stateDir: string, session: string): Footer | undefi
 
 // A session's id is the host's text, and never a path.
 function fileFor(stateDir: string, session: string): string {
-  return join(stateDir, "status", `${createHash("sha256").update(session).digest("hex").slice(0, 32)}.json`);
+  return join(stateDir, "status", `${sha256(session).slice(0, 32)}.json`);
 }

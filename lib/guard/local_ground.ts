@@ -1,10 +1,11 @@
-import { lstatSync, readlinkSync, type Stats } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../evidence/by_products.ts";
 import { belongsToProject } from "../git/worktrees.ts";
 import { runGit } from "../git/run_git.ts";
 import { gitStatus } from "../git/status.ts";
 import { localWorld } from "../shell/local_world.ts";
+import { statOf } from "../system/disk.ts";
 import { memo, once } from "../system/memo.ts";
 import { type Env, homeDir, projectConfigFile, stateDir, userConfigFile } from "../system/paths.ts";
 import { gitTopLevel, realPath } from "../system/project_root.ts";
@@ -102,12 +103,4 @@ function followLinks(path: string): string {
     real = realPath(resolve(dirname(real), readlinkSync(real)));
   }
   return real;
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

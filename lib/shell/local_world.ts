@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { entriesIn } from "../system/disk.ts";
 import { type Env, homeDir } from "../system/paths.ts";
 import { gitTopLevel } from "../system/project_root.ts";
 import { decodeText } from "../text/decode.ts";
@@ -22,10 +23,6 @@ function read(path: string): string | undefined {
 }
 
 function list(dir: string): string[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true }).slice(0, MAX_ENTRIES)
-      .flatMap((entry) => entry.isDirectory() ? [`${entry.name}/`] : entry.isFile() ? [entry.name] : []).sort();
-  } catch {
-    return [];
-  }
+  return entriesIn(dir).slice(0, MAX_ENTRIES)
+    .flatMap((entry) => entry.isDirectory() ? [`${entry.name}/`] : entry.isFile() ? [entry.name] : []).sort();
 }

@@ -68,10 +68,16 @@ export function commandLineOf({ pid }: HostProcess): string {
 
 export function readsFromTerminal({ pid }: HostProcess): boolean {
   try {
-    return HAS_PROC ? /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`)) : /^\s*tty/.test(ps("tty=", pid));
+    return HAS_PROC ? terminalOf(pid) !== undefined : /^\s*tty/.test(ps("tty=", pid));
   } catch {
     return false;
   }
+}
+
+/** The terminal on a process's stdin, from /proc. Throws when the process is gone. */
+export function terminalOf(pid: number): string | undefined {
+  const stdin = readlinkSync(`/proc/${pid}/fd/0`);
+  return /^\/dev\/(?:pts|tty)/.test(stdin) ? stdin : undefined;
 }
 
 function ps(columns: string, pid: number): string {

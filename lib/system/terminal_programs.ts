@@ -1,7 +1,7 @@
 // Reads /proc, so it finds nothing on other systems.
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import type { Env } from "./paths.ts";
-import { type HostProcess, processWithId } from "./processes.ts";
+import { type HostProcess, processWithId, terminalOf } from "./processes.ts";
 
 const MS_PER_TICK = 10;
 /** Linux moves a terminal's access time in steps of this. */
@@ -23,8 +23,8 @@ export function terminalPrograms(name: RegExp): TerminalProgram[] {
   return readdirSync("/proc").filter((entry) => /^\d+$/.test(entry)).flatMap((pid): TerminalProgram[] => {
     try {
       if (!name.test(readFileSync(`/proc/${pid}/comm`, "utf8"))) return [];
-      const terminal = readlinkSync(`/proc/${pid}/fd/0`);
-      if (!/^\/dev\/(?:pts|tty)/.test(terminal)) return [];
+      const terminal = terminalOf(Number(pid));
+      if (!terminal) return [];
       const found = processWithId(Number(pid));
       const variables = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").map((pair) => pair.split(/=(.*)/s, 2));
       return [{

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { homebrewFormula } from "../../install/homebrew.ts";
 import { repositoryUrl } from "../../lib/system/repository.ts";
+import { sha256 } from "../../lib/system/sha256.ts";
 import { repoRoot } from "../bun.ts";
 import type { Target } from "../targets.ts";
 
@@ -11,7 +11,7 @@ export function writeIndex(targets: readonly Target[], out: string): void {
   const downloads = targets.map(({ name, archive }) => ({
     target: name,
     archive,
-    sha256: createHash("sha256").update(readFileSync(join(out, archive))).digest("hex"),
+    sha256: sha256(readFileSync(join(out, archive))),
   }));
   writeFileSync(join(out, "SHA256SUMS"), downloads.map(({ sha256, archive }) => `${sha256}  ${archive}\n`).join(""));
   writeFileSync(join(out, "handback.rb"), homebrewFormula(downloads));
