@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Env } from "../lib/system/paths.ts";
+import { runSync } from "../lib/system/run_sync.ts";
 
 /** A temp folder that holds all that the demo touches: projects, config and state. */
 export interface Stage {
@@ -28,17 +28,19 @@ export function setStage(): Stage {
     XDG_CONFIG_HOME: join(dir, "config"),
   };
   writeFile(join(env.XDG_CONFIG_HOME, "handback", "config.jsonc"), JSON.stringify({ notify: "off" }));
+  const git = (cwd: string, args: string[]): boolean =>
+    runSync("git", args, { cwd, env, timeoutMs: 10_000 }).output !== undefined;
   return {
     dir,
     state,
     env,
-    hasGit: spawnSync("git", ["--version"], { cwd: dir, env, stdio: "ignore" }).status === 0,
+    hasGit: git(dir, ["--version"]),
     project(name, branch, files) {
       const root = join(dir, name);
       for (const [path, content] of Object.entries(files)) writeFile(join(root, path), content);
       const identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"];
       for (const args of [["init", "-b", branch], ["add", "-A"], [...identity, "commit", "-m", "Start"]]) {
-        spawnSync("git", args, { cwd: root, env, stdio: "ignore" });
+        git(root, args);
       }
       return root;
     },

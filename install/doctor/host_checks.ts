@@ -26,7 +26,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
   const { registrations, unreadable } = readRegistrations(name, host, root, env);
   const site: Site = { env, root, program, registrations };
   const plugin = health.plugin?.(site);
-  const findings = [versionCheck(host, health, site), ...unreadable];
+  const findings = [await versionCheck(host, health, site), ...unreadable];
 
   if (registrations.length === 0 && !plugin) {
     const missing = fail(
@@ -61,7 +61,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
   if (plugin) {
     commands.set(`handback hook ${name}`, "The plugin runs `handback` from PATH. Put the current binary there.");
   }
-  for (const [command, fix] of commands) findings.push(...probe(name, command, health, site, fix));
+  for (const [command, fix] of commands) findings.push(...await probe(name, command, health, site, fix));
 
   return [
     ...findings,
@@ -133,7 +133,11 @@ function entriesCheck(name: string, { scope, path, target }: Registration): Find
     : ok("entries", `${count(ours.length, "hook")} in ${path}.`);
 }
 
-function versionCheck({ title, programs }: HostSettings, { testedWith }: HostHealth, { program, env }: Site): Finding {
+async function versionCheck(
+  { title, programs }: HostSettings,
+  { testedWith }: HostHealth,
+  { program, env }: Site,
+): Promise<Finding> {
   if (!program) {
     return warn(
       "host",
@@ -141,7 +145,7 @@ function versionCheck({ title, programs }: HostSettings, { testedWith }: HostHea
       `If you use ${title} from a terminal, put it on PATH.`,
     );
   }
-  const [found] = /\d+\.\d+\.\d+/.exec(runProgram(program, ["--version"], env).stdout ?? "") ?? [];
+  const [found] = /\d+\.\d+\.\d+/.exec((await runProgram(program, ["--version"], env)).stdout) ?? [];
   if (!found) {
     return warn("host", `${program} did not print a version.`, `Check that \`${programs[0]} --version\` works.`);
   }

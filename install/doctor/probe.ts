@@ -14,7 +14,13 @@ const SLOW_MS: number = process.platform === "win32" ? 3000 : 1000;
 const SESSION = "doctor-probe";
 
 /** Runs a registered command as the host would. Its state goes to a temp folder, so the board and log stay clean. */
-export function probe(name: string, command: string, health: HostHealth, { env, root }: Site, fix: string): Finding[] {
+export async function probe(
+  name: string,
+  command: string,
+  health: HostHealth,
+  { env, root }: Site,
+  fix: string,
+): Promise<Finding[]> {
   const [shell, ...flags] = hookShell(env) ?? [];
   if (!shell) {
     return [warn("runs", "There is no PowerShell on PATH to try the hook with.", "Put powershell.exe on PATH.")];
@@ -23,17 +29,18 @@ export function probe(name: string, command: string, health: HostHealth, { env, 
   try {
     const clean = { ...env, HANDBACK_STATE_DIR: state, HANDBACK_DISABLE: "notify" };
     const started = performance.now();
-    const { status, stdout, stderr, error } = runProgram(shell, [...flags, command], clean, {
+    const { stdout, stderr, failure } = await runProgram(shell, [...flags, command], clean, {
       cwd: root,
       input: JSON.stringify(health.sampleEvent(SESSION, root)),
     });
     const ms = Math.round(performance.now() - started);
-    const cause = error?.message ??
-      (status !== 0 ? `exit ${status}: ${oneLine(stderr)}` : replyProblem(stdout || stderr, name, state));
+    const cause = failure
+      ? [failure, oneLine(stderr)].filter(Boolean).join(": ")
+      : replyProblem(stdout || stderr, name, state);
     if (cause) return [fail("runs", `\`${command}\` did not work: ${cause}`, fix)];
 
-    const theirs = runProgram(shell, [...flags, command.replace(/ hook \w+(?:;.*)?$/, " --version")], clean).stdout
-      .trim();
+    const askVersion = command.replace(/ hook \w+(?:;.*)?$/, " --version");
+    const theirs = (await runProgram(shell, [...flags, askVersion], clean)).stdout.trim();
     return [
       ms < SLOW_MS ? ok("runs", `A sample event took ${ms} ms, on a new store, through ${shell}.`) : warn(
         "runs",

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { quoteWord } from "../shell/quote.ts";
 import { onPath } from "../system/on_path.ts";
 import type { Env } from "../system/paths.ts";
+import { runSync } from "../system/run_sync.ts";
 import { oneLine } from "../text/printable.ts";
 import type { Adapters, Row } from "./rows.ts";
 
@@ -19,7 +19,7 @@ export function jumpTo({ stored: { session }, state }: Row, adapters: Adapters, 
   const [program] = onPath("tmux", env);
   const socket = place?.socket ? ["-S", place.socket] : [];
   const tmux = (...args: string[]): boolean =>
-    spawnSync(program!, [...socket, ...args], { env, stdio: "ignore", timeout: 5000 }).status === 0;
+    runSync(program!, [...socket, ...args], { env, timeoutMs: 5000 }).output !== undefined;
 
   if (
     place && program && state !== "ended" &&

@@ -1,9 +1,12 @@
 import type { Env } from "../system/paths.ts";
+import { MAX_INPUT_BYTES } from "../system/run_sync.ts";
 import { fieldsOf, runGit } from "./run_git.ts";
 import { objectId } from "./status.ts";
 
 const MAX_MOVES = 200;
 const SUBMODULE_MODE = "160000";
+/** A SHA-256 id and its newline take 65 bytes. */
+const IDS_AT_ONCE: number = Math.floor(MAX_INPUT_BYTES / 65);
 
 /** One move of HEAD. */
 export interface Move {
@@ -48,7 +51,7 @@ export function filesBetween(
 /** The files that these commits changed. For a merge, those that were resolved by hand. */
 export function filesOfCommits(top: string, commits: string[], env: Env): Set<string> {
   const args = ["diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--no-renames", "--name-only", "--no-commit-id"];
-  return new Set(commits.length > 0 ? fieldsOf(runGit(top, args, env, `${commits.join("\n")}\n`)) : []);
+  return new Set(fieldsOf(runOnIds(top, args, commits, env)));
 }
 
 /** Whether HEAD has commits that no remote branch is known to have. Undefined when git cannot tell. */
@@ -59,7 +62,7 @@ export function hasUnpushedCommits(top: string, env: Env): boolean | undefined {
 
 /** The text of each object that the repo has. */
 export function readObjects(top: string, ids: string[], env: Env): Map<string, string> {
-  const output = runGit(top, ["cat-file", "--batch"], env, `${ids.join("\n")}\n`) ?? Buffer.alloc(0);
+  const output = runOnIds(top, ["cat-file", "--batch"], ids, env);
   const texts = new Map<string, string>();
   for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
     const [id, , size] = output.toString("utf8", at, end).split(" ");
@@ -69,4 +72,13 @@ export function readObjects(top: string, ids: string[], env: Env): Map<string, s
     at += Number(size) + 1;
   }
   return texts;
+}
+
+/** The output of a git command that reads object ids from stdin. */
+function runOnIds(top: string, args: string[], ids: string[], env: Env): Buffer {
+  const outputs: Buffer[] = [];
+  for (let at = 0; at < ids.length; at += IDS_AT_ONCE) {
+    outputs.push(runGit(top, args, env, `${ids.slice(at, at + IDS_AT_ONCE).join("\n")}\n`) ?? Buffer.alloc(0));
+  }
+  return Buffer.concat(outputs);
 }

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { codeOf } from "../system/errors.ts";
 import { onPath } from "../system/on_path.ts";
 import type { Env } from "../system/paths.ts";
+import { runSync } from "../system/run_sync.ts";
 
 /** The longest that we wait for one git command. */
 const GIT_TIMEOUT_MS = 5000;
@@ -60,7 +61,7 @@ function spawnGit(
     [`GIT_CONFIG_KEY_${index}`, setting.slice(0, setting.lastIndexOf("="))],
     [`GIT_CONFIG_VALUE_${index}`, setting.slice(setting.lastIndexOf("=") + 1)],
   ]);
-  const { status, stdout, error } = process.getBuiltinModule("node:child_process").spawnSync(program, args, {
+  const { output, error } = runSync(program, args, {
     cwd: top,
     env: {
       ...Object.fromEntries([...inherited, ...config]),
@@ -70,14 +71,11 @@ function spawnGit(
       GIT_NO_LAZY_FETCH: "1",
     },
     input,
-    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "ignore"],
-    timeout: GIT_TIMEOUT_MS,
-    killSignal: "SIGKILL",
+    timeoutMs: GIT_TIMEOUT_MS,
     maxBuffer: MAX_OUTPUT_BYTES,
-    windowsHide: true,
   });
   if (codeOf(error) === "ETIMEDOUT") shunnedUntil = performance.now() + SHUN_MS;
-  return status === 0 ? stdout : undefined;
+  return output;
 }
 
 /** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */

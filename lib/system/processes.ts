@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "./errors.ts";
+import { runSync } from "./run_sync.ts";
 
 const HAS_PROC: boolean = process.platform === "linux";
 const MAX_ANCESTORS = 4;
@@ -81,6 +82,6 @@ export function terminalOf(pid: number): string | undefined {
 }
 
 function ps(columns: string, pid: number): string {
-  return process.getBuiltinModule("node:child_process")
-    .spawnSync("/bin/ps", ["-o", columns, "-p", String(pid)], { encoding: "utf8", timeout: 1000 }).stdout ?? "";
+  return runSync("/bin/ps", ["-o", columns, "-p", String(pid)], { env: process.env, timeoutMs: 1000 }).output
+    ?.toString() ?? "";
 }

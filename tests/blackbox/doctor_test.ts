@@ -202,6 +202,7 @@ for (const [what, breakIt, name, status, words] of BREAKAGES) {
     const held = breakIt(box);
     const result = box.run(["doctor", "--json"]);
     held?.close?.();
+    assert.equal(result.stderr, "");
     const { checks } = JSON.parse(result.stdout);
     const check = checks.find((one) => one.name === name && one.status === status);
     assert.ok(check?.fix, result.stdout);

@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { withOnly } from "../../lib/system/run_sync.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import "./own_env.ts";
 
@@ -98,19 +99,20 @@ export class Sandbox {
 
   /** Runs handback to its end. */
   run(args, { input = "", env = {}, cwd = this.project } = {}) {
-    const { status, stdout, stderr, error } = spawnSync(launcher[0], [...launcher.slice(1), ...args], {
-      cwd,
-      input,
-      env: { ...this.env, ...env },
-      encoding: "utf8",
-      maxBuffer: 1 << 28,
-    });
+    const options = { cwd, input, env: { ...this.env, ...env }, encoding: "utf8", maxBuffer: 1 << 28 };
+    const { status, stdout, stderr, error } = withOnly(
+      options.env,
+      () => spawnSync(launcher[0], [...launcher.slice(1), ...args], options),
+    );
     if (error) throw error;
+    if (status === undefined) throw new Error("handback left its input unread, so Deno lost its status and output.");
     return { status, stdout, stderr };
   }
 
   json(args, options = {}) {
-    return JSON.parse(this.run([...args, "--json"], options).stdout);
+    const { stdout, stderr } = this.run([...args, "--json"], options);
+    if (stdout === "") throw new Error(`handback printed no JSON: ${stderr}`);
+    return JSON.parse(stdout);
   }
 
   /** Starts handback and returns the child process. */
