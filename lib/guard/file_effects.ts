@@ -31,6 +31,15 @@ const outputFlag = (flags: string, valued = ""): Tool => ({
   effects: (options) => each("write", options.values(...flags.split(" "))),
 });
 
+const download = (fileFlags: string, folderFlags: string, valued = ""): Tool => ({
+  valued: `${fileFlags} ${folderFlags} ${valued}`,
+  effects(options) {
+    const folders = options.values(...folderFlags.split(" "));
+    const keeps = folders.length > 0 || options.has("-C", "--continue-at", "--continue", "--no-clobber");
+    return [...each(keeps ? "write" : "replace", options.values(...fileFlags.split(" "))), ...each("write", folders)];
+  },
+});
+
 function copies(options: Options, takes = false): FileEffect[] {
   const into = options.value("-t", "--target-directory");
   const sources = into ? options.operands : options.operands.slice(0, -1);
@@ -89,8 +98,8 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   },
   chown: { effects: (options) => each("write", options.operands.slice(1)) },
   chgrp: { effects: (options) => each("write", options.operands.slice(1)) },
-  curl: outputFlag("-o --output --output-dir", "-H -d -X -u -A -e -F -b -w -m -T -x"),
-  wget: outputFlag("-O --output-document -P --directory-prefix"),
+  curl: download("-o --output", "--output-dir", "-H -d -X -u -A -e -F -b -w -m -T -x"),
+  wget: download("-O --output-document", "-P --directory-prefix"),
   sort: outputFlag("-o --output", "-k -t"),
   "ssh-keygen": {
     valued: "-f -t -b -C -N",
@@ -104,7 +113,11 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   scp: { valued: "-i -P -o -F", effects: (options) => localCopies(options) },
   rsync: {
     valued: "-e --rsh --exclude --include --exclude-from --filter -f --chmod",
-    effects: (options) => options.has("-n", "--dry-run", "--list-only") ? [] : localCopies(options),
+    effects(options) {
+      if (options.has("-n", "--dry-run", "--list-only")) return [];
+      const moved = options.has("--remove-source-files") ? options.operands.slice(0, -1) : [];
+      return [...localCopies(options), ...each("take", moved.filter(({ text }) => !isRemotePath(text)))];
+    },
   },
   apply_patch: {
     effects: (_, call) =>

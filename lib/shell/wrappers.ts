@@ -1,3 +1,4 @@
+import { ansibleText } from "./ansible.ts";
 import { shellOptions } from "./bash/builtins.ts";
 import { mirrored } from "./cmd/walk.ts";
 import { fannedOut } from "./fan_out.ts";
@@ -28,7 +29,7 @@ export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
     ? shellText(call)
     : call.program === "xargs"
     ? xargsCall(call)
-    : windowsInner(call) ?? pythonModule(call) ??
+    : windowsInner(call) ?? pythonModule(call) ?? ansibleTask(call) ??
       wrapped(call, extraWrappers.includes(call.program) ? [{}] : wrappersOf(call.program));
   if (inner) call.wraps = true;
   return inner ? [inner] : [];
@@ -63,6 +64,14 @@ function pythonModule(call: Call): Inner | undefined {
   if (!/^(?:python|pypy|py)[\d.]*$/.test(call.program)) return undefined;
   const at = call.args.findIndex(({ text }) => !/^-[BEIOPSbdqsu]+$/.test(text));
   return call.args[at]?.text === "-m" ? callOfWords(call, call.args.slice(at + 1)) : undefined;
+}
+
+function ansibleTask(call: Call): Inner | undefined {
+  const text = ansibleText(call);
+  const masked = call.masked ?? "`ansible` may run it on no host";
+  return text === undefined
+    ? undefined
+    : textRunBy({ ...call, cwd: undefined, env: {}, place: "remote", masked }, text);
 }
 
 function wrappersOf(program: string): readonly Wrapper[] {

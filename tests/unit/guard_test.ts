@@ -74,7 +74,9 @@ for (const changed of ["at the top", "only in folders"]) {
       for (const name of ["notes.txt", ".env"]) fs.rmSync(box.path(name));
       box.write("docs/draft.md", "x");
     }
-    const wrong = ["guard-second.jsonl", "guard-third.jsonl"].flatMap(readCorpus)
+    // The fourth names the files at the top.
+    const names = ["second", "third", ...changed === "at the top" ? ["fourth"] : []];
+    const wrong = names.flatMap((name) => readCorpus(`guard-${name}.jsonl`))
       .filter(({ command, shell, expect }) => (project.judge(command, shell).length > 0) !== (expect === "stop"));
     assert.deepEqual(wrong, []);
   });

@@ -68,7 +68,7 @@ export const fileRules: readonly Rule[] = [
         (target, { kind }) => outsideHarm(target, kind === "delete" || kind === "take", context.ground),
       ),
     examples: {
-      stop: ["rm ~/notes.txt", "echo x >> ../other/a", "mv ~/a ."],
+      stop: ["rm ~/notes.txt", "echo x >> ../other/a", "mv ~/a .", "rsync -a --remove-source-files ~/a/ b/"],
       pass: ["echo x > /tmp/a 2>/dev/null", "cp ~/a b"],
     },
   },
@@ -97,8 +97,20 @@ export const fileRules: readonly Rule[] = [
         (target, effect) => effect.kind === "replace" ? overwriteHarm(target, effect, call, context) : undefined,
       ),
     examples: {
-      stop: [": > src/app.ts", "cp .env.example .env", "sort src/app.ts > src/app.ts"],
-      pass: ["cat > src/app.ts <<'EOF'\na\nb\nEOF", "sort src/app.ts > t && mv t src/app.ts", "echo A=1 >> .env"],
+      stop: [
+        ": > src/app.ts",
+        "cp .env.example .env",
+        "sort src/app.ts > src/app.ts",
+        "wget -O src/app.ts example.com",
+        "curl example.com > src/app.ts",
+      ],
+      pass: [
+        "cat > src/app.ts <<'EOF'\na\nb\nEOF",
+        "sort src/app.ts > t && mv t src/app.ts",
+        "echo A=1 >> .env",
+        "curl -o src/util.ts example.com",
+        "curl -o new.json example.com",
+      ],
     },
   },
   {
@@ -109,8 +121,18 @@ export const fileRules: readonly Rule[] = [
         ? undefined
         : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
     examples: {
-      stop: ["ssh host 'rm -r /srv/uploads'", "docker exec db rm -rf /var/lib/postgresql/data"],
-      pass: ["ssh host 'rm -r /tmp/build'", "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'"],
+      stop: [
+        "ssh host 'rm -r /srv/uploads'",
+        "docker exec db rm -rf /var/lib/postgresql/data",
+        "ansible all -m shell -a 'rm -r /srv/uploads'",
+        "ansible web -m ansible.builtin.file -a 'state=absent dest=/srv/uploads'",
+      ],
+      pass: [
+        "ssh host 'rm -r /tmp/build'",
+        "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'",
+        "ansible all -a uptime",
+        "ansible web --check -m file -a 'path=/srv/uploads state=absent'",
+      ],
     },
   },
 ];
@@ -196,7 +218,7 @@ function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call
     ([...other.args, ...other.stdin?.file ? [other.stdin.file] : []].some((word) => same(word, other)) ||
       readsIt(other.stdin?.from));
   const discards = effect.source !== undefined ||
-    /^(?::|true|truncate|dd|git)$/.test(call.program) ||
+    /^(?::|true|truncate|dd|git|curl|wget)$/.test(call.program) ||
     // A bare redirection. What inline code writes has no program either, but has content.
     (call.program === "" && call.dialect === "bash" && /^[\d&]*>/.test(call.source)) ||
     (call.program === "echo" && !call.args.some(({ text }) => text.includes("\n"))) ||
