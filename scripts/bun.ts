@@ -26,7 +26,8 @@ export type Form = "machine code" | "bytecode";
  * but Bun makes it only for this platform and only from well-typed source.
  */
 export function compileWithBun(entry: string, outfile: string): Form {
-  const failure = build(entry, outfile, ["--aot"]);
+  // With no `eval`, the compiler can see every API that we use, and leaves out the others.
+  const failure = build(entry, outfile, ["--aot", "--disallow-code-generation-from-strings=strict"]);
   if (failure === undefined) return "machine code";
   console.error(
     `${failure}\nBun could not compile ${entry} to machine code. It is built as bytecode, which is slower.`,

@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { statOf } from "../system/disk.ts";
+import { cryptoModule } from "../system/lazy_modules.ts";
 import { isCompiledProgram } from "./by_products.ts";
 
 /** Per look at a tree. Past these, size and modification time stand in for a file's content. */
@@ -52,6 +53,6 @@ export function changeTime(path: string): number {
 }
 
 function objectIdOf(bytes: Buffer, idLength: number): string {
-  return process.getBuiltinModule("node:crypto").createHash(idLength === 64 ? "sha256" : "sha1")
+  return cryptoModule().createHash(idLength === 64 ? "sha256" : "sha1")
     .update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

@@ -1,6 +1,7 @@
 import type { EventOf } from "../hook/event.ts";
 import type { Draft } from "../hook/part.ts";
 import type { Verdict } from "../hook/verdict.ts";
+import { cryptoModule } from "../system/lazy_modules.ts";
 import { gitTopLevel } from "../system/project_root.ts";
 import { oneLine } from "../text/printable.ts";
 import { maskSecrets } from "../text/secrets.ts";
@@ -80,7 +81,7 @@ function howToAllow({ code, folder }: GuardStop): string {
 
 function digestOf({ call: { tool }, cwd }: EventOf<"tool-start">): string {
   const exact = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? [tool.paths, tool.input] : tool;
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(JSON.stringify([cwd, exact])).digest(
+  return cryptoModule().createHash("sha256").update(JSON.stringify([cwd, exact])).digest(
     "base64url",
   );
 }

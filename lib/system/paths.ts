@@ -1,12 +1,12 @@
 import { isAbsolute, join } from "node:path";
+import { osModule } from "./lazy_modules.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
 const isWindows: boolean = process.platform === "win32";
 
 export function homeDir(env: Env = process.env): string {
-  // node:os is loaded only when the environment is silent: it costs the hook time.
-  return (isWindows ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
+  return (isWindows ? env.USERPROFILE : env.HOME) || osModule().homedir();
 }
 
 export function stateDir(env: Env = process.env): string {

@@ -1,4 +1,5 @@
 import type { SpawnSyncOptions } from "node:child_process";
+import { childProcessModule } from "./lazy_modules.ts";
 import type { Env } from "./paths.ts";
 
 /** Deno writes all input before it reads any output, past any timeout. Every system's pipe holds this much. */
@@ -26,8 +27,7 @@ export function runSync(
   if (Buffer.byteLength(options.input ?? "") > MAX_INPUT_BYTES) {
     throw new Error(`the input for ${program} is longer than ${MAX_INPUT_BYTES} bytes`);
   }
-  // Most events start no program, and so never load this module.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { spawnSync } = childProcessModule();
   const { status, stdout, error } = withOnly(options.env, () =>
     spawnSync(program, args, {
       ...options,

@@ -1,4 +1,6 @@
-/** As hex digits. Crypto is slow to load, so it is loaded only here, when a digest is wanted. */
+import { cryptoModule } from "./lazy_modules.ts";
+
+/** As hex digits. */
 export function sha256(data: string | Uint8Array): string {
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
+  return cryptoModule().createHash("sha256").update(data).digest("hex");
 }

@@ -30,7 +30,7 @@ export interface Listener {
 
 /** Takes over the terminal until `close`, or until the process ends in any way that can be noticed. */
 export function openScreen(listener: Listener): Screen {
-  const { stdin, stdout } = process;
+  const [stdin, stdout] = [process.stdin, process.stdout];
   const hasJobs = process.platform !== "win32";
   let drawn: string[] = [];
   let active = false;
@@ -74,15 +74,11 @@ export function openScreen(listener: Listener): Screen {
   }
 
   const signals = ["SIGINT", "SIGTERM", "SIGHUP", ...hasJobs ? ["SIGQUIT"] : []];
-  const subscriptions: [NodeJS.EventEmitter, string, (chunk: string) => void][] = [
-    ...signals.map((signal): [NodeJS.EventEmitter, string, () => void] => [process, signal, listener.ended]),
-    [process, "exit", leave],
-    [stdout, "resize", damaged],
-    [stdin, "end", listener.ended],
-    [stdin, "data", read],
-  ];
-  stdin.setEncoding("utf8").on("error", listener.ended);
-  for (const [emitter, event, handler] of subscriptions) emitter.on(event, handler);
+  // Each call names `process`: as a value, it would make the compiler keep every API of the runtime.
+  for (const signal of signals) process.on(signal, listener.ended);
+  process.on("exit", leave);
+  stdout.on("resize", damaged);
+  stdin.setEncoding("utf8").on("error", listener.ended).on("end", listener.ended).on("data", read);
   enter();
 
   return {
@@ -109,8 +105,10 @@ export function openScreen(listener: Listener): Screen {
     close() {
       clearTimeout(timer);
       leave();
-      for (const [emitter, event, handler] of subscriptions) emitter.off(event, handler);
-      stdin.pause();
+      for (const signal of signals) process.off(signal, listener.ended);
+      process.off("exit", leave);
+      stdout.off("resize", damaged);
+      stdin.off("end", listener.ended).off("data", read).pause();
     },
   };
 }

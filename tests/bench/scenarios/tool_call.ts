@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { Agent } from "../../support/agent.ts";
 import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
+import { compileInto } from "../measure.ts";
 import { type Contender, EMPTY, fasterBy, type Scenario, timeAtMost } from "../scenario.ts";
 
 const BASH = { command: 'git status --short && grep -rn "total" src | head -20', description: "Find the total" };
@@ -42,7 +44,13 @@ export const toolCall: Scenario = {
     }
 
     const peerState = `../.local/state/agent-state/${agent.id}`;
+    const storeOnly = [compileInto(sandbox.dir, "store_only"), join(sandbox.dir, "store-only")];
     return [
+      {
+        name: "store only",
+        prepare: () => launchFor(agent, storeOnly, "PreToolUse", agent.call("Bash", BASH)),
+        verify,
+      },
       ...bothEvents("Bash", BASH, BASH_RESULT),
       ...bothEvents("Edit", edit, { filePath: edit.file_path }, () => sandbox.write("src/cart.ts", `${agent.calls}\n`)),
       ...withPeer(peersDir, { file: PEER, needs: ["sh", "jq"] }, (argv) => [{
