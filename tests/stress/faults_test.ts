@@ -135,17 +135,22 @@ Deno.test("a working folder that was deleted troubles no event", posix, () => {
   using box = new Sandbox();
   const agent = working(box);
   agent.write("src/sum.js");
-  // Started inside the deleted folder, the runtime gives up before our code runs. No host takes its status for a block.
-  assert.equal(
-    spawnSync("/bin/sh", ["-c", '/bin/rm -r "$PWD" && exec "$0" hook claude', binary], {
-      cwd: box.project,
-      env: box.env,
-    }).status,
-    1,
-  );
+  fs.rmSync(box.project, { recursive: true });
   assert.deepEqual(agent.shell("npm test"), {});
   assert.deepEqual(agent.stop(GOOD_REPORT), {});
   assert.deepEqual(agent.prompt(), {});
   assert.equal(fs.existsSync(join(box.state, "faults.jsonl")), false);
   assert.equal(box.json(["board"], { cwd: box.home })[0].state, "working");
+
+  // A hook that is started inside the deleted folder still guards.
+  fs.mkdirSync(box.project);
+  const outside = agent.call("Write", { file_path: join(box.home, "notes.txt"), content: "x" });
+  const { status, stdout } = spawnSync("/bin/sh", ["-c", '/bin/rm -r "$PWD" && exec "$0" hook claude', binary], {
+    cwd: box.project,
+    env: box.env,
+    input: JSON.stringify(agent.payload("PreToolUse", outside)),
+    encoding: "utf8",
+  });
+  assert.equal(status, 0);
+  assert.match(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason, /notes\.txt/);
 });
