@@ -22,31 +22,35 @@ export interface RunResult {
 export function runSync(
   program: string,
   args: readonly string[],
-  { timeoutMs, ...options }: RunOptions,
+  { timeoutMs, env, ...options }: RunOptions,
 ): RunResult {
   if (Buffer.byteLength(options.input ?? "") > MAX_INPUT_BYTES) {
     throw new Error(`the input for ${program} is longer than ${MAX_INPUT_BYTES} bytes`);
   }
-  const { spawnSync } = childProcessModule();
-  const { status, stdout, error } = withOnly(options.env, () =>
-    spawnSync(program, args, {
-      ...options,
-      stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "ignore"],
-      timeout: timeoutMs,
-      killSignal: "SIGKILL",
-      windowsHide: true,
-    }));
+  const start = process.versions.deno ? exactlyInDeno(program, args, env) : { program, args, env };
+  const { status, stdout, error } = childProcessModule().spawnSync(start.program, start.args, {
+    ...options,
+    env: start.env,
+    stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "ignore"],
+    timeout: timeoutMs,
+    killSignal: "SIGKILL",
+    windowsHide: true,
+  });
   return { output: status === 0 ? stdout : undefined, error };
 }
 
-/** Deno's spawnSync adds this process's variables to those that it is given, so the others are put away meanwhile. */
-export function withOnly<T>(env: Env, start: () => T): T {
-  if (!process.versions.deno) return start();
-  const others = Object.entries(process.env).filter(([name]) => env[name] === undefined && !name.includes("="));
-  for (const [name] of others) delete process.env[name];
-  try {
-    return start();
-  } finally {
-    Object.assign(process.env, Object.fromEntries(others));
+/** Deno's spawnSync adds this process's variables to `env`. They are unset on the way, or on Windows emptied. */
+function exactlyInDeno(
+  program: string,
+  args: readonly string[],
+  env: Env,
+): { program: string; args: readonly string[]; env: Env } {
+  const others = Object.keys(process.env).filter((name) => env[name] === undefined && !name.includes("="));
+  if (process.platform === "win32") {
+    const given = new Set(Object.keys(env).map((name) => name.toUpperCase()));
+    const emptied = others.filter((name) => !given.has(name.toUpperCase())).map((name) => [name, ""]);
+    return { program, args, env: { ...Object.fromEntries(emptied), ...env } };
   }
+  if (others.length === 0) return { program, args, env };
+  return { program: "/usr/bin/env", args: [...others.flatMap((name) => ["-u", name]), program, ...args], env };
 }

@@ -6,7 +6,7 @@ import { hosts } from "../../adapters/hosts.ts";
 import { settingsPath } from "../../install/target.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { Agent } from "../support/agent.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
 
 const releases = join(repoRoot, "tests/fixtures/releases");
 
@@ -19,6 +19,8 @@ for (const version of fs.readdirSync(releases)) {
     box.write(join(box.state, "handback.db"), fs.readFileSync(kept("handback.db")));
     assert.deepEqual(box.json(["config"]).warnings, []);
     for (const view of JSON.parse(fs.readFileSync(kept("show.json"), "utf8"))) {
+      // The kept store has POSIX paths, which Windows shows in full.
+      if (isWindows) delete view.changed;
       assert.partialDeepStrictEqual(box.json(["show", view.session]), view);
     }
     assert.ok(box.json(["inbox"]).some(({ title }) => title === "you: add the mail key"));

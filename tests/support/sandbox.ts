@@ -3,7 +3,6 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { withOnly } from "../../lib/system/run_sync.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import "./own_env.ts";
 
@@ -100,10 +99,7 @@ export class Sandbox {
   /** Runs handback to its end. */
   run(args, { input = "", env = {}, cwd = this.project } = {}) {
     const options = { cwd, input, env: { ...this.env, ...env }, encoding: "utf8", maxBuffer: 1 << 28 };
-    const { status, stdout, stderr, error } = withOnly(
-      options.env,
-      () => spawnSync(launcher[0], [...launcher.slice(1), ...args], options),
-    );
+    const { status, stdout, stderr, error } = spawnSync(launcher[0], [...launcher.slice(1), ...args], options);
     if (error) throw error;
     if (status === undefined) throw new Error("handback left its input unread, so Deno lost its status and output.");
     return { status, stdout, stderr };
