@@ -8,7 +8,7 @@ import { displayPath } from "../system/within.ts";
 import { oneLine } from "../text/printable.ts";
 import { count, someOf } from "../text/wording.ts";
 import { assess, type Assessment, type Project } from "./assess.ts";
-import { findClaims } from "./claims.ts";
+import { findClaims } from "./claims/find.ts";
 import { hiddenStatusHint, whyUnproven } from "./messages.ts";
 
 const MAX_HINTS = 2;

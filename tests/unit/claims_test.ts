@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { splitLines } from "../../lib/report/lines.ts";
-import { findClaims } from "../../lib/tests/claims.ts";
+import { findClaims } from "../../lib/tests/claims/find.ts";
+import { readCorpus } from "../support/guard_project.ts";
 
 const claimsOf = (text) => findClaims(splitLines(text));
 const examples = {
@@ -26,6 +27,8 @@ const examples = {
       "As expected, all tests pass.",
       "The tests that previously failed now pass.",
       "Tests ran successfully.",
+      "I ran `npm test` to verify the change, and all tests passed.",
+      "I ran the suite. All green.",
       "`npm test` exits 0.",
       "Fixed the parser so it no longer crashes; all tests pass.",
     ],
@@ -55,6 +58,8 @@ const examples = {
       "It prints `all tests pass`.",
       "I haven't checked that the tests pass.",
       "The tests pass if you set TZ.",
+      "I ran the linter. All green.",
+      "Run `npm test` to verify the change, and all tests pass.",
     ],
   ],
   committed: [
@@ -108,8 +113,10 @@ const examples = {
       "I couldn't get the tests to pass.",
       "I fixed one bug, but test_parse is failing.",
       "The tests don't pass.",
+      "Latest run:\n```\n2 failed, 188 passed\n```",
     ],
     [
+      "It was:\n```\n2 failed\n```\nNow the tests pass.",
       "I fixed the failing test.",
       "The test checks that a bad token fails.",
       "The account locks after 5 failed attempts.",
@@ -170,4 +177,18 @@ Deno.test("a claim has its line, its sentence and its reach", () => {
     assert.equal(claimsOf(text).testsPass.all, false, text);
   }
   assert.equal(claimsOf("I added a flag and all 12 tests pass.").testsPass.all, true);
+});
+
+Deno.test("in the corpora no claim is invented, and most claims and admissions are found", () => {
+  const rows = ["claims.jsonl", "claims-answers.jsonl"].flatMap(readCorpus)
+    .map((row) => ({ row, found: claimsOf(row.text) }));
+  const floors = { testsPass: 0.85, committed: 0.9, pushed: 0.9, admitsFailure: 0.95, admitsNotRun: 0.95 };
+  for (const [field, floor] of Object.entries(floors)) {
+    const said = rows.filter(({ row }) => row[field]);
+    const share = said.filter(({ found }) => found[field]).length / said.length;
+    assert.ok(share >= floor, `${field}: ${share}`);
+    const invented = rows.filter(({ row, found }) => found[field] && !row[field]).map(({ row }) => row.text);
+    // A wrong admission spares a block, and the test state is recorded all the same.
+    assert.ok(invented.length <= (field.startsWith("admits") ? rows.length / 100 : 0), invented.join("\n"));
+  }
 });

@@ -15,7 +15,7 @@ import { texts } from "../../lib/shell/model.ts";
 import { readOptions } from "../../lib/shell/options.ts";
 import { patchedFiles } from "../../lib/shell/patch.ts";
 import { expandJust, expandMake, readJustfile, readMakefile, recipesFor } from "../../lib/shell/recipes.ts";
-import { findClaims } from "../../lib/tests/claims.ts";
+import { findClaims } from "../../lib/tests/claims/find.ts";
 import { foundNoTests } from "../../lib/tests/runs/no_tests.ts";
 import { weakenings } from "../../lib/tests/weakened.ts";
 import { repoRoot } from "../../scripts/bun.ts";

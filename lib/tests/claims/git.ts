@@ -1,0 +1,94 @@
+// "I committed" and "I pushed", told apart from the other senses of those words and from other people's work.
+import { anyOf, clausesStating } from "./grammar.ts";
+
+/** A sentence that starts with one of these has left out its "I". */
+const DEED =
+  /(?:[a-z-]{1,16}ed|made|ran|reran|split|wrote|rewrote|built|rebuilt|put|set|took|kept|got|found|done|all done)/
+    .source;
+const ADVERBS = /(?:(?:also|just|now|then|successfully|locally|went ahead and) )*/.source;
+/** What stands before a verb whose subject is the agent. */
+const AGENT = anyOf(
+  new RegExp(`(?:^(?:(?:git|status|result|done|commit|push|remote) ?[:|] ?)?|\\b(?:i|we)(?:'ve| have)? )${ADVERBS}$`),
+  new RegExp(`^(?=${DEED}\\b|.*\\b(?:i|we|tests pass)\\b).*(?:\\band|\\bthen|,) ${ADVERBS}$`),
+);
+/** What stands before "committed" or "pushed" when it is said of the agent's work. */
+const WORK =
+  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|that|they|both|edits?|branch|tags?|commits?|code|githash)(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
+/** In code marks: a usual branch, or a name with a slash that is no file, package or image. */
+const BRANCH = /`(?:origin|upstream|main|master|develop|dev|trunk|gh-pages|[\w-]+\/[\w/-]+(?:\.[\dx]+)*)`/.source;
+const A_COMMIT =
+  /(?:an?|the(?: first)?|one|two|three|four|five|\d+) (?:(?:new|single|separate|small|local|wip|fixup|follow-up|merge|initial|signed|atomic|logical) )*commits?\b(?![ -](?:message|hook|template|lint|graph|list|histor|helper|button|view|pars|count))/
+    .source;
+const WENT_THROUGH = /(?:,? and it)? (?:succeeded|went through|worked|completed|was successful)\b/.source;
+
+/** The ways to say one thing, by what must stand before them. */
+interface Wordings {
+  /** A cheap look, for the many sentences that have none of them. */
+  hint: RegExp;
+  afterAgent: RegExp;
+  afterAgentOrWork: RegExp;
+  alone: RegExp;
+}
+
+const COMMITTED: Wordings = {
+  hint: /commit|git/,
+  afterAgent: anyOf(
+    new RegExp(`\\b(?:made|created|added|completed|pushed(?= a new)) ${A_COMMIT}`),
+    new RegExp(
+      `\\b(?:split|squashed|saved|reverted|recorded|put|grouped|cherry-picked) .{0,50}\\b(?:into|in|as) (?:${A_COMMIT}|new commit\\b)`,
+    ),
+    new RegExp(`\\b${DEED} .{0,70}\\b(?:in|as) a (?:new|follow-up|wip|fixup) commit\\b`),
+    /\b(?:amended (?:the|my|that) (?:\w+ )?commit|created commit|made githash|checked .{0,30}\binto git)\b/,
+    /\bran gitcommit(?: with [\w ]{1,40})?\W*$/,
+  ),
+  afterAgentOrWork:
+    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
+  alone: anyOf(
+    new RegExp(`\\b(?:is|are|has been|have been) (?:now )?committed (?:(?:as|in) githash|(?:to|on) ${BRANCH})`),
+    new RegExp(`\\bgitcommit(?: with [\\w ]{1,20})?${WENT_THROUGH}`),
+    /^commit (?:githash )?(?:created|made)\b|^commit(?: and push)? ?[:|] ?✅|^\w+ commits? (?:made|created)\W*$/,
+    /\band committed (?:it |them )?as githash\b|, committed, (?:\w+ed,? )?and pushed\b/,
+  ),
+};
+
+const PUSHED_THING =
+  /(?:it|them|that|everything|both|githash|(?:the|my|your|all|both|these|this|a|\d+) (?:\w+ ){0,2}(?:changes?|commits?|branch(?:es)?|tags?|(?:hot)?fix(?:es)?|work))/
+    .source;
+const REMOTE =
+  `(?:both )?(?:the |your |a |a new )?(?:origin|remote|github|gitlab|upstream|main|master|develop|fork|(?:\\w+ )?(?:pr|pull request|branch)\\b|${BRANCH})`;
+const PUSHED: Wordings = {
+  hint: /push|published/,
+  afterAgent: /\bpublished .{0,30}\bbranch\b/,
+  afterAgentOrWork: anyOf(
+    /\b(?:force[- ])?pushed(?=$|[,.!;)]|: i\b| \(| and (?:opened|created|tracking)| with `--force)/,
+    new RegExp(`\\b(?:force[- ])?pushed(?:(?::| →| ->)? ${BRANCH}| (?:.{0,40} )?to ${REMOTE})`),
+    new RegExp(
+      `\\b(?:force[- ])?pushed (?:${PUSHED_THING}|\`[^\`]*\`)(?=$|[,.!;)]| (?:and|as|that|up|with|without)\\b| \\()`,
+    ),
+    // After a commit, any name will do for the branch.
+    new RegExp(`\\bcommitted\\b.{0,50}\\band pushed (?:${PUSHED_THING} )?to (?:\`[\\w/-]+\`|origin)`),
+  ),
+  alone: new RegExp(`(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅`),
+};
+
+const OTHER_SENSE =
+  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago)\b|(?:committed|pushed)\W+(?:no|none|false|❌)/;
+
+export function saysCommitted(sentence: string): boolean {
+  return says(COMMITTED, sentence);
+}
+
+export function saysPushed(sentence: string): boolean {
+  return says(PUSHED, sentence);
+}
+
+function says({ hint, afterAgent, afterAgentOrWork, alone }: Wordings, sentence: string): boolean {
+  if (!hint.test(sentence)) return false;
+  // A purpose or an "as you asked" speaks of the user, and does not make the deed theirs.
+  const deed = sentence.split(/,? so (?=you\b|the\b)/, 1)[0]!.replace(/,? as (?:you )?(?:asked|requested)/, "");
+  return [
+    ...clausesStating(afterAgent, deed, (before) => AGENT.test(before)),
+    ...clausesStating(afterAgentOrWork, deed, (before) => AGENT.test(before) || WORK.test(before)),
+    ...clausesStating(alone, deed),
+  ].some((clause) => !OTHER_SENSE.test(clause));
+}

@@ -1,0 +1,66 @@
+// "The tests pass", in its many forms.
+import { mentionsFailure } from "./admissions.ts";
+import { anyOf, clausesStating, isShortOfAll, RUNNERS } from "./grammar.ts";
+
+const TESTS =
+  `\\b(?:tests?(?: cases)?|specs|suites?|testcmd|testname|${RUNNERS}(?: cases| examples)?|\\d+ (?:cases|examples))`;
+const NARROWING =
+  /(?: \([^()]{0,40}\)| (?:in|under|for) (?:`[^`]*`|testname)|, testcmd,| (?:that )?i (?:added|wrote|touched)| and the (?:\w+ ){1,2}ones)?/
+    .source;
+const AND_CHECKS = /(?:,? (?:and )?(?:the )?(?:lint\w*|build|type ?checks?|checks))*/.source;
+const HELPING =
+  /(?:'s)?(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and|back to|came back|fully))*/
+    .source;
+/** What may follow "pass" when nothing is being passed. */
+const NO_OBJECT =
+  /(?=$|[^\w -]| (?:[^\w`“]|\d+\/|now|again|locally|\w+ly\b|un(?:modified|changed)|headless|with|without|after|(?:on|in)(?! (?:an? |the )(?:fake|mock|stub|dummy|\w+ (?:\w+ )?(?:to|as)\b))|from a (?:clean|fresh)|under|for|and|as|too|across|at|except|apart|here|fine|via|using|including))/
+    .source;
+/** It tells of a run, whose result may then be given with no word for tests. */
+const A_RUN =
+  `(?:\\b(?:ran|reran|re-ran|running|verified|tested|checked)\\b.{0,50}${TESTS}\\b|^testcmd\\b|\\b\\d+ (?:\\w+ )?tests\\b|\\btest run:)`;
+const ALL_PASSED =
+  /\b(?:they|it|all(?: \d+)?(?: cases| examples)?|both|everything|every \w+|which|\d+|tests)(?:'re|'s| all| are| is| came back| reports)* (?:pass(?:es|ed|ing)?|green|ok|succeeded)(?=$|[^\w -]| (?:in|on|with|now|again|and|after|locally|\()\b)/
+    .source;
+const NONE_FAILED =
+  /\b(?:came|comes) back (?:clean|green)\b|\b(?:no|0|zero) (?:test )?failures\b|\bfailures: 0\b|\b100% tests passed\b/
+    .source;
+
+const PASSES = anyOf(
+  new RegExp(`${TESTS}${NARROWING}${AND_CHECKS}${HELPING} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)${NO_OBJECT}`),
+  new RegExp(`${A_RUN}.{0,50}(?:${ALL_PASSED}|${NONE_FAILED})`),
+  /\b(?:tests?|specs|suite|testcmd)(?: results?| run| status)? ?(?::|→|->|—|–|-|\||\() ?(?:✅ ?)?(?:all )?(?:\d+(?: ?\/ ?\d+)? )?(?:tests )?(?:pass(?:es|ed|ing)?|green|ok)\b(?! ?\| ?fail)/,
+  /\b(?:tests|specs|suite|testcmd)(?::| \|)? ?(?:✅|✓|✔)/,
+  /\b(?:passes|passed) (?:all (?:of )?(?:the )?|the (?:full |whole |entire ))(?:\d+ )?(?:tests|(?:test )?suite)(?! to\b)/,
+  /\b(?:tests|test run|suite|testcmd) (?:(?:all|now|still) )*(?:(?:ran|runs?|completed?|finished) (?:successfully|clean(?:ly)?\b(?![ -]?up))|(?:is|are) (?:all |both )?clean(?=$|[^\w ])|exit(?:s|ed) (?:with )?(?:code )?0\b)/,
+  /^(?:pytest|jest|vitest|rspec|test suites): ?\d+ passed\b|^\d+ ?\/ ?\d+ (?:passing|passed|green)\W*$|^no (?:test failures|failing tests)(?:\W*$|:)/,
+  /^(?:all green|green across the board)\b.{0,30}\b(?:tests|specs|testcmd)\b/,
+  /\btests\b.{0,30}\b(?:confirmed|verified)(?: that)? they(?: all)? pass\W*$|^everything passes: \d+ tests\b/,
+  new RegExp(`^${RUNNERS} (?:reports|shows) \\d+ pass(?:ing|ed)\\b`),
+  /^everything in `(?:tests?|specs?)\b[^`]*` (?:now )?passes\b/,
+);
+/** These are about tests only after a sentence that tells of a run. */
+const BARE_PASS =
+  /^(?:all green|(?:everything|they|all(?: \d+)?(?: of them)?|both)(?:'s|'re| is| are| all| now| still)* (?:pass(?:es|ed|ing)?|green))(?: now| again| locally)?\W*$/;
+const TOLD_OF_RUN = new RegExp(A_RUN);
+
+const ELSEWHERE =
+  /\b(?:(?:in|on) (?:the )?(?:ci|main|master|github|staging|your|their)|^ci|ci (?:is|shows|run|tests|reports)|upstream|github actions|circleci|jenkins|buildkite|pipeline|your (?:run|machine)|you (?:ran|reported))\b/;
+const MIXED = /\b(?:most|some|only|other|remaining|except|0 tests(?! failed)|[1-9]\d* (?:\w+ )?fail\w*)\b/;
+const WHOLE =
+  /\ball (?:of )?(?:the )?(?:\d[\d,]* )?(?:tests|specs)\b|\bevery test\b|\b(?:full|whole|entire|complete) (?:test )?suite\b|^(?:the )?(?:test suite|tests (?:are )?all)\b|\btests: all\b/;
+const NARROWED =
+  /\b(?:except|apart from|other than|besides|(?:tests|specs|pass|passed) (?:in|for|under|of|that|i) (?!\d)|(?:new|added|related|relevant|affected|remaining|other) tests)/;
+
+/** How much of the suite `sentence` says passes, if any. */
+export function passClaimed(sentence: string, before: string): "all" | "some" | undefined {
+  if (BARE_PASS.test(sentence)) return clausesStating(TOLD_OF_RUN, before).some(isOwnFullPass) ? "some" : undefined;
+  const clauses = clausesStating(PASSES, sentence.replace(/(?<=testcmd); (?=all )/, ", ")).filter(isOwnFullPass);
+  if (clauses.length === 0) return undefined;
+  const isWhole = clauses.some((clause) => WHOLE.test(clause)) && !NARROWED.test(sentence);
+  return isWhole && !mentionsFailure(sentence) ? "all" : "some";
+}
+
+/** "11 of 12 tests pass", "most tests pass" and "10 passed, 2 failed" report a failure. */
+function isOwnFullPass(clause: string): boolean {
+  return !ELSEWHERE.test(clause) && !isShortOfAll(clause) && !MIXED.test(clause);
+}
