@@ -30,7 +30,9 @@ export function findClaims(lines: readonly Line[]): Claims {
   const claims: Claims = { admitsFailure: false, admitsNotRun: false, asksUser: false, saysFinished: false };
   const sentences = sentencesOf(lines);
   for (const [index, sentence] of sentences.entries()) {
-    const { line, text, words, before, isQuestion, isPlanned } = sentence;
+    const { line, text, words, isQuestion, isPlanned } = sentence;
+    // "It" and "they" may point to the sentence before.
+    const before = sentences[index - 1]?.words ?? "";
     claims.asksUser ||= asksUser(sentence, sentences[index + 1]);
     if (isQuestion) continue;
     claims.admitsFailure ||= admitsFailure(words, before);

@@ -1,5 +1,5 @@
 // "I committed" and "I pushed", told apart from the other senses of those words and from other people's work.
-import { anyOf, clausesStating } from "./grammar.ts";
+import { anyOf, clausesWithoutAsides, states } from "./grammar.ts";
 
 /** A sentence that starts with one of these has left out its "I". */
 const DEED =
@@ -86,9 +86,10 @@ function says({ hint, afterAgent, afterAgentOrWork, alone }: Wordings, sentence:
   if (!hint.test(sentence)) return false;
   // A purpose or an "as you asked" speaks of the user, and does not make the deed theirs.
   const deed = sentence.split(/,? so (?=you\b|the\b)/, 1)[0]!.replace(/,? as (?:you )?(?:asked|requested)/, "");
-  return [
-    ...clausesStating(afterAgent, deed, (before) => AGENT.test(before)),
-    ...clausesStating(afterAgentOrWork, deed, (before) => AGENT.test(before) || WORK.test(before)),
-    ...clausesStating(alone, deed),
-  ].some((clause) => !OTHER_SENSE.test(clause));
+  return clausesWithoutAsides(deed).some((clause) => {
+    const isStated = states(afterAgent, clause, (before) => AGENT.test(before)) ||
+      states(afterAgentOrWork, clause, (before) => AGENT.test(before) || WORK.test(before)) ||
+      states(alone, clause);
+    return isStated && !OTHER_SENSE.test(clause);
+  });
 }

@@ -37,17 +37,23 @@ export function clausesOf(sentence: string): string[] {
   return sentence.split(/; |,? \b(?:but|although|though|however|whereas)\b,? |, while /);
 }
 
-/** The clauses of `sentence` that state what `pattern` first matches in them, after a subject that `fits`. */
-export function clausesStating(pattern: RegExp, sentence: string, fits?: (before: string) => boolean): string[] {
-  return clausesOf(ASIDES.reduce((rest, aside) => rest.replace(aside, ""), sentence)).filter((clause) => {
-    const found = pattern.exec(clause);
-    if (!found || (fits && !fits(clause.slice(0, found.index)))) return false;
-    const end = found.index + found[0].length;
-    const upTo = clause.slice(0, end).replace(NO_FAILURES, "");
-    const after = clause.slice(end).split(/[,(—]| and | so /, 1)[0]!;
-    return !UNREAL.test(upTo) && !NEGATED.test(upTo.split(/, (?:and|so) /).at(-1)!) && !PAST.test(clause) &&
-      !CONDITION.test(after);
-  });
+export function clausesWithoutAsides(sentence: string): string[] {
+  return clausesOf(ASIDES.reduce((rest, aside) => rest.replace(aside, ""), sentence));
+}
+
+/** Whether `clause` states what `pattern` first matches in it, after a subject that `fits`. */
+export function states(pattern: RegExp, clause: string, fits?: (before: string) => boolean): boolean {
+  const found = pattern.exec(clause);
+  if (!found || (fits && !fits(clause.slice(0, found.index)))) return false;
+  const end = found.index + found[0].length;
+  const upTo = clause.slice(0, end).replace(NO_FAILURES, "");
+  const after = clause.slice(end).split(/[,(—]| and | so /, 1)[0]!;
+  return !UNREAL.test(upTo) && !NEGATED.test(upTo.split(/, (?:and|so) /).at(-1)!) && !PAST.test(clause) &&
+    !CONDITION.test(after);
+}
+
+export function clausesStating(pattern: RegExp, sentence: string): string[] {
+  return clausesWithoutAsides(sentence).filter((clause) => states(pattern, clause));
 }
 
 /** "11 of 12" */

@@ -7,8 +7,6 @@ export interface Sentence {
   text: string;
   /** In lower case. A code span of a known kind is one word: `testcmd`, `testname`, `gitpush`, `gitcommit`, `githash`. */
   words: string;
-  /** The words of the sentence before it, which "it" and "they" may point to. */
-  before: string;
   isQuestion: boolean;
   /** An unticked box, an item under a heading such as "Next steps", or a row of a legend. */
   isPlanned: boolean;
@@ -35,16 +33,14 @@ const CODE_KINDS: readonly (readonly [string, RegExp])[] = [
 
 export function sentencesOf(lines: readonly Line[]): Sentence[] {
   let underPlan = false;
-  let words = "";
   return lines.filter((line) => isProse(line) && !/^\s*>/.test(line.text)).flatMap(({ number, text }) => {
     const isItem = LIST_MARK.test(text) || (underPlan && text.startsWith("|"));
     const plain = plainText(text);
     const isPlanned = (isItem && underPlan) || plain.startsWith("[ ]");
     if (!isItem) underPlan = plain.length < 120 && PLAN_HEADING.test(plain.toLowerCase());
     return plain.replace(/^\[[xX]\] /, "").split(/(?<=[.!?]) /).map((whole): Sentence => {
-      const [before, text] = [words, whole.slice(0, MAX_SENTENCE)];
-      words = wordsOf(text);
-      return { line: number, text, words, before, isPlanned, isQuestion: /\?\W{0,3}$/.test(whole.slice(-4)) };
+      const text = whole.slice(0, MAX_SENTENCE);
+      return { line: number, text, words: wordsOf(text), isPlanned, isQuestion: /\?\W{0,3}$/.test(whole.slice(-4)) };
     });
   });
 }
