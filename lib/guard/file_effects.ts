@@ -26,11 +26,6 @@ const operands = (kind: FileEffect["kind"], valued = "", recursive = false): Too
   valued,
   effects: (options) => each(kind, options.operands, recursive),
 });
-const outputFlag = (flags: string, valued = ""): Tool => ({
-  valued: `${flags} ${valued}`,
-  effects: (options) => each("write", options.values(...flags.split(" "))),
-});
-
 const download = (fileFlags: string, folderFlags: string, valued = ""): Tool => ({
   valued: `${fileFlags} ${folderFlags} ${valued}`,
   effects(options) {
@@ -100,7 +95,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   chgrp: { effects: (options) => each("write", options.operands.slice(1)) },
   curl: download("-o --output", "--output-dir", "-H -d -X -u -A -e -F -b -w -m -T -x"),
   wget: download("-O --output-document", "-P --directory-prefix"),
-  sort: outputFlag("-o --output", "-k -t"),
+  sort: { valued: "-o --output -k -t", effects: (options) => each("write", options.values("-o", "--output")) },
   "ssh-keygen": {
     valued: "-f -t -b -C -N",
     effects: (options) => options.has("-t") ? each("replace", [options.value("-f")]) : [],
