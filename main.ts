@@ -5,6 +5,6 @@ if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
   const { serveHook } = await import("./lib/hook/serve.ts");
   await serveHook(argv[1]);
 } else {
-  const { dispatch } = await import("./lib/commands/dispatch.ts");
+  const { dispatch } = await import("./lib/cli/dispatch.ts");
   process.exitCode = await dispatch(argv);
 }

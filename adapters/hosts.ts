@@ -1,6 +1,6 @@
-import type { HostHealth } from "../install/doctor/check.ts";
-import type { HostSettings } from "../install/host_settings.ts";
-import type { Adapter } from "../lib/hook/adapter.ts";
+import type { HostHealth } from "../lib/model/host_health.ts";
+import type { HostSettings } from "../lib/model/host_settings.ts";
+import type { Adapter } from "../lib/model/adapter.ts";
 
 interface Host {
   adapter(): Promise<{ adapter: Adapter }>;

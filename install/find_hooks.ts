@@ -1,5 +1,5 @@
 import { getNodePath, getNodeValue, type JSONPath, type Node } from "jsonc-parser";
-import type { HostSettings } from "./host_settings.ts";
+import type { HostSettings } from "../lib/model/host_settings.ts";
 import { expectType, items, jsonTree, member, members } from "./json_tree.ts";
 
 export interface FoundHook {

@@ -1,5 +1,5 @@
-import { repositoryUrl } from "../lib/system/repository.ts";
-import { version } from "../lib/system/version.ts";
+import { repositoryUrl } from "../lib/base/repository.ts";
+import { version } from "../lib/base/version.ts";
 
 export interface Download {
   target: string;

@@ -1,5 +1,5 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { oneLine } from "../lib/text/printable.ts";
+import { oneLine } from "../lib/base/printable.ts";
 
 /** A fault at a place in a settings file. */
 export class SettingsError extends Error {

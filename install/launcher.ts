@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { onPath } from "../lib/system/on_path.ts";
-import type { Env } from "../lib/system/paths.ts";
-import { realPath } from "../lib/system/project_root.ts";
+import { onPath } from "../lib/base/on_path.ts";
+import type { Env } from "../lib/base/paths.ts";
+import { realPath } from "../lib/base/project_root.ts";
 
 const HOMEBREW_KEG = /^(.*)\/Cellar\/([^/]+)\/[^/]+\/(.+)$/;
 

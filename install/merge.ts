@@ -1,6 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import { findHooks, type FoundHook } from "./find_hooks.ts";
-import type { Entry, HostSettings } from "./host_settings.ts";
+import type { Entry, HostSettings } from "../lib/model/host_settings.ts";
 import { isBare, nodeAt, pushItem, remove, setKey, withRoot } from "./json_edit.ts";
 import { members } from "./json_tree.ts";
 import type { IsOurs } from "./ownership.ts";

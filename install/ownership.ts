@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { realPath } from "../lib/system/project_root.ts";
+import { realPath } from "../lib/base/project_root.ts";
 import { wordsOf } from "./command_line.ts";
 
 export type IsOurs = (command: string) => boolean;

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
-import { messageOf } from "../lib/system/errors.ts";
-import { type Env, stateDir } from "../lib/system/paths.ts";
-import { sha256 } from "../lib/system/sha256.ts";
+import { messageOf } from "../lib/base/errors.ts";
+import { type Env, stateDir } from "../lib/base/paths.ts";
+import { sha256 } from "../lib/base/sha256.ts";
 import { writeAtomically } from "./settings_file.ts";
 
 const schema = v.object({

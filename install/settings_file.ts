@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { codeOf } from "../lib/system/errors.ts";
-import { realPath } from "../lib/system/project_root.ts";
+import { codeOf } from "../lib/base/errors.ts";
+import { realPath } from "../lib/base/project_root.ts";
 import { SettingsError } from "./json_tree.ts";
 
 const MAX_LINKS = 40;

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "../lib/system/paths.ts";
-import { projectRoot } from "../lib/system/project_root.ts";
+import type { Env } from "../lib/base/paths.ts";
+import { projectRoot } from "../lib/base/project_root.ts";
 import { commandLine, wordsOf } from "./command_line.ts";
 import type { FoundHook } from "./find_hooks.ts";
-import type { HostSettings, Scope } from "./host_settings.ts";
-import { onPath } from "../lib/system/on_path.ts";
+import type { HostSettings, Scope } from "../lib/model/host_settings.ts";
+import { onPath } from "../lib/base/on_path.ts";
 import { launcher } from "./launcher.ts";
 import { ourHooks } from "./merge.ts";
 import { type IsOurs, ownership } from "./ownership.ts";

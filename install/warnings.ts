@@ -1,7 +1,7 @@
 import { type ParseError, parseTree } from "jsonc-parser";
-import { oneLine } from "../lib/text/printable.ts";
-import { count, someOf } from "../lib/text/wording.ts";
-import type { HostSettings } from "./host_settings.ts";
+import { oneLine } from "../lib/base/printable.ts";
+import { count, someOf } from "../lib/base/wording.ts";
+import type { HostSettings } from "../lib/model/host_settings.ts";
 import { movedHooks } from "./merge.ts";
 import type { Target } from "./target.ts";
 

@@ -1,14 +1,14 @@
 // Draws docs/board.svg from what the watch view writes to a terminal for the demo's agents.
 import { join } from "node:path";
 import stringWidth from "string-width";
-import { silent } from "../demo/narrator.ts";
-import { boardOf } from "../demo/play.ts";
-import { playScenes } from "../demo/scenes.ts";
-import { setStage, writeFile } from "../demo/stage.ts";
-import { entriesOf } from "../lib/board/view/entries.ts";
-import { renderFrame, type Size } from "../lib/board/view/frame.ts";
-import { painted } from "../lib/board/view/lines.ts";
-import { EMPTY_VIEW, update } from "../lib/board/view/view.ts";
+import { silent } from "../lib/cli/demo/narrator.ts";
+import { boardOf } from "../lib/cli/demo/play.ts";
+import { playScenes } from "../lib/cli/demo/scenes.ts";
+import { setStage, writeFile } from "../lib/cli/demo/stage.ts";
+import { entriesOf } from "../lib/cli/board/entries.ts";
+import { renderFrame, type Size } from "../lib/cli/board/frame.ts";
+import { painted } from "../lib/cli/board/lines.ts";
+import { EMPTY_VIEW, update } from "../lib/cli/board/view.ts";
 import { repoRoot } from "./bun.ts";
 
 const SIZE: Size = { columns: 142, rows: 22 };

@@ -2,9 +2,9 @@
 import { settings as claude } from "../adapters/claude/settings.ts";
 import { settings as codex } from "../adapters/codex/settings.ts";
 import { settings as gemini } from "../adapters/gemini/settings.ts";
-import type { HostSettings } from "../install/host_settings.ts";
-import { repositoryUrl } from "../lib/system/repository.ts";
-import { version } from "../lib/system/version.ts";
+import type { HostSettings } from "../lib/model/host_settings.ts";
+import { repositoryUrl } from "../lib/base/repository.ts";
+import { version } from "../lib/base/version.ts";
 
 const name = "handback";
 const description = "Runs handback's hooks: reports, test evidence, a command guard and a board of sessions. " +

@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { messageOf } from "../lib/system/errors.ts";
+import { messageOf } from "../lib/base/errors.ts";
 import { repoRoot } from "./bun.ts";
 import { buildArchive } from "./release/build_archive.ts";
 import { writeIndex } from "./release/write_index.ts";

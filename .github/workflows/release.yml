@@ -1,5 +1,5 @@
 # Push a tag vX.Y.Z that matches the version in deno.json.
-# The secret HOMEBREW_TAP_TOKEN must be able to push to the tap that lib/system/repository.ts names.
+# The secret HOMEBREW_TAP_TOKEN must be able to push to the tap that lib/base/repository.ts names.
 name: release
 
 on:

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Session } from "../../lib/session/session.ts";
-import { headOf } from "../../lib/system/json_lines.ts";
-import type { Env } from "../../lib/system/paths.ts";
+import { headOf } from "../../lib/base/json_lines.ts";
+import type { Env } from "../../lib/base/paths.ts";
 import { userDir } from "./paths.ts";
 
 /** Claude Code keeps a file for each process. It is undocumented, so anything unexpected in it says nothing. */

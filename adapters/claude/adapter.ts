@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Adapter } from "../../lib/hook/adapter.ts";
-import { processWithId } from "../../lib/system/processes.ts";
+import type { Adapter } from "../../lib/model/adapter.ts";
+import { processWithId } from "../../lib/base/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { activity } from "./activity.ts";
 import { parseEvent } from "./events.ts";

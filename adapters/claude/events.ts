@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/hook/event.ts";
+import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/model/event.ts";
 import { lenient, optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fail, type Finding, type HostHealth, ok, type Site } from "../../install/doctor/check.ts";
-import { valueIn } from "../../install/doctor/read_json.ts";
+import { fail, type Finding, type HostHealth, ok, type Site } from "../../lib/model/host_health.ts";
+import { valueIn } from "../../lib/base/read_json.ts";
 import { disabledParts } from "../../lib/config/disabled.ts";
 import { userDir } from "./paths.ts";
 

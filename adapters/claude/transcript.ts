@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { linesFromEnd, linesNearEnds } from "../../lib/system/json_lines.ts";
+import { linesFromEnd, linesNearEnds } from "../../lib/base/json_lines.ts";
 import { firstMatch, match, optionalText } from "../common/payload.ts";
 
 /** Each block of a message is a line of its own, and the lines of one message share its id. */

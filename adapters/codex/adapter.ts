@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Adapter } from "../../lib/hook/adapter.ts";
+import type { Adapter } from "../../lib/model/adapter.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
 import { locate } from "./locate.ts";

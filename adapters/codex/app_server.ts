@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as v from "valibot";
-import { PROGRAM_TIMEOUT_MS, startable } from "../../install/doctor/run_program.ts";
-import type { Env } from "../../lib/system/paths.ts";
-import { version } from "../../lib/system/version.ts";
+import { PROGRAM_TIMEOUT_MS, startable } from "../../lib/base/run_program.ts";
+import type { Env } from "../../lib/base/paths.ts";
+import { version } from "../../lib/base/version.ts";
 import { match, optionalText } from "../common/payload.ts";
 
 const hookSchema = v.object({ key: v.string(), command: optionalText, enabled: v.boolean(), trustStatus: v.string() });

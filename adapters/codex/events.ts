@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
+import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import { optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 

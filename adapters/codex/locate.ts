@@ -1,8 +1,8 @@
-import type { Location } from "../../lib/hook/adapter.ts";
-import type { Event } from "../../lib/hook/event.ts";
-import type { Env } from "../../lib/system/paths.ts";
-import { ancestorNamed, commandLineOf, type HostProcess } from "../../lib/system/processes.ts";
-import { type TerminalProgram, terminalPrograms } from "../../lib/system/terminal_programs.ts";
+import type { Location } from "../../lib/model/adapter.ts";
+import type { Event } from "../../lib/model/event.ts";
+import type { Env } from "../../lib/base/paths.ts";
+import { ancestorNamed, commandLineOf, type HostProcess } from "../../lib/base/processes.ts";
+import { type TerminalProgram, terminalPrograms } from "../../lib/base/terminal_programs.ts";
 import { userDir } from "./paths.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { patchedFiles } from "../../lib/shell/patch.ts";
-import { oneLine } from "../../lib/text/printable.ts";
+import { oneLine } from "../../lib/base/printable.ts";
 import { lenient, match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { ToolResult } from "../../lib/hook/event.ts";
-import { headOf, linesFromEnd, linesNearEnds } from "../../lib/system/json_lines.ts";
+import type { ToolResult } from "../../lib/model/event.ts";
+import { headOf, linesFromEnd, linesNearEnds } from "../../lib/base/json_lines.ts";
 import { firstMatch, lenient, optionalText } from "../common/payload.ts";
 
 // The first line runs to many kilobytes of instructions; the fields that we need stand before them.

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Tool } from "../../lib/hook/event.ts";
+import type { Tool } from "../../lib/model/event.ts";
 import { read } from "./payload.ts";
 
 /** The input of a picker, in the shape that several hosts share. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Event, Happening, Sender, Tool, ToolCall } from "../../lib/hook/event.ts";
-import { BLOCK_OPENING, SIGNATURE } from "../../lib/hook/verdict.ts";
+import type { Event, Happening, Sender, Tool, ToolCall } from "../../lib/model/event.ts";
+import { BLOCK_OPENING, SIGNATURE } from "../../lib/model/verdict.ts";
 import { callMark } from "../../lib/session/session.ts";
 import type { Dialect } from "../../lib/shell/model.ts";
 

@@ -1,5 +1,5 @@
-import type { Event } from "../../lib/hook/event.ts";
-import type { Verdict } from "../../lib/hook/verdict.ts";
+import type { Event } from "../../lib/model/event.ts";
+import type { Verdict } from "../../lib/model/verdict.ts";
 
 /** The output format that Claude Code and Codex share. `extra` joins `hookSpecificOutput`. */
 export function renderHookOutput({ decision, toAgent, toUser }: Verdict, event: Event, extra: object = {}): object {

@@ -1,6 +1,6 @@
 // Built from Cursor's documented contract. It has never been run against Cursor itself.
 import { join } from "node:path";
-import type { Adapter } from "../../lib/hook/adapter.ts";
+import type { Adapter } from "../../lib/model/adapter.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
 

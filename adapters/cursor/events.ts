@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
-import type { Env } from "../../lib/system/paths.ts";
+import type { Event, Happening, Sender } from "../../lib/model/event.ts";
+import type { Env } from "../../lib/base/paths.ts";
 import { isOurOwnMessage, lenient, optionalText, read, sessionId, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { type HostHealth, warn } from "../../install/doctor/check.ts";
+import { type HostHealth, warn } from "../../lib/model/host_health.ts";
 
 export const health: HostHealth = {
   sampleEvent: (conversation_id, cwd) => ({ conversation_id, workspace_roots: [cwd], hook_event_name: "sessionStart" }),

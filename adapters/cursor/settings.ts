@@ -1,4 +1,4 @@
-import type { HostSettings } from "../../install/host_settings.ts";
+import type { HostSettings } from "../../lib/model/host_settings.ts";
 import { userDir } from "./paths.ts";
 
 const TIMEOUT_SECONDS = 30;

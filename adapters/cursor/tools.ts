@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
 import { lenient, match, mcpTool, NATIVE_DIALECT, optionalText, read, readToolCall } from "../common/payload.ts";
 

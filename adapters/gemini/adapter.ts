@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Adapter } from "../../lib/hook/adapter.ts";
-import { ancestorNamed, commandLineOf, type HostProcess, readsFromTerminal } from "../../lib/system/processes.ts";
+import type { Adapter } from "../../lib/model/adapter.ts";
+import { ancestorNamed, commandLineOf, type HostProcess, readsFromTerminal } from "../../lib/base/processes.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
 import { PICKER } from "./tools.ts";

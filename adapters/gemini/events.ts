@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Event, Happening, Sender } from "../../lib/hook/event.ts";
+import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import {
   isOurOwnMessage,
   lenient,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../install/doctor/check.ts";
-import { valueIn } from "../../install/doctor/read_json.ts";
-import { realPath } from "../../lib/system/project_root.ts";
-import { isWithin } from "../../lib/system/within.ts";
+import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
+import { valueIn } from "../../lib/base/read_json.ts";
+import { realPath } from "../../lib/base/project_root.ts";
+import { isWithin } from "../../lib/base/within.ts";
 import { userDir } from "./paths.ts";
 
 const SYSTEM_DIRS: Partial<Record<string, string>> = {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Tool, ToolCall, ToolResult } from "../../lib/hook/event.ts";
+import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
 import { readCard } from "../common/card.ts";
 

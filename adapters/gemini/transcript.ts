@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { linesFromEnd, linesNearEnds } from "../../lib/system/json_lines.ts";
+import { linesFromEnd, linesNearEnds } from "../../lib/base/json_lines.ts";
 import { firstMatch, lenient, match } from "../common/payload.ts";
 import { PICKER } from "./tools.ts";
 

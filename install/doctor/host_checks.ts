@@ -1,18 +1,26 @@
 import { hosts } from "../../adapters/hosts.ts";
 import type { Session } from "../../lib/session/session.ts";
 import type { HookFault } from "../../lib/store/faults.ts";
-import { messageOf } from "../../lib/system/errors.ts";
-import { onPath } from "../../lib/system/on_path.ts";
-import type { Env } from "../../lib/system/paths.ts";
-import { age, count, someOf } from "../../lib/text/wording.ts";
-import type { NamedHost } from "../edit_hosts.ts";
-import type { HostSettings } from "../host_settings.ts";
+import { messageOf } from "../../lib/base/errors.ts";
+import { onPath } from "../../lib/base/on_path.ts";
+import type { Env } from "../../lib/base/paths.ts";
+import { age, count, someOf } from "../../lib/base/wording.ts";
+import type { NamedHost } from "../../lib/cli/edit_hosts.ts";
+import type { HostSettings } from "../../lib/model/host_settings.ts";
 import { compare } from "../merge.ts";
 import { readTarget, settingsPath } from "../target.ts";
 import { unreadableWarning } from "../warnings.ts";
-import { fail, type Finding, type HostHealth, ok, type Registration, type Site, warn } from "./check.ts";
+import {
+  fail,
+  type Finding,
+  type HostHealth,
+  ok,
+  type Registration,
+  type Site,
+  warn,
+} from "../../lib/model/host_health.ts";
 import { probe } from "./probe.ts";
-import { runProgram } from "./run_program.ts";
+import { runProgram } from "../../lib/base/run_program.ts";
 
 export interface History {
   sessions: Session[];

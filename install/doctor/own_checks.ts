@@ -2,16 +2,16 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync, write
 import { dirname, join } from "node:path";
 import { disabledParts } from "../../lib/config/disabled.ts";
 import { loadConfig } from "../../lib/config/load.ts";
-import { isUnused, storedLines } from "../../lib/log/rows.ts";
-import { verifyLines } from "../../lib/log/verify.ts";
+import { isUnused, storedLines } from "../../lib/store/log/rows.ts";
+import { verifyLines } from "../../lib/store/log/verify.ts";
 import type { Session } from "../../lib/session/session.ts";
 import { allSessions } from "../../lib/store/sessions.ts";
 import { isCorruption, openStore, type Store, storeFile } from "../../lib/store/store.ts";
-import { codeOf, messageOf } from "../../lib/system/errors.ts";
-import { onPath } from "../../lib/system/on_path.ts";
-import { type Env, stateDir } from "../../lib/system/paths.ts";
-import { age, count } from "../../lib/text/wording.ts";
-import { fail, type Finding, ok, warn } from "./check.ts";
+import { codeOf, messageOf } from "../../lib/base/errors.ts";
+import { onPath } from "../../lib/base/on_path.ts";
+import { type Env, stateDir } from "../../lib/base/paths.ts";
+import { age, count } from "../../lib/base/wording.ts";
+import { fail, type Finding, ok, warn } from "../../lib/model/host_health.ts";
 
 const MIN_FREE_BYTES = 1024 * 1024;
 const CLOCK_SLACK_MS = 60_000;

@@ -1,13 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { withStore } from "../../lib/commands/with_store.ts";
+import { withStore } from "../../lib/cli/with_store.ts";
 import { recentFaults } from "../../lib/store/faults.ts";
 import { findSession } from "../../lib/store/sessions.ts";
-import { version } from "../../lib/system/version.ts";
-import { oneLine } from "../../lib/text/printable.ts";
-import { fail, type Finding, type HostHealth, ok, type Site, warn } from "./check.ts";
-import { hookShell, runProgram } from "./run_program.ts";
+import { version } from "../../lib/base/version.ts";
+import { oneLine } from "../../lib/base/printable.ts";
+import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
+import { hookShell, runProgram } from "../../lib/base/run_program.ts";
 
 /** PowerShell alone takes a good part of a second to start. */
 const SLOW_MS: number = process.platform === "win32" ? 3000 : 1000;

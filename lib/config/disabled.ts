@@ -1,4 +1,4 @@
-import type { Env } from "../system/paths.ts";
+import type { Env } from "../base/paths.ts";
 
 export const PARTS = ["report", "tests", "guard", "footer", "notify"] as const;
 

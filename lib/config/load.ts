@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Env, projectConfigFile, userConfigFile } from "../system/paths.ts";
+import { type Env, projectConfigFile, userConfigFile } from "../base/paths.ts";
 import { type Config, defaultConfig } from "./config.ts";
 import { disabledParts, PARTS } from "./disabled.ts";
 

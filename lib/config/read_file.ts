@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import * as v from "valibot";
-import { messageOf } from "../system/errors.ts";
-import { decodeText } from "../text/decode.ts";
+import { messageOf } from "../base/errors.ts";
+import { decodeText } from "../base/decode.ts";
 import { type ConfigFile, configFileSchema } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;

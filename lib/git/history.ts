@@ -1,5 +1,5 @@
-import type { Env } from "../system/paths.ts";
-import { MAX_INPUT_BYTES } from "../system/run_sync.ts";
+import type { Env } from "../base/paths.ts";
+import { MAX_INPUT_BYTES } from "../base/run_sync.ts";
 import { fieldsOf, runGit } from "./run_git.ts";
 import { objectId } from "./status.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { codeOf } from "../system/errors.ts";
-import { onPath } from "../system/on_path.ts";
-import type { Env } from "../system/paths.ts";
-import { runSync } from "../system/run_sync.ts";
+import { codeOf } from "../base/errors.ts";
+import { onPath } from "../base/on_path.ts";
+import type { Env } from "../base/paths.ts";
+import { runSync } from "../base/run_sync.ts";
 
 /** The longest that we wait for one git command. */
 const GIT_TIMEOUT_MS = 5000;

@@ -1,4 +1,4 @@
-import type { Env } from "../system/paths.ts";
+import type { Env } from "../base/paths.ts";
 import { fieldsOf, runGit } from "./run_git.ts";
 
 export interface StatusEntry {

@@ -1,5 +1,5 @@
-import { realPath } from "../system/project_root.ts";
-import { isWithin } from "../system/within.ts";
+import { realPath } from "../base/project_root.ts";
+import { isWithin } from "../base/within.ts";
 import { commonGitDir } from "./run_git.ts";
 
 /** Whether the work tree `tree` lies in the project, or is another worktree of its repo. */

@@ -1,20 +1,20 @@
 import { loadConfig } from "../config/load.ts";
-import type { LogRecord } from "../log/record.ts";
+import type { LogRecord } from "../store/log/record.ts";
 import { newSession } from "../session/session.ts";
 import { answersOf, saveAnswer } from "../store/answers.ts";
 import { choreDoneAt, noteChore } from "../store/chores.ts";
 import { loadEvidence } from "../store/evidence.ts";
 import { addSession, findSession, saveSession, type StoredSession } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
-import { once } from "../system/memo.ts";
-import { stateDir } from "../system/paths.ts";
-import { projectRoot } from "../system/project_root.ts";
+import { once } from "../base/memo.ts";
+import { stateDir } from "../base/paths.ts";
+import { projectRoot } from "../base/project_root.ts";
 import { type Facts, gatherFacts } from "./facts.ts";
 import { judge } from "./judge.ts";
 import type { Delivery, Draft } from "./part.ts";
 import { loadParts } from "./parts.ts";
 import { withAnswer } from "./resolve_answer.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Verdict } from "../model/verdict.ts";
 
 /** Each lost race means that another hook of the session got through, so this is never reached in practice. */
 const MAX_ATTEMPTS = 100;
@@ -50,7 +50,7 @@ export async function applyEvent(store: Store, arrived: Delivery, troubles: Set<
     };
     const verdict = judge(draft, { parts, canBlock: store.durable && !spooledAs, warnings, troubles });
     if (records.length > 0 && store.durable) {
-      const { appendLog } = await import("../log/append.ts");
+      const { appendLog } = await import("../store/log/append.ts");
       writes.push(() => appendLog(store, stateDir(env), records));
     }
     const saved = store.transaction(() => {
@@ -62,7 +62,14 @@ export async function applyEvent(store: Store, arrived: Delivery, troubles: Set<
       return true;
     });
     if (saved && (!verdict.alert || spooledAs)) return verdict;
-    if (saved) return (await import("../notify/announce.ts")).announce(verdict, delivery, facts.capabilities(), config);
+    if (saved) {
+      return (await import("../features/attention/announce.ts")).announce(
+        verdict,
+        delivery,
+        facts.capabilities(),
+        config,
+      );
+    }
     stored = findSession(store, host, id) ?? addSession(store, stored.session);
   }
   throw new Error("other hooks of this session kept saving first");

@@ -1,7 +1,7 @@
 import { hosts } from "../../adapters/hosts.ts";
 import { readSpooled, removeSpooled, spooledNames } from "../store/spool.ts";
 import type { Store } from "../store/store.ts";
-import { type Env, stateDir } from "../system/paths.ts";
+import { type Env, stateDir } from "../base/paths.ts";
 import { applyEvent } from "./apply_event.ts";
 
 /** What is left then waits for the next hook, so that no agent pays for a long outage at once. */

@@ -1,8 +1,8 @@
 import { enforces } from "./enforces.ts";
-import type { EventOf } from "./event.ts";
+import type { EventOf } from "../model/event.ts";
 import type { Fault } from "./gate.ts";
 import type { Draft } from "./part.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Verdict } from "../model/verdict.ts";
 
 /** A faulty card goes back once, before the user sees it. The next one is shown as it is. */
 export function decideCard(draft: Draft<EventOf<"tool-start">>, faults: Fault[], canBlock: boolean): Verdict {

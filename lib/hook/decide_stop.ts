@@ -1,11 +1,11 @@
 import { isWaiting, type Turn } from "../session/session.ts";
-import { fingerprint } from "../text/fingerprint.ts";
-import { oneLine } from "../text/printable.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import { oneLine } from "../base/printable.ts";
 import { enforces } from "./enforces.ts";
-import type { EventOf } from "./event.ts";
+import type { EventOf } from "../model/event.ts";
 import type { Fault, StopGate } from "./gate.ts";
 import type { Draft } from "./part.ts";
-import { BLOCK_OPENING, type Verdict } from "./verdict.ts";
+import { BLOCK_OPENING, type Verdict } from "../model/verdict.ts";
 
 /** Blocks per prompt that the user typed. */
 const CAPS = { report: 2, tests: 3, total: 3 } as const;

@@ -2,12 +2,12 @@ import type { Config } from "../config/config.ts";
 import type { Footprint } from "../session/footprint.ts";
 import type { Session } from "../session/session.ts";
 import type { Script } from "../shell/model.ts";
-import { once } from "../system/memo.ts";
-import type { TestRun } from "../tests/runs/recognise.ts";
-import type { Capabilities } from "./adapter.ts";
+import { once } from "../base/memo.ts";
+import type { TestRun } from "../features/proof/runs/recognise.ts";
+import type { Capabilities } from "../model/adapter.ts";
 import type { Delivery } from "./part.ts";
 
-/** What a gate can learn of the world. Each fact is worked out when it is first asked for, and only once. */
+/** What a gate can learn of the shellEnv. Each fact is worked out when it is first asked for, and only once. */
 export interface Facts extends CallFacts {
   capabilities(): Capabilities;
   /** At a prompt: the conversation was compacted during the last turn, and no event said so. */

@@ -1,8 +1,8 @@
 import type { Config } from "../config/config.ts";
-import type { Evidence } from "../evidence/evidence.ts";
-import type { GuardFinding } from "../guard/rule.ts";
+import type { Evidence } from "../workspace/evidence.ts";
+import type { GuardFinding } from "../features/guard/rule.ts";
 import type { Session } from "../session/session.ts";
-import type { Event } from "./event.ts";
+import type { Event } from "../model/event.ts";
 import type { Facts } from "./facts.ts";
 
 export type StopGate = "report" | "tests";
@@ -28,7 +28,7 @@ export type Finding =
   | { kind: "tell-agent"; text: string }
   | { kind: "tell-user"; text: string };
 
-/** A gate is a pure function from this to findings. It reads the world only through facts, and changes nothing. */
+/** A gate is a pure function from this to findings. It reads the shellEnv only through facts, and changes nothing. */
 export interface GateInput<E extends Event = Event> {
   event: E;
   session: Readonly<Session>;

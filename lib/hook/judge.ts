@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import { decideHarm } from "../guard/decide.ts";
-import { messageOf } from "../system/errors.ts";
-import { oneLine, printable } from "../text/printable.ts";
+import { decideHarm } from "../features/guard/decide.ts";
+import { messageOf } from "../base/errors.ts";
+import { oneLine, printable } from "../base/printable.ts";
 import { decideCard } from "./decide_card.ts";
 import { decideStop } from "./decide_stop.ts";
 import type { Finding } from "./gate.ts";
 import type { Draft, Part } from "./part.ts";
-import { SIGNATURE, type Verdict } from "./verdict.ts";
+import { SIGNATURE, type Verdict } from "../model/verdict.ts";
 
 const MAX_UNSAID = 5;
 

@@ -1,11 +1,11 @@
-import type { LogRecord } from "../log/record.ts";
+import type { LogRecord } from "../store/log/record.ts";
 import type { Session } from "../session/session.ts";
 import type { Store } from "../store/store.ts";
-import type { Env } from "../system/paths.ts";
-import type { Adapter } from "./adapter.ts";
-import type { Event } from "./event.ts";
+import type { Env } from "../base/paths.ts";
+import type { Adapter } from "../model/adapter.ts";
+import type { Event } from "../model/event.ts";
 import type { Finding, GateInput } from "./gate.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Verdict } from "../model/verdict.ts";
 
 /** One event, as it arrived. */
 export interface Delivery {

@@ -1,8 +1,8 @@
-import { boardPart } from "../board/part.ts";
+import { boardPart } from "../features/attention/part.ts";
 import type { Config } from "../config/config.ts";
 import { sessionPart } from "../session/part.ts";
 import type { Session } from "../session/session.ts";
-import { stateDir } from "../system/paths.ts";
+import { stateDir } from "../base/paths.ts";
 import type { Facts } from "./facts.ts";
 import type { Part, Surroundings } from "./part.ts";
 
@@ -22,30 +22,32 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
   const needsLook = aboutRun || status || tool?.kind === "picker" ||
     ["prompt", "wake", "stop", "interrupt"].includes(kind);
   if (needsLook && (config.report.mode !== "off" || config.tests.mode !== "off")) {
-    parts.push(await (await import("../tests/part.ts")).testsPart(around, session.root, config));
+    parts.push(await (await import("../features/proof/part.ts")).testsPart(around, session.root, config));
   }
   if (kind === "session-start" || kind === "stop" || tool?.kind === "picker" || facts.wasCompacted()) {
-    parts.push({ name: "report", gate: (await import("../report/gate.ts")).reportGate });
+    parts.push({ name: "report", gate: (await import("../features/report/gate.ts")).reportGate });
   }
 
   const mayHarm = tool?.kind === "edit" ||
     (tool?.kind === "shell" && (config.guard.rules.length > 0 || !facts.onlyReads()));
   if (kind === "tool-start" && mayHarm && config.guard.mode !== "off") {
-    parts.push(await (await import("../guard/part.ts")).guardPart(around, event, session, facts, config));
+    parts.push(await (await import("../features/guard/part.ts")).guardPart(around, event, session, facts, config));
   }
   if (kind === "prompt" || (kind === "tool-end" && session.stops.some(({ callId }) => callId === call!.id))) {
-    parts.push((await import("../guard/answers_part.ts")).answersPart);
+    parts.push((await import("../features/guard/answers_part.ts")).answersPart);
   }
 
   parts.push(boardPart);
-  if (atEdge || tool?.kind === "question") parts.push((await import("../board/turn_part.ts")).turnPart(around));
+  if (atEdge || tool?.kind === "question") {
+    parts.push((await import("../features/attention/turn_part.ts")).turnPart(around));
+  }
   if (kind === "tool-start" && tool?.kind === "edit") {
-    parts.push((await import("../board/holds_part.ts")).holdsPart(around, tool.paths));
+    parts.push((await import("../features/attention/holds_part.ts")).holdsPart(around, tool.paths));
   }
   if (kind === "prompt" && !event.agentId && wantsFooter(facts, config)) {
-    parts.push((await import("../footer/prompt_part.ts")).footerPromptPart(around));
+    parts.push((await import("../features/footer/prompt_part.ts")).footerPromptPart(around));
   }
-  if (status) parts.push((await import("../footer/status_part.ts")).statusPart(around, status.task));
+  if (status) parts.push((await import("../features/footer/status_part.ts")).statusPart(around, status.task));
   if (kind === "session-start") parts.push(await retentionPart(around));
   return parts;
 }
@@ -53,9 +55,9 @@ export async function loadParts(around: Surroundings, session: Session, facts: F
 /** For an event from the spool: all that records it, and nothing that looks at the files or speaks. */
 async function lateParts(around: Surroundings): Promise<Part[]> {
   return [
-    (await import("../tests/late_part.ts")).latePart,
+    (await import("../features/proof/late_part.ts")).latePart,
     boardPart,
-    (await import("../board/turn_part.ts")).turnPart(around),
+    (await import("../features/attention/turn_part.ts")).turnPart(around),
   ];
 }
 

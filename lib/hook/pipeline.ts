@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { recordFault } from "../store/faults.ts";
 import { isCorruption, memoryStore, openStore, setAside, type Store } from "../store/store.ts";
-import { messageOf } from "../system/errors.ts";
-import { spoolDir, stateDir } from "../system/paths.ts";
+import { messageOf } from "../base/errors.ts";
+import { spoolDir, stateDir } from "../base/paths.ts";
 import { applyEvent } from "./apply_event.ts";
 import type { Delivery } from "./part.ts";
-import type { Verdict } from "./verdict.ts";
+import type { Verdict } from "../model/verdict.ts";
 
 /** Gets an event judged, whatever state the store is in. With none that works the gates still run, but no stop is blocked. */
 export async function handleEvent(delivery: Delivery): Promise<Verdict> {

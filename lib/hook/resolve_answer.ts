@@ -1,6 +1,6 @@
 import type { Turn } from "../session/session.ts";
-import { fingerprint } from "../text/fingerprint.ts";
-import type { Event } from "./event.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import type { Event } from "../model/event.ts";
 import type { Delivery } from "./part.ts";
 
 /** A stop with its own answer, for hosts that send the text ahead of it, or joined to the answers before. */

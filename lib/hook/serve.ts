@@ -1,10 +1,10 @@
 import { hosts } from "../../adapters/hosts.ts";
 import { disabledParts } from "../config/disabled.ts";
 import { recordFault } from "../store/faults.ts";
-import { messageOf } from "../system/errors.ts";
-import { type Env, stateDir } from "../system/paths.ts";
-import { readStdin, writeAll } from "../system/stdio.ts";
-import { decodeText } from "../text/decode.ts";
+import { messageOf } from "../base/errors.ts";
+import { type Env, stateDir } from "../base/paths.ts";
+import { readStdin, writeAll } from "../base/stdio.ts";
+import { decodeText } from "../base/decode.ts";
 import { handleEvent } from "./pipeline.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;

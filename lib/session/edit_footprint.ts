@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import type { Delivery } from "../hook/part.ts";
-import { once } from "../system/memo.ts";
-import { realPath } from "../system/project_root.ts";
-import { tempDirs } from "../system/temp_dirs.ts";
-import { isWithin } from "../system/within.ts";
+import { once } from "../base/memo.ts";
+import { realPath } from "../base/project_root.ts";
+import { tempDirs } from "../base/temp_dirs.ts";
+import { isWithin } from "../base/within.ts";
 import { type Footprint, treesOf } from "./footprint.ts";
 
 export function editFootprint(paths: string[], { adapter, env }: Delivery, root: string): () => Footprint {

@@ -1,6 +1,6 @@
 import type { StoredCall } from "../store/calls.ts";
-import { gitTopLevel, realPath } from "../system/project_root.ts";
-import { fingerprint } from "../text/fingerprint.ts";
+import { gitTopLevel, realPath } from "../base/project_root.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 
 const MAX_FOLDERS = 8;
 

@@ -1,13 +1,13 @@
-import type { EventOf, ToolCall } from "../hook/event.ts";
+import type { EventOf, ToolCall } from "../model/event.ts";
 import type { Finding } from "../hook/gate.ts";
 import type { Draft, Part } from "../hook/part.ts";
-import type { Verdict } from "../hook/verdict.ts";
+import type { Verdict } from "../model/verdict.ts";
 import { addCall, endCall } from "../store/calls.ts";
 import { addHolds } from "../store/holds.ts";
-import { isWithin } from "../system/within.ts";
-import { fingerprint } from "../text/fingerprint.ts";
-import { maskSecrets } from "../text/secrets.ts";
-import { oneLine } from "../text/printable.ts";
+import { isWithin } from "../base/within.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import { maskSecrets } from "../base/secrets.ts";
+import { oneLine } from "../base/printable.ts";
 import { callMark, newTurn, type OpenCall, type Session, stopStands, type Turn } from "./session.ts";
 
 const MAX_OPEN_CALLS = 50;

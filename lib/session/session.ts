@@ -1,9 +1,9 @@
-import { newPresence, type Presence } from "../board/presence.ts";
-import { fingerprint } from "../text/fingerprint.ts";
-import type { GuardStop } from "../guard/grants.ts";
-import type { EventOf, ToolCall, ToolResult } from "../hook/event.ts";
+import { newPresence, type Presence } from "../features/attention/presence.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import type { Interception } from "../features/guard/grants.ts";
+import type { EventOf, ToolCall, ToolResult } from "../model/event.ts";
 import type { Fault } from "../hook/gate.ts";
-import type { TestRun } from "../tests/runs/recognise.ts";
+import type { TestRun } from "../features/proof/runs/recognise.ts";
 
 export type TestState = "passed" | "partial" | "failed" | "unverified" | "not-needed";
 
@@ -22,7 +22,7 @@ export interface Session {
   /** Test runs whose result is not in yet. They can outlive their call. */
   runs: OpenRun[];
   /** The guard's latest stops. */
-  stops: GuardStop[];
+  stops: Interception[];
   /** Folders outside the project that the user has opened to this session. */
   openFolders: string[];
   /** As of the last look at the files. */

@@ -1,18 +1,18 @@
 import { dirname } from "node:path";
 import type { Config } from "../config/config.ts";
-import type { Tool } from "../hook/event.ts";
+import type { Tool } from "../model/event.ts";
 import type { CallFacts } from "../hook/facts.ts";
 import type { Delivery } from "../hook/part.ts";
 import { actsOutside, mayWriteFiles, programMayWrite, subcommandOf } from "../shell/effect.ts";
 import { type Call, isKnown, type Script, shown, type Word } from "../shell/model.ts";
 import { readOptions } from "../shell/options.ts";
-import { localWorld } from "../shell/local_world.ts";
+import { localShellEnv } from "../shell/local_env.ts";
 import { parseCommand } from "../shell/parse.ts";
 import { patchedFiles } from "../shell/patch.ts";
 import { absolutePath } from "../shell/paths.ts";
-import { once } from "../system/memo.ts";
-import { realPath } from "../system/project_root.ts";
-import { recogniseTestRun, type TestRun } from "../tests/runs/recognise.ts";
+import { once } from "../base/memo.ts";
+import { realPath } from "../base/project_root.ts";
+import { recogniseTestRun, type TestRun } from "../features/proof/runs/recognise.ts";
 import { type Footprint, pathMark, treesOf } from "./footprint.ts";
 
 const MAX_PATHS = 50;
@@ -25,11 +25,11 @@ export function shellFacts(
   root: string,
   config: Config,
 ): CallFacts {
-  const world = localWorld(env);
+  const shellEnv = localShellEnv(env);
   const script = once(() =>
-    parseCommand(tool.command, tool.dialect, world, event.cwd, { wrappers: config.guard.wrappers })
+    parseCommand(tool.command, tool.dialect, shellEnv, event.cwd, { wrappers: config.guard.wrappers })
   );
-  const testRun = once(() => recogniseTestRun(script(), world, config.tests.commands));
+  const testRun = once(() => recogniseTestRun(script(), shellEnv, config.tests.commands));
   return {
     script,
     testRun,

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { World } from "./model.ts";
+import type { ShellEnv } from "./model.ts";
 
 const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
@@ -8,14 +8,14 @@ const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
 export function nearestFile(
   dir: string,
   names: readonly string[],
-  world: World,
+  shellEnv: ShellEnv,
 ): { dir: string; text: string } | undefined {
   for (let current = dir;; current = dirname(current)) {
     for (const name of names) {
-      const text = world.read(join(current, name));
+      const text = shellEnv.read(join(current, name));
       if (text !== undefined) return { dir: current, text };
     }
-    if (dirname(current) === current || world.exists(join(current, ".git"))) return undefined;
+    if (dirname(current) === current || shellEnv.exists(join(current, ".git"))) return undefined;
   }
 }
 

@@ -69,7 +69,7 @@ export interface Script {
 }
 
 /** What parsing may learn of the machine. */
-export interface World {
+export interface ShellEnv {
   home: string;
   variable(name: string): string | undefined;
   exists(path: string): boolean;

@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import { type Call, isKnown, texts, UNKNOWN, type World } from "./model.ts";
+import { type Call, isKnown, type ShellEnv, texts, UNKNOWN } from "./model.ts";
 import { readOptions } from "./options.ts";
 import { absolutePath } from "./paths.ts";
 
 /** What a call prints, for the few programs where that follows from their arguments. */
-export function outputOf(call: Call, world: World): string | undefined {
+export function outputOf(call: Call, shellEnv: ShellEnv): string | undefined {
   const { program, args, cwd, stdin } = call;
   const operands = (): string[] => texts(readOptions(args).operands);
   // What a glob or another call supplies is not in the arguments.
@@ -30,23 +30,23 @@ export function outputOf(call: Call, world: World): string | undefined {
     case "readlink":
       return operands()[0] && absolutePath(operands()[0]!, cwd);
     case "mktemp":
-      return temporaryPath(call, world);
+      return temporaryPath(call, shellEnv);
     case "date":
       return "date";
     case "whoami":
-      return basename(world.home);
+      return basename(shellEnv.home);
     case "git":
-      return texts(args).join(" ") === "rev-parse --show-toplevel" && cwd ? world.gitTopLevel(cwd) : undefined;
+      return texts(args).join(" ") === "rev-parse --show-toplevel" && cwd ? shellEnv.gitTopLevel(cwd) : undefined;
     default:
       return undefined;
   }
 }
 
-function temporaryPath({ args, cwd }: Call, world: World): string | undefined {
+function temporaryPath({ args, cwd }: Call, shellEnv: ShellEnv): string | undefined {
   const options = readOptions(args, "-p --suffix");
   const template = options.operands[0]?.text;
   const inTemp = template === undefined || options.has("-t", "--tmpdir");
-  const dir = options.value("-p", "--tmpdir")?.text ?? (inTemp ? world.variable("TMPDIR") ?? "/tmp" : ".");
+  const dir = options.value("-p", "--tmpdir")?.text ?? (inTemp ? shellEnv.variable("TMPDIR") ?? "/tmp" : ".");
   return absolutePath(template ?? "tmp.XXXXXXXXXX", absolutePath(dir, cwd));
 }
 

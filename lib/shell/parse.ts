@@ -2,7 +2,7 @@ import { walkBash } from "./bash/walk.ts";
 import { walkCmd } from "./cmd/walk.ts";
 import { snippetOf } from "./inline/interpreters.ts";
 import { walkInline } from "./inline/walk.ts";
-import { type Call, type Dialect, LIMITS, type Script, type Word, type World } from "./model.ts";
+import { type Call, type Dialect, LIMITS, type Script, type ShellEnv, type Word } from "./model.ts";
 import { walkPowerShell } from "./powershell/walk.ts";
 import { LimitReached, type Reader, type Start } from "./reader.ts";
 import { innerOf } from "./wrappers.ts";
@@ -20,7 +20,7 @@ export interface Origin {
 export function parseCommand(
   text: string,
   dialect: Dialect,
-  world: World,
+  shellEnv: ShellEnv,
   cwd: string | undefined,
   origin: Origin = {},
 ): Script {
@@ -29,7 +29,7 @@ export function parseCommand(
   let words = 0;
 
   const reader: Reader = {
-    world,
+    shellEnv,
     complain(problem) {
       script.problem ??= problem;
     },

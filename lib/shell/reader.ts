@@ -1,4 +1,4 @@
-import type { Call, Dialect, Input, Word, World } from "./model.ts";
+import type { Call, Dialect, Input, ShellEnv, Word } from "./model.ts";
 
 /** The state in which a shell starts on a text. */
 export interface Start {
@@ -17,7 +17,7 @@ export interface Start {
 
 /** What the walker of a dialect reports to. It joins the dialects, unwraps wrappers and holds the limits. */
 export interface Reader {
-  world: World;
+  shellEnv: ShellEnv;
   /** Adds a call and all that it starts. Returns the innermost call, whose output is the command's. */
   add(call: Call, depth: number): Call;
   read(text: string, dialect: Dialect, start: Start): void;

@@ -1,26 +1,26 @@
-import { type Call, UNKNOWN, UNSET, type World } from "./model.ts";
+import { type Call, type ShellEnv, UNKNOWN, UNSET } from "./model.ts";
 
 /** An environment variable as Windows finds it: in any case, and with the standard ones always set. */
-export function windowsVariable(name: string, { env, place }: Pick<Call, "env" | "place">, world: World): string {
+export function windowsVariable(name: string, { env, place }: Pick<Call, "env" | "place">, shellEnv: ShellEnv): string {
   const upper = name.toUpperCase();
   const own = Object.keys(env).findLast((key) => key.toUpperCase() === upper);
   if (own !== undefined) return env[own]!;
   if (place !== "local") return UNKNOWN;
-  if (upper === "USERPROFILE" || upper === "HOME") return world.home;
-  return world.variable(name) ?? world.variable(upper) ?? standard(upper, world);
+  if (upper === "USERPROFILE" || upper === "HOME") return shellEnv.home;
+  return shellEnv.variable(name) ?? shellEnv.variable(upper) ?? standard(upper, shellEnv);
 }
 
-function standard(name: string, world: World): string {
+function standard(name: string, shellEnv: ShellEnv): string {
   switch (name) {
     case "TEMP":
     case "TMP":
-      return world.variable("TMPDIR") ?? "/tmp";
+      return shellEnv.variable("TMPDIR") ?? "/tmp";
     case "APPDATA":
-      return `${world.home}/AppData/Roaming`;
+      return `${shellEnv.home}/AppData/Roaming`;
     case "LOCALAPPDATA":
-      return `${world.home}/AppData/Local`;
+      return `${shellEnv.home}/AppData/Local`;
     case "HOMEPATH":
-      return world.home;
+      return shellEnv.home;
     case "SYSTEMDRIVE":
       return "C:";
     case "SYSTEMROOT":

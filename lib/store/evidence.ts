@@ -1,4 +1,4 @@
-import { type Evidence, noEvidence } from "../evidence/evidence.ts";
+import { type Evidence, noEvidence } from "../workspace/evidence.ts";
 import type { Store } from "./store.ts";
 
 export function loadEvidence(store: Store, session: number): Evidence {

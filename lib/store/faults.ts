@@ -1,8 +1,8 @@
 // Our own faults go in a plain file, because the store may be the fault.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { writeAll } from "../system/stdio.ts";
-import { oneLine } from "../text/printable.ts";
+import { writeAll } from "../base/stdio.ts";
+import { oneLine } from "../base/printable.ts";
 
 const DAY_MS = 24 * 3600 * 1000;
 const MAX_FILE_BYTES = 128 * 1024;

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/config.ts";
-import { pruneLog } from "../log/prune.ts";
+import { pruneLog } from "./log/prune.ts";
 import { choreDoneAt, noteChore } from "./chores.ts";
 import type { Store } from "./store.ts";
 

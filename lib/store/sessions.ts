@@ -1,4 +1,4 @@
-import { listedUntil } from "../board/listing.ts";
+import { listedUntil } from "../features/attention/listing.ts";
 import type { Session } from "../session/session.ts";
 import type { Store } from "./store.ts";
 

@@ -1,9 +1,9 @@
 // Events that came while the store was unusable wait here, one file each, until it works again.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Event } from "../hook/event.ts";
-import { spoolDir } from "../system/paths.ts";
-import { maskSecrets } from "../text/secrets.ts";
+import type { Event } from "../model/event.ts";
+import { spoolDir } from "../base/paths.ts";
+import { maskSecrets } from "../base/secrets.ts";
 
 const MAX_SPOOLED = 2000;
 const OUTPUT_TAIL = 8192;

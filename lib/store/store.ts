@@ -1,8 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { messageOf } from "../system/errors.ts";
-import { pause } from "../system/stdio.ts";
+import { messageOf } from "../base/errors.ts";
+import { pause } from "../base/stdio.ts";
 import { migrations } from "./migrations.ts";
 
 /** The longest that one statement waits for another process's lock. */

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { completionScript, shells } from "../../lib/completions/script.ts";
+import { completionScript, shells } from "../../lib/cli/completions/script.ts";
 import { compileToBytecode, compileWithBun, type Form, repoRoot } from "../bun.ts";
 import { bunIn, ownTarget, type Target } from "../targets.ts";
 import { pack } from "./archive.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { homebrewFormula } from "../../install/homebrew.ts";
-import { repositoryUrl } from "../../lib/system/repository.ts";
-import { sha256 } from "../../lib/system/sha256.ts";
+import { repositoryUrl } from "../../lib/base/repository.ts";
+import { sha256 } from "../../lib/base/sha256.ts";
 import { repoRoot } from "../bun.ts";
 import type { Target } from "../targets.ts";
 

@@ -1,6 +1,6 @@
 // The least that any hook with a store does: read the event, write one row, reply.
 import { openStore } from "../../lib/store/store.ts";
-import { readStdin, writeAll } from "../../lib/system/stdio.ts";
+import { readStdin, writeAll } from "../../lib/base/stdio.ts";
 
 const { tool_name } = JSON.parse(readStdin(1024 * 1024)!.toString()) as { tool_name: string };
 const store = openStore(process.argv[2]!);

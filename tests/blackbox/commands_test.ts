@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { commands } from "../../lib/commands/list.ts";
+import { commands } from "../../lib/cli/list.ts";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

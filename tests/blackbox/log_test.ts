@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { appendLog } from "../../lib/log/append.ts";
-import { keyFile } from "../../lib/log/key.ts";
+import { appendLog } from "../../lib/store/log/append.ts";
+import { keyFile } from "../../lib/store/log/key.ts";
 import { openStore } from "../../lib/store/store.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

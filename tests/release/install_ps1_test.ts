@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { version } from "../../lib/system/version.ts";
+import { version } from "../../lib/base/version.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { binary, findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
 import { archiveOf, run, serve, snapshot } from "./release.ts";

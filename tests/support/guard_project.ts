@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { defaultConfig } from "../../lib/config/config.ts";
-import { judgeCommand } from "../../lib/guard/judge_command.ts";
-import { localGround } from "../../lib/guard/local_ground.ts";
+import { judgeCommand } from "../../lib/features/guard/judge_command.ts";
+import { localGuardEnv } from "../../lib/features/guard/local_env.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { Sandbox } from "./sandbox.ts";
@@ -49,12 +49,12 @@ export class GuardProject {
   judge(command, shell = "bash", config = {}) {
     const { project, env } = this.box;
     const settings = { ...defaultConfig().guard, ...config };
-    const ground = localGround({ root: project, env, writeRoots: settings.writeRoots });
+    const guardEnv = localGuardEnv({ root: project, env, writeRoots: settings.writeRoots });
     const text = localised(command, this.box);
     return judgeCommand(
       text,
-      parseCommand(text, shell, ground, project, { wrappers: settings.wrappers }),
-      ground,
+      parseCommand(text, shell, guardEnv, project, { wrappers: settings.wrappers }),
+      guardEnv,
       settings,
     );
   }

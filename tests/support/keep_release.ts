@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { hosts } from "../../adapters/hosts.ts";
 import { settingsPath } from "../../install/target.ts";
-import { version } from "../../lib/system/version.ts";
+import { version } from "../../lib/base/version.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { Agent, GOOD_REPORT } from "./agent.ts";
 import { initNodeProject } from "./project.ts";

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
-import { NEEDS } from "../../lib/board/rows.ts";
-import { layOut } from "../../lib/board/view/columns.ts";
-import { detailsOf } from "../../lib/board/view/details.ts";
-import { entriesOf, shortIds } from "../../lib/board/view/entries.ts";
-import { renderFrame } from "../../lib/board/view/frame.ts";
-import { decodeKeys } from "../../lib/board/view/keys.ts";
-import { plain, wrap } from "../../lib/board/view/lines.ts";
-import { EMPTY_VIEW, press, update } from "../../lib/board/view/view.ts";
+import { NEEDS } from "../../lib/features/attention/rows.ts";
+import { layOut } from "../../lib/cli/board/columns.ts";
+import { detailsOf } from "../../lib/cli/board/details.ts";
+import { entriesOf, shortIds } from "../../lib/cli/board/entries.ts";
+import { renderFrame } from "../../lib/cli/board/frame.ts";
+import { decodeKeys } from "../../lib/cli/board/keys.ts";
+import { plain, wrap } from "../../lib/cli/board/lines.ts";
+import { EMPTY_VIEW, press, update } from "../../lib/cli/board/view.ts";
 
 const row = (id, text = `About ${id}`, need = "owed") => ({
   stored: { session: { id, host: "host", root: "/nowhere", presence: { task: text } } },

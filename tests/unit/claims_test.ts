@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { splitLines } from "../../lib/report/lines.ts";
-import { findClaims } from "../../lib/tests/claims/find.ts";
+import { splitLines } from "../../lib/turn/answer/lines.ts";
+import { findClaims } from "../../lib/features/proof/claims/find.ts";
 import { readCorpus } from "../support/guard_project.ts";
 
 const claimsOf = (text) => findClaims(splitLines(text));

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { commands } from "../../lib/commands/list.ts";
+import { commands } from "../../lib/cli/list.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
 import { loadConfig } from "../../lib/config/load.ts";
-import { builtInRules } from "../../lib/guard/rules/all.ts";
+import { builtInRules } from "../../lib/features/guard/rules/all.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

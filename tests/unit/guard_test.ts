@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as fc from "fast-check";
-import { fits } from "../../lib/guard/patterns.ts";
-import { builtInRules } from "../../lib/guard/rules/all.ts";
+import { fits } from "../../lib/features/guard/patterns.ts";
+import { builtInRules } from "../../lib/features/guard/rules/all.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
 import { GuardProject, readCorpus } from "../support/guard_project.ts";
 import { isWindows } from "../support/sandbox.ts";

@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
-import { memoryWorld } from "../support/memory_world.ts";
+import { memoryShellEnv } from "../support/memory_shell_env.ts";
 import { assertSurvives, changes } from "../support/shell_calls.ts";
 
 const posixOnly = { ignore: process.platform === "win32" };
 
-const parse = (command) => parseCommand(command, "bash", memoryWorld(), "/p");
+const parse = (command) => parseCommand(command, "bash", memoryShellEnv(), "/p");
 const starts = { python3: "python3 -c", node: "node -e", ruby: "ruby -e", perl: "perl -ne", php: "php -r", awk: "awk" };
 const cases = [
   ["python3 ¦ p: Path = Path('a'); p.unlink(); a, b = 'x', 'y'; os.remove(b)", "rm -f -- a; rm -f -- y"],

@@ -3,12 +3,12 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { appendLog } from "../../lib/log/append.ts";
-import { ensureSigner, keyFile } from "../../lib/log/key.ts";
-import { hashLine, signLine } from "../../lib/log/line.ts";
-import { pruneLog } from "../../lib/log/prune.ts";
-import { storedLines } from "../../lib/log/rows.ts";
-import { verifyLines } from "../../lib/log/verify.ts";
+import { appendLog } from "../../lib/store/log/append.ts";
+import { ensureSigner, keyFile } from "../../lib/store/log/key.ts";
+import { hashLine, signLine } from "../../lib/store/log/line.ts";
+import { pruneLog } from "../../lib/store/log/prune.ts";
+import { storedLines } from "../../lib/store/log/rows.ts";
+import { verifyLines } from "../../lib/store/log/verify.ts";
 import { recentFaults } from "../../lib/store/faults.ts";
 import { memoryStore } from "../../lib/store/store.ts";
 

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { health as claude } from "../../adapters/claude/health.ts";
 import { health as codex } from "../../adapters/codex/health.ts";
 import { health as gemini } from "../../adapters/gemini/health.ts";
-import { version } from "../../lib/system/version.ts";
+import { version } from "../../lib/base/version.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { pluginFiles } from "../../scripts/plugin_files.ts";
 import { Sandbox } from "../support/sandbox.ts";

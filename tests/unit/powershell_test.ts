@@ -1,14 +1,14 @@
 // The commands here are data for the parser. None is ever run.
 import assert from "node:assert/strict";
 import { parseCommand } from "../../lib/shell/parse.ts";
-import { scriptsBehind } from "../../lib/shell/behind.ts";
-import { memoryWorld } from "../support/memory_world.ts";
+import { resolveScripts } from "../../lib/shell/resolve_scripts.ts";
+import { memoryShellEnv } from "../support/memory_shell_env.ts";
 import { assertSurvives, changes } from "../support/shell_calls.ts";
 
 const posixOnly = { ignore: process.platform === "win32" };
 
-const world = memoryWorld({ "s/a.ps1": 'param($Name)\nRemove-Item "$PSScriptRoot\\$Name"' });
-const parse = (command, dialect = "powershell") => parseCommand(command, dialect, world, "/p");
+const shellEnv = memoryShellEnv({ "s/a.ps1": 'param($Name)\nRemove-Item "$PSScriptRoot\\$Name"' });
+const parse = (command, dialect = "powershell") => parseCommand(command, dialect, shellEnv, "/p");
 const cases = [
   ["git stash drop stash@{0}", "git stash drop stash@{0}"],
   ["rmdir /s /q build", "rm -r -- build"],
@@ -99,7 +99,7 @@ Deno.test("Bash can start PowerShell, cmd and a script file", posixOnly, () => {
     assert.equal(changes(parse(command, "bash")), "rm -r -- a", command);
   }
   for (const command of ["pwsh -File s/a.ps1 -Name x", ".\\s\\a.ps1 x"]) {
-    assert.deepEqual(scriptsBehind(parse(command).calls[0], world).map(changes), ["rm -r -- /p/s/x"], command);
+    assert.deepEqual(resolveScripts(parse(command).calls[0], shellEnv).map(changes), ["rm -r -- /p/s/x"], command);
   }
 });
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { runProgram } from "../../install/doctor/run_program.ts";
+import { runProgram } from "../../lib/base/run_program.ts";
 import { readObjects } from "../../lib/git/history.ts";
-import { MAX_INPUT_BYTES, runSync } from "../../lib/system/run_sync.ts";
+import { MAX_INPUT_BYTES, runSync } from "../../lib/base/run_sync.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { cardProblems } from "../../lib/report/card.ts";
-import { checkReport, rulesByStyle } from "../../lib/report/check.ts";
-import { EXAMPLES, reportInstructions } from "../../lib/report/instructions.ts";
-import { bodyText, parseReport } from "../../lib/report/parse.ts";
+import { cardProblems } from "../../lib/features/report/card.ts";
+import { checkReport, rulesByStyle } from "../../lib/features/report/check.ts";
+import { EXAMPLES, reportInstructions } from "../../lib/features/report/instructions.ts";
+import { bodyText, parseReport } from "../../lib/turn/answer/parse.ts";
 
 const rulesBroken = (text, style = "sections", setting = {}) =>
   checkReport(parseReport(text), rulesByStyle[style], { pickerCalled: false, ...setting }).map((fault) => fault.rule);

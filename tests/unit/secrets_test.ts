@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { maskSecrets } from "../../lib/text/secrets.ts";
+import { maskSecrets } from "../../lib/base/secrets.ts";
 
 const RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
 

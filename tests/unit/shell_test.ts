@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { effectOf } from "../../lib/shell/effect.ts";
 import { shown, texts } from "../../lib/shell/model.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
-import { memoryWorld } from "../support/memory_world.ts";
+import { memoryShellEnv } from "../support/memory_shell_env.ts";
 import { assertSurvives, changes } from "../support/shell_calls.ts";
 
-const world = {
+const shellEnv = {
   home: "/h",
   variable: () => undefined,
   exists: (path) => !path.endsWith("missing"),
@@ -14,7 +14,7 @@ const world = {
   list: () => [],
   gitTopLevel: () => "/p",
 };
-const parse = (command) => parseCommand(command, "bash", world, "/p");
+const parse = (command) => parseCommand(command, "bash", shellEnv, "/p");
 const callsTo = (command) => parse(command).calls.filter((call) => call.program === "show");
 const posixOnly = { ignore: process.platform === "win32" };
 
@@ -118,7 +118,7 @@ const followed = [
 ];
 
 Deno.test("known branches, sourced files and launchers are followed", posixOnly, () => {
-  const files = memoryWorld({ "lib.sh": 'OUT=out\nshow never\nclean() { show "$OUT"; }' });
+  const files = memoryShellEnv({ "lib.sh": 'OUT=out\nshow never\nclean() { show "$OUT"; }' });
   assert.deepEqual(
     followed.map(([command]) => [command, changes(parseCommand(command, "bash", files, "/p"))]),
     followed,

@@ -4,7 +4,7 @@ import { newSession } from "../../lib/session/session.ts";
 import { migrations } from "../../lib/store/migrations.ts";
 import { addSession, findSession, saveSession } from "../../lib/store/sessions.ts";
 import { memoryStore, openStore, storeFile } from "../../lib/store/store.ts";
-import { linesFromEnd } from "../../lib/system/json_lines.ts";
+import { linesFromEnd } from "../../lib/base/json_lines.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
 
 function closing(store, use) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { parseCommand } from "../../lib/shell/parse.ts";
-import { packageOf, testCommandFor } from "../../lib/tests/project/test_command.ts";
-import { recogniseTestRun } from "../../lib/tests/runs/recognise.ts";
-import { memoryWorld } from "../support/memory_world.ts";
+import { packageOf, testCommandFor } from "../../lib/features/proof/project/test_command.ts";
+import { recogniseTestRun } from "../../lib/features/proof/runs/recognise.ts";
+import { memoryShellEnv } from "../support/memory_shell_env.ts";
 
 const posixOnly = { ignore: process.platform === "win32" };
 const jest = '{"scripts": {"test": "jest"}}';
@@ -45,20 +45,20 @@ Deno.test("the command comes from the project's files, and proves the whole suit
     [undefined, empty("pyproject.toml a.py .venv/x/test_a.py")],
     [undefined, { "package.json": '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}' }],
   ];
-  const found = cases.map(([, files, changed = ["x"]]) => testCommandFor("/p", changed, memoryWorld(files), []));
+  const found = cases.map(([, files, changed = ["x"]]) => testCommandFor("/p", changed, memoryShellEnv(files), []));
   assert.deepEqual(found, cases.map(([command]) => command));
   for (const [command, files] of cases.filter(([command]) => command)) {
-    const world = memoryWorld(files);
-    const run = recogniseTestRun(parseCommand(command, "bash", world, "/p"), world, []);
+    const shellEnv = memoryShellEnv(files);
+    const run = recogniseTestRun(parseCommand(command, "bash", shellEnv, "/p"), shellEnv, []);
     assert.deepEqual([run.proves, run.partial], [true, false], command);
   }
 });
 
 Deno.test("a configured command comes first", () => {
-  assert.equal(testCommandFor("/p", ["a.js"], memoryWorld({ "package.json": jest }), ["./x verify"]), "./x verify");
+  assert.equal(testCommandFor("/p", ["a.js"], memoryShellEnv({ "package.json": jest }), ["./x verify"]), "./x verify");
 });
 
 Deno.test("a file's package is the nearest manifest", posixOnly, () => {
-  const world = memoryWorld(empty("package.json a/go.mod"));
-  assert.deepEqual(["a/b/c.go", "b/c.js", "../x"].map((path) => packageOf("/p", path, world)), ["/p/a", "/p", "/p"]);
+  const shellEnv = memoryShellEnv(empty("package.json a/go.mod"));
+  assert.deepEqual(["a/b/c.go", "b/c.js", "../x"].map((path) => packageOf("/p", path, shellEnv)), ["/p/a", "/p", "/p"]);
 });

@@ -2,32 +2,32 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { parseCommand } from "../../lib/shell/parse.ts";
-import { foundNoTests } from "../../lib/tests/runs/no_tests.ts";
-import { explainProof, recogniseTestRun } from "../../lib/tests/runs/recognise.ts";
-import { memoryWorld } from "../support/memory_world.ts";
+import { foundNoTests } from "../../lib/features/proof/runs/no_tests.ts";
+import { explainProof, recogniseTestRun } from "../../lib/features/proof/runs/recognise.ts";
+import { memoryShellEnv } from "../support/memory_shell_env.ts";
 
 const posixOnly = { ignore: process.platform === "win32" };
 const scripts = (table) => ({ "package.json": JSON.stringify({ scripts: table }) });
 function judge(command, files = {}, extra = []) {
-  const world = memoryWorld(files);
-  return recogniseTestRun(parseCommand(command, "bash", world, "/p"), world, extra);
+  const shellEnv = memoryShellEnv(files);
+  return recogniseTestRun(parseCommand(command, "bash", shellEnv, "/p"), shellEnv, extra);
 }
 
 for (const name of ["test-runs", "test-runs-idioms", "test-runs-second"]) {
   Deno.test(`every row of ${name} is judged as labelled`, () => {
     const text = readFileSync(new URL(`../fixtures/corpora/${name}.jsonl`, import.meta.url), "utf8");
-    const world = memoryWorld();
+    const shellEnv = memoryShellEnv();
     const wrong = text.trim().split("\n").map((line) => JSON.parse(line)).filter(({ command, proves }) =>
-      explainProof(parseCommand(command, "bash", world, "/p"), world, []).proves !== proves
+      explainProof(parseCommand(command, "bash", shellEnv, "/p"), shellEnv, []).proves !== proves
     );
     assert.deepEqual(wrong.map(({ command, proves }) => `${proves}: ${command}`), []);
   });
 }
 
 Deno.test("a command that is no test run reads no file", () => {
-  const world = { ...memoryWorld(), read: assert.fail, list: assert.fail };
+  const shellEnv = { ...memoryShellEnv(), read: assert.fail, list: assert.fail };
   for (const command of ["ls -la", "npm run build", "make clean", "./deploy.sh", "python app.py", "git status"]) {
-    assert.equal(recogniseTestRun(parseCommand(command, "bash", world, "/p"), world, []), undefined, command);
+    assert.equal(recogniseTestRun(parseCommand(command, "bash", shellEnv, "/p"), shellEnv, []), undefined, command);
   }
 });
 
@@ -113,10 +113,10 @@ Deno.test("the project's files show what is behind a name", posixOnly, () => {
 });
 
 Deno.test("scripts that call themselves are followed only so far", () => {
-  const files = memoryWorld(scripts({ ci: "npm run ci && ".repeat(50) + "true" }));
+  const files = memoryShellEnv(scripts({ ci: "npm run ci && ".repeat(50) + "true" }));
   let reads = 0;
-  const world = { ...files, read: (path) => (reads++, files.read(path)) };
-  assert.equal(recogniseTestRun(parseCommand("npm run ci", "bash", world, "/p"), world, []), undefined);
+  const shellEnv = { ...files, read: (path) => (reads++, files.read(path)) };
+  assert.equal(recogniseTestRun(parseCommand("npm run ci", "bash", shellEnv, "/p"), shellEnv, []), undefined);
   assert.ok(reads <= 128, `${reads} reads`);
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { concernsTests, weakenings } from "../../lib/tests/weakened.ts";
+import { concernsTests, weakenings } from "../../lib/features/proof/weakened.ts";
 
 Deno.test("each way to weaken tests is named, and harmless edits are not", () => {
   const js = 'it("a", () => {\n  expect(a).toBe(1);\n});\n';

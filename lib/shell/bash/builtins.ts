@@ -72,11 +72,11 @@ export function shellOptions(args: readonly string[]): { errexit?: boolean; pipe
   return options;
 }
 
-function changeFolder(call: Call, { shell, reader: { world }, calls }: Scope, unchecked: boolean): void {
+function changeFolder(call: Call, { shell, reader: { shellEnv }, calls }: Scope, unchecked: boolean): void {
   const [target] = readOptions(call.args).operands;
-  const home = call.place === "local" ? world.home : undefined;
+  const home = call.place === "local" ? shellEnv.home : undefined;
   const dir = !target ? home : target.text === "-" ? shell.previousDirs.at(-1) : changeDir(shell.cwd, target.text);
-  if (unchecked && dir && call.place === "local" && isKnown(dir) && !target?.glob && !world.exists(dir)) {
+  if (unchecked && dir && call.place === "local" && isKnown(dir) && !target?.glob && !shellEnv.exists(dir)) {
     const mayBeMade = calls.some((earlier) =>
       earlier.program !== "cd" && (earlier.program === "mktemp" || earlier.source.includes(basename(dir)))
     );

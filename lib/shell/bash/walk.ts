@@ -231,11 +231,11 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
   }
 }
 
-/** Takes over what a sourced file defines. Its calls are not this line's: `scriptsBehind` gives those. */
+/** Takes over what a sourced file defines. Its calls are not this line's: `resolveScripts` gives those. */
 function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
   const { shell, reader } = scope;
   const path = file && place === "local" ? absolutePath(file.text, cwd) : undefined;
-  const source = path && isKnown(path) ? reader.world.read(path) : undefined;
+  const source = path && isKnown(path) ? reader.shellEnv.read(path) : undefined;
   const { positionals, mayHaveLeft, trapped, hasLeft } = shell;
   const complain = (): void => void (shell.hasUnread = true);
   if (source === undefined) return complain();
@@ -274,7 +274,7 @@ function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; mas
     const before = scope.calls.length;
     walk(command, node.commands.length > 1 ? inSubshell(inner) : inner);
     const from = scope.calls.length > before ? scope.calls.at(-1) : undefined;
-    if (next) stdin = from && { from, text: outputOf(from, scope.reader.world) };
+    if (next) stdin = from && { from, text: outputOf(from, scope.reader.shellEnv) };
   });
 }
 

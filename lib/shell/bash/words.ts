@@ -79,13 +79,13 @@ function valueOf(part: WordPart, scope: Scope, substitute: Substitute): Word[] {
     case "ProcessSubstitution": {
       const from = part.script && substitute(part.script, scope);
       if (part.type === "ProcessSubstitution") return [{ text: "/dev/fd/63", from }];
-      const output = from && outputOf(from, scope.reader.world);
+      const output = from && outputOf(from, scope.reader.shellEnv);
       return [output === undefined ? { text: UNKNOWN, from } : { text: output.replace(/\n+$/, ""), guess: true }];
     }
   }
 }
 
-function variable(name: string, { shell, place, reader: { world } }: Scope, whole = false): Word[] {
+function variable(name: string, { shell, place, reader: { shellEnv } }: Scope, whole = false): Word[] {
   if (name === "@" || name === "*") return shell.positionals?.slice(1) ?? [];
   if (/^\d+$/.test(name)) {
     return [
@@ -105,7 +105,7 @@ function variable(name: string, { shell, place, reader: { world } }: Scope, whol
   if (PROCESS_NUMBERS.includes(name)) return [{ text: "1", guess: true }];
   if (place !== "local") return [{ text: name === "HOME" ? "/~" : UNKNOWN }];
   return [{
-    text: name === "HOME" ? world.home : world.variable(name) ?? (shell.hasUnread ? UNKNOWN : UNSET),
+    text: name === "HOME" ? shellEnv.home : shellEnv.variable(name) ?? (shell.hasUnread ? UNKNOWN : UNSET),
     guess: true,
   }];
 }

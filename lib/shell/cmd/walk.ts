@@ -13,7 +13,7 @@ export function walkCmd(source: string, start: Start, reader: Reader): void {
   const line = source.replace(
     /%(\w[\w()]*)%/g,
     (_, name: string) =>
-      /^cd$/i.test(name) ? cwd ?? UNKNOWN : windowsVariable(name, start, reader.world).slice(0, 4096),
+      /^cd$/i.test(name) ? cwd ?? UNKNOWN : windowsVariable(name, start, reader.shellEnv).slice(0, 4096),
   );
   const pieces = line.match(/(?:"[^"\n]*"?|\^[^]?|>&\d|[^&|\n"^])+|&&|\|\||[&|\n]/g) ?? [];
   if (pieces.length > LIMITS.calls * 2) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { combined, foundBy } from "../equivalent.ts";
-import { type Call, isKnown, UNKNOWN, UNSET, type Word, type World } from "../model.ts";
+import { type Call, isKnown, type ShellEnv, UNKNOWN, UNSET, type Word } from "../model.ts";
 import { absolutePath } from "../paths.ts";
 import { listValue, textValue, type Value } from "./value.ts";
 
@@ -13,7 +13,7 @@ export interface Use {
   closed?: boolean;
   /** Where the code runs, with the snippet as its source. */
   here: Call;
-  world: World;
+  shellEnv: ShellEnv;
 }
 
 /** `restarts`: an absolute part drops all that came before it. */
@@ -25,12 +25,12 @@ export function joinedPaths(parts: readonly Value[], restarts: boolean): Word[] 
   );
 }
 
-export function environmentValue(key: Value | undefined, { here, world }: Pick<Use, "here" | "world">): Value {
+export function environmentValue(key: Value | undefined, { here, shellEnv }: Pick<Use, "here" | "shellEnv">): Value {
   const name = key?.words[0]?.text ?? UNKNOWN;
   if (Object.hasOwn(here.env, name)) return textValue(here.env[name]!);
   if (here.place !== "local" || !isKnown(name)) return textValue(UNKNOWN);
   if (name === "PWD") return textValue(here.cwd ?? UNKNOWN);
-  return textValue(name === "HOME" || name === "USERPROFILE" ? world.home : world.variable(name) ?? UNSET);
+  return textValue(name === "HOME" || name === "USERPROFILE" ? shellEnv.home : shellEnv.variable(name) ?? UNSET);
 }
 
 export function parentOf({ words, isPath }: Value): Value {
@@ -51,12 +51,12 @@ export function matches(patterns: readonly Word[], here: Call): Word[] {
 
 /** What a function that builds paths returns. Undefined for any other. */
 export function builtPath(use: Use): Value | undefined {
-  const { name, owner, here, world } = use;
+  const { name, owner, here, shellEnv } = use;
   const args = use.args.filter(({ key }) => !key);
   const subject = owner ?? args[0] ?? textValue(".");
   const { isPath } = subject;
-  const home = here.place === "local" ? world.home : "/~";
-  const temp = world.variable("TMPDIR") ?? "/tmp";
+  const home = here.place === "local" ? shellEnv.home : "/~";
+  const temp = shellEnv.variable("TMPDIR") ?? "/tmp";
   const each = (change: (text: string) => string): Value => ({
     isPath,
     words: subject.words.map((word) => ({ ...word, text: change(word.text) })),

@@ -199,7 +199,7 @@ function operand(walk: Walk): Value {
     const name = value.name ?? "";
     const closed = ahead(walk) === "." && ahead(walk, 1) === "close";
     return invoke(
-      { name, owner, args, closed, here: { ...program.here, source }, world: program.reader.world },
+      { name, owner, args, closed, here: { ...program.here, source }, shellEnv: program.reader.shellEnv },
       program,
     );
   };
@@ -226,7 +226,10 @@ function operand(walk: Walk): Value {
       const index = ahead(walk);
       const [key, ...more] = sequence(walk, true);
       if (isEnvironment) {
-        value = environmentValue(key?.name ? textValue(key.name) : key, { ...program, world: program.reader.world });
+        value = environmentValue(key?.name ? textValue(key.name) : key, {
+          ...program,
+          shellEnv: program.reader.shellEnv,
+        });
       } else if (value.name === "Dir") value = (value = unknownValue("Dir.glob"), use(key ? [key] : []));
       else {value = (more.length === 0 && /^\d+$/.test(index) ? value.items?.[Number(index)] : undefined) ??
           unknownValue();}
@@ -255,7 +258,7 @@ function bareArguments(walk: Walk): Value[] {
 
 function property(value: Value, member: string, program: Program): Value {
   if (value.name === "process.env") {
-    return environmentValue(textValue(member), { ...program, world: program.reader.world });
+    return environmentValue(textValue(member), { ...program, shellEnv: program.reader.shellEnv });
   }
   if (value.name !== undefined && !value.name.startsWith(".")) {
     const name = member === "promises" || member === "default" ? value.name : `${value.name.slice(-100)}.${member}`;

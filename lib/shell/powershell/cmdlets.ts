@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { combined, equivalent, foundBy, windowsPath, writing } from "../equivalent.ts";
-import { type Call, isKnown, UNKNOWN, type Word, type World } from "../model.ts";
+import { type Call, isKnown, type ShellEnv, UNKNOWN, type Word } from "../model.ts";
 import { absolutePath } from "../paths.ts";
 import { type Argument, bind, type Parameters } from "./parameters.ts";
 
@@ -9,29 +9,29 @@ export interface Invocation {
   args: readonly Argument[];
   /** What the pipeline feeds it. */
   input: Word[] | undefined;
-  world: World;
+  shellEnv: ShellEnv;
 }
 
 /** The files among provider paths. A registry key is given a drive, which puts it outside every project. */
-export function filePaths(words: readonly Word[], world: World, wildcards = true): Word[] {
+export function filePaths(words: readonly Word[], shellEnv: ShellEnv, wildcards = true): Word[] {
   return words.filter(({ text }) => text !== "" && !/^(?:env|alias|variable|function):/i.test(text)).map((word) => {
     const path = windowsPath(word, wildcards);
-    const text = path.text.replace(/^~(?=\/|$)/, () => world.home)
-      .replace(/^temp:/i, () => `${world.variable("TMPDIR") ?? "/tmp"}/`)
+    const text = path.text.replace(/^~(?=\/|$)/, () => shellEnv.home)
+      .replace(/^temp:/i, () => `${shellEnv.variable("TMPDIR") ?? "/tmp"}/`)
       .replace(/^(?:registry::|(hk[a-z]{1,2}|cert|wsman):)/i, "R:/$1");
     return { ...path, text };
   });
 }
 
-function pathsOf(given: Parameters, { input, world }: Invocation): Word[] {
+function pathsOf(given: Parameters, { input, shellEnv }: Invocation): Word[] {
   const literal = given.get("literalpath");
-  return filePaths(literal ?? given.get("path", "filepath") ?? input ?? [], world, !literal);
+  return filePaths(literal ?? given.get("path", "filepath") ?? input ?? [], shellEnv, !literal);
 }
 
 /** The POSIX calls that a cmdlet amounts to. Undefined for one that changes no files. */
 export function fileCalls(invocation: Invocation): Call[] | undefined {
-  const { call, args, world } = invocation;
-  const files = (words: Word[] | undefined): Word[] => filePaths(words ?? [], world, false);
+  const { call, args, shellEnv } = invocation;
+  const files = (words: Word[] | undefined): Word[] => filePaths(words ?? [], shellEnv, false);
   const onPaths = (paths: Word[], program: string, ...flags: string[]): Call[] =>
     paths.length > 0 ? [equivalent(call, program, ...flags, "--", ...paths)] : [];
   const writes = (targets: Word[], append = false): Call[] =>
@@ -121,7 +121,7 @@ function listed(call: Call, paths: Word[], given: Parameters): Word {
 
 /** What a cmdlet puts in the pipeline, where that follows from its arguments. */
 export function cmdletOutput(invocation: Invocation): Word[] | undefined {
-  const { call, args, input, world } = invocation;
+  const { call, args, input, shellEnv } = invocation;
   switch (call.program) {
     case "get-childitem": {
       const given = bind(args, "path filter", "name");
@@ -156,7 +156,7 @@ export function cmdletOutput(invocation: Invocation): Word[] | undefined {
     case "get-location":
       return [{ text: call.cwd ?? UNKNOWN }];
     case "new-temporaryfile":
-      return filePaths([{ text: "temp:tmp.XXXXXX" }], world);
+      return filePaths([{ text: "temp:tmp.XXXXXX" }], shellEnv);
     case "get-date":
     case "get-random":
     case "new-guid":
@@ -191,8 +191,13 @@ export function filtered(input: readonly Word[], source: string): Word[] {
 }
 
 /** What a static .NET method does to files, or returns. `name` is as in `io.file.delete`. */
-export function staticMethod(name: string, args: Word[][], call: Call, world: World): { call?: Call; value?: Word[] } {
-  const [first = [], second = []] = args.map((words) => filePaths(words, world, false));
+export function staticMethod(
+  name: string,
+  args: Word[][],
+  call: Call,
+  shellEnv: ShellEnv,
+): { call?: Call; value?: Word[] } {
+  const [first = [], second = []] = args.map((words) => filePaths(words, shellEnv, false));
   if (/^io\.(?:file|directory)\.delete$/.test(name)) return { call: equivalent(call, "rm", "-r", "--", ...first) };
   if (/^io\.file\.(?:write|append|create|openwrite)/.test(name)) {
     return { call: writing(call, first, name.includes("append")) };
@@ -202,10 +207,10 @@ export function staticMethod(name: string, args: Word[][], call: Call, world: Wo
   }
   if (name === "io.path.combine") return { value: args.slice(1).reduce((a, b) => combined(a, b, "/"), first) };
   if (name === "io.path.getfullpath") return { value: first };
-  if (name === "io.path.gettemppath") return { value: filePaths([{ text: "temp:" }], world) };
-  if (name === "io.path.gettempfilename") return { value: filePaths([{ text: "temp:tmp.XXXXXX" }], world) };
+  if (name === "io.path.gettemppath") return { value: filePaths([{ text: "temp:" }], shellEnv) };
+  if (name === "io.path.gettempfilename") return { value: filePaths([{ text: "temp:tmp.XXXXXX" }], shellEnv) };
   if (name === "guid.newguid" || name === "io.path.getrandomfilename") return { value: [{ text: "1", guess: true }] };
   if (name !== "environment.getfolderpath") return {};
   const folder = first[0]?.text ?? UNKNOWN;
-  return { value: [{ text: /^userprofile$/i.test(folder) ? world.home : `${world.home}/${folder}` }] };
+  return { value: [{ text: /^userprofile$/i.test(folder) ? shellEnv.home : `${shellEnv.home}/${folder}` }] };
 }

@@ -31,9 +31,9 @@ function argumentsOf(nodes: readonly Expression[], scope: Scope, run: Run, isNat
   });
 }
 
-function nativePath(word: Word, { reader: { world } }: Scope): Word {
+function nativePath(word: Word, { reader: { shellEnv } }: Scope): Word {
   const path = windowsPath(word);
-  return { ...path, text: path.text.replace(/^~(?=\/|$)/, () => world.home) };
+  return { ...path, text: path.text.replace(/^~(?=\/|$)/, () => shellEnv.home) };
 }
 
 /** Reports one command of a pipeline, and returns what it puts out. */
@@ -67,11 +67,11 @@ export function runCommand(element: Element, input: Word[] | undefined, scope: S
     if (/^(?:exit|return)$/.test(name) && !/^[1-9]/.test(call.args[0]?.text ?? "")) session.mayHaveLeft = true;
     if (/^(?:throw|break|continue)$/.test(name)) return [];
     const from = reader.add(call, depth);
-    const text = outputOf(from, reader.world);
+    const text = outputOf(from, reader.shellEnv);
     return name === "return" ? call.args : [text === undefined ? { text: UNKNOWN, from } : { text }];
   }
   if (bind(args, "path").isOn("whatif")) return [];
-  const invocation = { call, args, input, world: reader.world };
+  const invocation = { call, args, input, shellEnv: reader.shellEnv };
   for (const made of fileCalls(invocation) ?? [call]) reader.add(made, depth);
   return cmdletOutput(invocation) ?? steer(call, args, input, inside, run) ?? [{ text: UNKNOWN, from: call }];
 }
@@ -84,7 +84,7 @@ function steer(call: Call, args: Argument[], input: Word[] | undefined, scope: S
     case "set-location":
     case "push-location": {
       const given = bind(args, "path").get("path", "literalpath") ?? input;
-      const [target] = filePaths(given ?? [{ text: call.program === "set-location" ? "~" : "." }], reader.world);
+      const [target] = filePaths(given ?? [{ text: call.program === "set-location" ? "~" : "." }], reader.shellEnv);
       if (call.program === "push-location") session.previousDirs.push(session.cwd);
       session.cwd = target && target.text !== "-" ? changeDir(session.cwd, target.text) : undefined;
       return [];
@@ -111,7 +111,7 @@ function steer(call: Call, args: Argument[], input: Word[] | undefined, scope: S
     }
     case "start-process": {
       const given = bind(args, "filepath argumentlist");
-      const [dir] = filePaths(given.get("workingdirectory") ?? [], reader.world);
+      const [dir] = filePaths(given.get("workingdirectory") ?? [], reader.shellEnv);
       const line = texts(given.get("argumentlist") ?? []).join(" ");
       const words = (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ""));
       const cwd = dir ? changeDir(call.cwd, dir.text) : call.cwd;

@@ -50,7 +50,7 @@ function member({ target, name, args }: Expression & { type: "member" }, scope: 
   const owner = evaluate(target, scope, run);
   const given = args?.map((arg) => evaluate(arg, scope, run)) ?? [];
   if (target.type === "type") {
-    const { call, value } = staticMethod(`${target.name}.${name}`, given, callHere(scope), reader.world);
+    const { call, value } = staticMethod(`${target.name}.${name}`, given, callHere(scope), reader.shellEnv);
     if (call) reader.add(call, depth);
     return value ?? owner;
   }

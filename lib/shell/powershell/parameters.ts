@@ -1,4 +1,4 @@
-import { once } from "../../system/memo.ts";
+import { once } from "../../base/memo.ts";
 import type { Word } from "../model.ts";
 import type { Statement } from "./syntax.ts";
 

@@ -35,18 +35,18 @@ export function callHere({ session: { cwd, env }, start: { place }, source, mask
 }
 
 export function variable(name: string, scope: Scope): Word[] {
-  const { session, reader: { world }, start } = scope;
-  const fromEnv = (key: string): string => windowsVariable(key, callHere(scope), world);
+  const { session, reader: { shellEnv }, start } = scope;
+  const fromEnv = (key: string): string => windowsVariable(key, callHere(scope), shellEnv);
   if (name.startsWith("env:")) return [{ text: fromEnv(name.slice(4)) }];
   // These cannot be assigned: the attempt fails, and the line goes on with the real value.
-  if (name === "home") return [{ text: start.place === "local" ? world.home : "/~" }];
+  if (name === "home") return [{ text: start.place === "local" ? shellEnv.home : "/~" }];
   if (name === "null") return [];
   if (name === "true" || name === "false") return [{ text: name }];
   if (name === "pid" || name === "lastexitcode" || name === "?") return [{ text: "1", guess: true }];
   const own = session.variables.get(name);
   if (own) return own;
   if (name === "pwd") return [{ text: session.cwd ?? UNKNOWN }];
-  if (name === "profile") return [{ text: `${world.home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1` }];
+  if (name === "profile") return [{ text: `${shellEnv.home}/Documents/PowerShell/Microsoft.PowerShell_profile.ps1` }];
   if (name === "args") return scope.args.flatMap(({ words }) => words);
   return [{ text: /^(?:_|input|matches|myinvocation|pshome)$/.test(name) ? UNKNOWN : UNSET }];
 }

@@ -169,7 +169,7 @@ function walkPipeline(elements: readonly Element[], scope: Scope): Word[] {
     const masked = scope.masked ?? (index < lastHiding ? "the pipe gives the status of a later command" : undefined);
     const inner: Scope = { ...scope, masked, source: element.source };
     for (const { target, append } of element.redirects) {
-      const files = filePaths(evaluate(target, inner, run), scope.reader.world, false)
+      const files = filePaths(evaluate(target, inner, run), scope.reader.shellEnv, false)
         .filter(({ text }) => !/^nul$/i.test(text));
       if (files.length > 0) scope.reader.add(writing(callHere(inner), files, append), scope.depth);
     }

@@ -1,0 +1,72 @@
+import type { Style } from "../output.ts";
+import { branchOf } from "../../git/branch.ts";
+import { oneLine, printable } from "../../base/printable.ts";
+import type { InboxItem } from "../../features/attention/inbox.ts";
+import type { Need, Row } from "../../features/attention/rows.ts";
+
+/** Long enough to differ from the sessions that are stored but not shown, too. */
+const MIN_ID_LENGTH = 6;
+/** A version 7 UUID begins with its millisecond, and a shorter start is shared by the sessions around it. */
+const TIME_OF_UUID = /^[\da-f]{8}-[\da-f]{4}(?=-7)/;
+
+export const NO_AGENTS = "No agents yet. They show up here as they start; `handback install` sets up the hooks.";
+
+export const LOOKS: Record<Need, { mark: string; style: Style; group: string; counted: string }> = {
+  input: { mark: "●", style: "yellow", group: "Waiting for you", counted: "waiting" },
+  owed: { mark: "◆", style: "magenta", group: "Stopped with something open", counted: "open" },
+  stale: { mark: "!", style: "red", group: "Stale", counted: "stale" },
+  done: { mark: "✓", style: "green", group: "Done", counted: "done" },
+  working: { mark: "▸", style: "cyan", group: "Working", counted: "working" },
+  idle: { mark: "○", style: "dim", group: "Idle", counted: "idle" },
+  ended: { mark: "·", style: "dim", group: "Ended", counted: "ended" },
+};
+
+/** A row as it is shown. All of its text but `key` is safe to print. */
+export interface Entry extends Pick<Row, "need" | "state" | "since" | "tests" | "project" | "headline"> {
+  key: string;
+  branch: string;
+  host: string;
+  id: string;
+  task: string;
+  items: Pick<InboxItem, "kind" | "title" | "detail">[];
+}
+
+export function keyOf({ stored: { session } }: Row): string {
+  return `${session.host} ${session.id}`;
+}
+
+export function entriesOf(rows: readonly Row[]): Entry[] {
+  const ids = shortIds(rows.map(({ stored }) => stored.session.id));
+  return rows.map((row): Entry => {
+    const { stored: { session }, need, state, since, tests } = row;
+    return {
+      key: keyOf(row),
+      need,
+      state,
+      since,
+      tests,
+      project: oneLine(row.project),
+      branch: oneLine(branchOf(session.root) ?? ""),
+      host: oneLine(session.host),
+      id: oneLine(ids.get(session.id)!),
+      task: oneLine(session.presence.task, 300),
+      headline: oneLine(row.headline, 300),
+      items: row.inbox.map(({ kind, title, detail }) => ({
+        kind,
+        title: oneLine(title, 300),
+        detail: printable(detail),
+      })),
+    };
+  });
+}
+
+/** For each id, a start that no other has. */
+export function shortIds(ids: readonly string[]): Map<string, string> {
+  const sorted = [...new Set(ids)].sort();
+  return new Map(sorted.map((id, index) => {
+    let length = TIME_OF_UUID.exec(id)?.[0].length ?? MIN_ID_LENGTH;
+    const isShared = (other?: string): boolean => other?.startsWith(id.slice(0, length)) ?? false;
+    while (length < id.length && (isShared(sorted[index - 1]) || isShared(sorted[index + 1]))) length++;
+    return [id, id.slice(0, length)];
+  }));
+}

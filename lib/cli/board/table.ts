@@ -1,0 +1,14 @@
+import { print } from "../output.ts";
+import { age } from "../../base/wording.ts";
+import type { Row } from "../../features/attention/rows.ts";
+import { layOut } from "./columns.ts";
+import { entriesOf, NO_AGENTS } from "./entries.ts";
+import { painted } from "./lines.ts";
+
+/** One row per agent, as wide as the terminal. Nothing is cut for a pipe. */
+export function printBoard(rows: readonly Row[], now: number): void {
+  if (rows.length === 0) return print(NO_AGENTS);
+  const entries = entriesOf(rows);
+  const { titles, row } = layOut(entries, process.stdout.columns || Infinity, (since) => age(now - since));
+  print([titles, ...entries.map(row)].map((line) => painted(line).trimEnd()).join("\n"));
+}

@@ -1,0 +1,53 @@
+import { loadAdapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { statusLine } from "../../features/attention/status_line.ts";
+import { branchOf } from "../../git/branch.ts";
+import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { enterSpooledEvents, withStore } from "../with_store.ts";
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Lists every agent, the neediest first.",
+  flags: {
+    watch: { help: "A live, full-screen view" },
+    line: { help: "One line, for a status bar. Empty when no agent is running" },
+    json: jsonFlag,
+  },
+  examples: [
+    ["handback board", "see who needs you"],
+    ["handback board --watch", "keep it open"],
+    ["tmux set -g status-right '#(handback board --line)'", "put it in tmux's status bar"],
+  ],
+  async run(args): Promise<ExitCode> {
+    const modes = ["watch", "line", "json"].filter(args.has);
+    if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
+    await enterSpooledEvents();
+    const adapters = await loadAdapters();
+    if (args.has("watch")) return await (await import("../board/watch.ts")).watchBoard(adapters);
+    const now = Date.now();
+    const rows = withStore((store) => readBoard(store, adapters, process.env, now));
+    if (args.has("line")) print(statusLine(rows));
+    else if (args.has("json")) printJson(rows.map(asJson));
+    else (await import("../board/table.ts")).printBoard(rows, now);
+    return 0;
+  },
+};
+
+function asJson({ stored: { session }, state, since, tests, headline, inbox }: Row): object {
+  const { id, host, root, presence: { task, unfinished, tmux } } = session;
+  const stopped = state !== "working" && state !== "needs-input";
+  return {
+    session: id,
+    host,
+    cwd: root,
+    branch: branchOf(root) ?? null,
+    state,
+    since: new Date(since).toISOString(),
+    task,
+    headline,
+    tests,
+    owed: inbox.length,
+    unfinished: unfinished && stopped,
+    pane: tmux?.pane ?? null,
+  };
+}

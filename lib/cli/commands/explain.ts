@@ -1,0 +1,59 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { judgeCommand } from "../../features/guard/judge_command.ts";
+import { localGuardEnv } from "../../features/guard/local_env.ts";
+import { projectRoot } from "../../base/project_root.ts";
+import type { Dialect } from "../../shell/model.ts";
+import { parseCommand } from "../../shell/parse.ts";
+import { explainProof, recogniseTestRun } from "../../features/proof/runs/recognise.ts";
+import { printable } from "../../base/printable.ts";
+import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
+import { currentConfig } from "../current_config.ts";
+import { readInput } from "../input.ts";
+import { paint, print, printJson } from "../output.ts";
+
+const MAX_BYTES = 8 * 1024 * 1024;
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Judges the shell command on stdin as the hook does. Never runs it. Exits 1 if the guard would stop it.",
+  flags: {
+    shell: { help: "Default: bash", value: "SHELL", choices: ["bash", "powershell"] },
+    cwd: { help: "The folder that it would run in. Default: this one", value: "DIR" },
+    json: jsonFlag,
+  },
+  examples: [
+    ["echo 'npm test | tail' | handback explain", "see why a run does not count"],
+    ["handback explain --cwd api --json < command.txt", "judge a command, for a script"],
+  ],
+  async run(args): Promise<ExitCode> {
+    const cwd = resolve(args.value("cwd") ?? ".");
+    if (statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
+      throw new UsageError(`${cwd} is a file. Give --cwd the folder that the command would run in.`);
+    }
+    const text = readInput(undefined, "a command", MAX_BYTES);
+    if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
+    const { guard: settings, tests: { commands } } = (await currentConfig(cwd)).config;
+    const shellEnv = localGuardEnv({ root: projectRoot(cwd), env: process.env, writeRoots: settings.writeRoots });
+    const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, shellEnv, cwd, {
+      wrappers: settings.wrappers,
+    });
+    const findings = judgeCommand(text, script, shellEnv, settings);
+    const guard = { verdict: findings.length > 0 ? "stop" : "pass", findings, unread: script.problem };
+    const run = recogniseTestRun(script, shellEnv, commands);
+    const tests = run ?? explainProof(script, shellEnv, commands);
+
+    if (args.has("json")) printJson({ guard, tests });
+    else {
+      print(`guard: ${paint(findings.length > 0 ? "red" : "green", guard.verdict)}`);
+      if (guard.unread) print(`  judged by its words alone, because ${printable(guard.unread)}`);
+      for (const { rule, part, loss, instead } of findings) {
+        print(printable(`  ${part}  [${rule}]\n    would cost ${loss}\n    instead: ${instead}`));
+      }
+      const label = tests.proves ? paint("green", "counts") : paint("yellow", "does not count");
+      print(`tests: ${label}: ${printable(tests.why)}`);
+      if (run && !run.proves) print(`  run instead: ${printable(run.rerun)}`);
+    }
+    return findings.length > 0 ? 1 : 0;
+  },
+};

@@ -1,0 +1,58 @@
+import { dismiss } from "../../features/attention/dismiss.ts";
+import type { InboxItem } from "../../features/attention/inbox.ts";
+import { loadAdapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { wrap } from "../board/lines.ts";
+import { allSessions } from "../../store/sessions.ts";
+import { oneLine, printable } from "../../base/printable.ts";
+import { age } from "../../base/wording.ts";
+import { type Command, type ExitCode, jsonFlag } from "../command.ts";
+import { paint, print, printJson, type Style } from "../output.ts";
+import { sessionByPrefix } from "../pick_session.ts";
+import { enterSpooledEvents, withStore } from "../with_store.ts";
+
+const STYLES: Record<InboxItem["kind"], Style> = {
+  permission: "yellow",
+  decision: "magenta",
+  pending: "cyan",
+  broken: "red",
+};
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Lists what you owe, across agents. An item leaves when you answer that agent, or dismiss it.",
+  flags: { dismiss: { help: "Take a session's items out", value: "SESSION", multiple: true }, json: jsonFlag },
+  examples: [["handback inbox", "see what you owe"], ["handback inbox --dismiss 3f2a", "drop one agent's items"]],
+  async run(args): Promise<ExitCode> {
+    await enterSpooledEvents();
+    const adapters = await loadAdapters();
+    const now = Date.now();
+    const rows = withStore((store) => {
+      const dismissed = args.values("dismiss").map((prefix) => sessionByPrefix(allSessions(store), prefix).session);
+      for (const { host, id } of dismissed) dismiss(store, host, id, now);
+      return readBoard(store, adapters, process.env, now).filter(({ inbox }) => inbox.length > 0);
+    });
+    if (args.has("json")) printJson(rows.flatMap(({ inbox }) => inbox));
+    else print(describeInbox(rows, now));
+    return 0;
+  },
+};
+
+export function describeInbox(rows: readonly Row[], now: number): string {
+  const width = process.stdout.columns > 40 ? process.stdout.columns : undefined;
+  return rows.filter(({ inbox }) => inbox.length > 0).map(({ stored: { session }, project, since, inbox }) =>
+    [
+      `${paint("bold", oneLine(project, 40))} ${
+        paint(
+          "dim",
+          oneLine(`${session.host} ${session.id.slice(0, 13)} · ${age(now - since)} · ${session.presence.task}`, 100),
+        )
+      }`,
+      ...inbox.flatMap(({ kind, title, detail }) => [
+        `  ${paint(STYLES[kind], kind.padEnd(10))} ${oneLine(title, 300)}`,
+        ...printable(detail).split("\n").filter((line) => line.trim() && !title.includes(line)).flatMap((line) =>
+          width ? wrap(line, width - 13) : line
+        ).map((line) => `${" ".repeat(13)}${line}`),
+      ]),
+    ].join("\n")
+  ).join("\n\n") || "You owe nothing.";
+}

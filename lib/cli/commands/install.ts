@@ -1,0 +1,98 @@
+import { hosts } from "../../../adapters/hosts.ts";
+import { change, detail, editFlags, editHosts, headline, loadHosts, type NamedHost, scopeOf } from "../edit_hosts.ts";
+import type { Scope } from "../../model/host_settings.ts";
+import { compare } from "../../../install/merge.ts";
+import { planInstall } from "../../../install/plan.ts";
+import { isPresent, type Target } from "../../../install/target.ts";
+import { unreadableWarning } from "../../../install/warnings.ts";
+import { userConfigFile } from "../../base/paths.ts";
+import { projectRoot } from "../../base/project_root.ts";
+import { printable } from "../../base/printable.ts";
+import { count } from "../../base/wording.ts";
+import type { Arguments, Command, ExitCode } from "../command.ts";
+import { print, printError } from "../output.ts";
+
+export const command: Command = {
+  maxOperands: 0,
+  about: "Adds handback's hooks to the settings of every host found. The file is backed up first, and the rest of it " +
+    "stays as it is. It is safe to run again, and needed only when the binary has moved.",
+  flags: editFlags,
+  examples: [
+    ["handback install", "Every host found, for all your projects"],
+    ["handback install --scope project", "For this project only"],
+    ["handback install --dry-run", "See what would change"],
+  ],
+  run,
+};
+
+async function run(args: Arguments): Promise<ExitCode> {
+  const all = await loadHosts();
+  const chosen = args.has("host")
+    ? await loadHosts(args.values("host"))
+    : all.filter(([, host]) => isPresent(host, process.env));
+  if (chosen.length === 0) {
+    printError(noHostFound(all));
+    return 1;
+  }
+  const scope = scopeOf(args);
+  const warnings = new Map(
+    await Promise.all(chosen.map(async ([name, host]) => [host, await pluginWarning(name, scope)] as const)),
+  );
+  const refused = editHosts(chosen, scope, (target, path) => {
+    install(target, path, scope, args.has("dry-run"));
+    detail("Warning", warnings.get(target.host));
+  });
+  if (refused < chosen.length) print(`\n${aboutModes(all)}`);
+  return refused > 0 ? 1 : 0;
+}
+
+function install(target: Target, path: string, scope: Scope, dryRun: boolean): void {
+  const { host } = target;
+  const plan = planInstall(target);
+  const changes = plan.text !== target.text;
+  if (changes) change(target, plan, `${summary(target, dryRun)} in ${path}`, dryRun);
+  else headline(host, `already installed in ${path}`);
+  detail("Command", target.command);
+  detail("Warning", unreadableWarning(plan.text ?? "", host));
+  if (changes && scope === "project") {
+    detail("Note", "the command is a path on this machine; mind that if you commit the file.");
+  }
+  if (!dryRun) detail(changes ? "Step left" : "If not done yet", host.stepLeft(scope));
+}
+
+async function pluginWarning(name: string, scope: Scope): Promise<string | undefined> {
+  const { health } = await hosts[name]!.health();
+  const site = { env: process.env, root: projectRoot(process.cwd()), program: undefined, registrations: [] };
+  const place = health.plugin?.(site);
+  return place && `handback's plugin is switched on too, in ${place}, so events can be handled twice. ` +
+      `Disable the plugin, or run: handback uninstall --host ${name} --scope ${scope}`;
+}
+
+function summary({ host, ours, command }: Target, dryRun: boolean): string {
+  const { missing, outdated, surplus } = compare(ours, host.entries(command));
+  const parts = [
+    missing.length > 0 && `${dryRun ? "add" : "added"} ${count(missing.length, "hook")}`,
+    outdated.length > 0 && `${dryRun ? "update" : "updated"} ${count(outdated.length, "hook")}`,
+    surplus.length > 0 && `${dryRun ? "remove" : "removed"} ${count(surplus.length, "stray handback hook")}`,
+  ].filter(Boolean).join(", ");
+  return (dryRun ? "would " : "") + (parts || `${dryRun ? "add" : "added"} the keys that it requires`);
+}
+
+function noHostFound(all: readonly NamedHost[]): string {
+  const places = all.map(([, host]) =>
+    `  ${host.title}: no ${host.programs[0]} on PATH, no ${host.userDir(process.env)}`
+  );
+  const fix = `Install one, or name the hosts that you want: handback install ${
+    all.map(([name]) => `--host ${name}`).join(" ")
+  }`;
+  return printable(["handback: found no host to install into.", ...places, fix].join("\n"));
+}
+
+function aboutModes(all: readonly NamedHost[]): string {
+  const titles = (autoBlocks: boolean): string[] =>
+    all.filter(([, host]) => host.autoBlocks === autoBlocks).map(([, host]) => host.title);
+  return `The default mode, "auto", blocks a stop only in interactive ${titles(true).join(" and ")}; ` +
+    "elsewhere it reminds the agent at the next prompt.\n" +
+    `"mode": "block" enforces everywhere, at the risk that ${["headless runs", ...titles(false)].join(" and ")} ` +
+    `keep only the last answer.\nSet it under "report" or "tests" in ${printable(userConfigFile())}`;
+}

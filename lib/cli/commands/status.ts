@@ -1,0 +1,58 @@
+import { loadAdapters } from "../../features/attention/rows.ts";
+import { hosts } from "../../../adapters/hosts.ts";
+import { describeFooter, type Footer, footerOf } from "../../features/footer/footer.ts";
+import { readSnapshot } from "../../features/footer/snapshot.ts";
+import { allSessions, saveSession } from "../../store/sessions.ts";
+import type { Store } from "../../store/store.ts";
+import { stateDir } from "../../base/paths.ts";
+import { projectRoot } from "../../base/project_root.ts";
+import { oneLine } from "../../base/printable.ts";
+import { type Command, type ExitCode, jsonFlag } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { withStore } from "../with_store.ts";
+
+export const command: Command = {
+  maxOperands: 0,
+  about:
+    "Prints the footer, for an agent to append to its answer: task, context, held files, tests and other agents.\n" +
+    "In an agent's shell it is that agent's; elsewhere, that of the latest session in this project.",
+  flags: { task: { help: "Name the task, for the footer and the board", value: "TEXT" }, json: jsonFlag },
+  examples: [["handback status", "print the footer"], [
+    'handback status --task "Expire reset links"',
+    "and name the task",
+  ]],
+  async run(args): Promise<ExitCode> {
+    const adapters = await loadAdapters();
+    // An agent that another one started has the variables of both.
+    const ids = Object.keys(hosts).flatMap((host) => adapters(host)?.shellSession(process.env) ?? []);
+    const task = args.value("task") && oneLine(args.value("task")!);
+    let footer: Footer | undefined;
+    try {
+      footer = withStore((store) => liveFooter(store, ids, task));
+    } catch (error) {
+      if (ids.length === 0) throw error;
+    }
+    footer ??= ids.map((id) => readSnapshot(stateDir(), id)).find(Boolean);
+    if (!footer) {
+      throw new Error(
+        "No session is recorded here, so there is no footer. `handback doctor` says whether the hooks run.",
+      );
+    }
+    if (task) footer.task = task;
+    if (args.has("json")) printJson(footer);
+    else print(describeFooter(footer).join("\n"));
+    return 0;
+  },
+};
+
+function liveFooter(store: Store, ids: string[], task: string | undefined): Footer | undefined {
+  const root = projectRoot(".");
+  const stored = allSessions(store).find(({ session }) =>
+    ids.length > 0 ? ids.includes(session.id) : session.root === root
+  );
+  if (stored && task && task !== stored.session.presence.task) {
+    stored.session.presence.task = task;
+    saveSession(store, stored);
+  }
+  return stored && footerOf(store, stored, Date.now());
+}

@@ -1,0 +1,29 @@
+import type { Command } from "./command.ts";
+
+interface Listing {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
+/** Every command, in the order of `--help`. Only the one that is asked for gets loaded. */
+export const commands: Record<string, Listing> = {
+  install: { summary: "Add the hooks to your agents' settings", load: () => import("./commands/install.ts") },
+  uninstall: { summary: "Take the hooks out again", load: () => import("./commands/uninstall.ts") },
+  doctor: { summary: "Prove that the hooks run and are trusted", load: () => import("./commands/doctor.ts") },
+  demo: { summary: "Watch scripted agents go through handback", load: () => import("./commands/demo.ts") },
+  board: { summary: "Every agent, the neediest first", load: () => import("./commands/board.ts") },
+  inbox: { summary: "What you owe, across agents", load: () => import("./commands/inbox.ts") },
+  jump: { summary: "Go to an agent's tmux pane", load: () => import("./commands/jump.ts") },
+  status: { summary: "The footer, for an agent to append", load: () => import("./commands/status.ts") },
+  show: { summary: "A session's last turn, with every answer given", load: () => import("./commands/show.ts") },
+  allow: { summary: "Let one action that the guard stopped through", load: () => import("./commands/allow.ts") },
+  lint: { summary: "Check a report", load: () => import("./commands/lint.ts") },
+  explain: { summary: "Judge a shell command without running it", load: () => import("./commands/explain.ts") },
+  log: { summary: "The signed record of test runs, verdicts and stops", load: () => import("./commands/log.ts") },
+  config: {
+    summary: "The effective config, and where each value came from",
+    load: () => import("./commands/config.ts"),
+  },
+  completions: { summary: "Tab completion for your shell", load: () => import("./commands/completions.ts") },
+  hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./commands/hook.ts") },
+};

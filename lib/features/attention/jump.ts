@@ -1,0 +1,42 @@
+import { quoteWord } from "../../shell/quote.ts";
+import { onPath } from "../../base/on_path.ts";
+import type { Env } from "../../base/paths.ts";
+import { runSync } from "../../base/run_sync.ts";
+import { oneLine } from "../../base/printable.ts";
+import type { Adapters, Row } from "./rows.ts";
+
+export interface Jump {
+  /** The agent's pane is now the current one. */
+  moved: boolean;
+  /** Safe to print. */
+  message: string;
+}
+
+/** Makes the agent's tmux pane the current one, across windows and sessions. Otherwise says where the agent is. */
+export function jumpTo({ stored: { session }, state }: Row, adapters: Adapters, env: Env): Jump {
+  const { tmux: place, process } = session.presence;
+  const name = oneLine(`${session.host} in ${session.root}`);
+  const [program] = onPath("tmux", env);
+  const socket = place?.socket ? ["-S", place.socket] : [];
+  const tmux = (...args: string[]): boolean =>
+    runSync(program!, [...socket, ...args], { env, timeoutMs: 5000 }).output !== undefined;
+
+  if (
+    place && program && state !== "ended" &&
+    tmux("select-window", "-t", place.pane, ";", "select-pane", "-t", place.pane)
+  ) {
+    const insideIt = env.TMUX !== undefined && env.TMUX.startsWith(`${place.socket},`);
+    if (insideIt && tmux("switch-client", "-t", place.pane)) return { moved: true, message: `Jumped to ${name}.` };
+    const attach = ["tmux", ...socket, "attach", "-t", place.pane].map(quoteWord).join(" ");
+    return {
+      moved: true,
+      message: `${name} is the current pane of its tmux session. To see it: ${oneLine(attach, 500)}`,
+    };
+  }
+  const resume = adapters(session.host)?.resumeCommand(session.id).map(quoteWord).join(" ");
+  const where = state === "ended"
+    ? "has ended"
+    : `is in no tmux pane${process ? `; it was process ${process.pid}` : ""}`;
+  const how = resume ? ` To resume it: ${oneLine(`cd ${quoteWord(session.root)} && ${resume}`, 1000)}` : "";
+  return { moved: false, message: `${name} ${where}.${how}` };
+}

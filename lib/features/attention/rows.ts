@@ -1,0 +1,113 @@
+import { basename } from "node:path";
+import { hosts } from "../../../adapters/hosts.ts";
+import type { Adapter } from "../../model/adapter.ts";
+import type { Session, TestState } from "../../session/session.ts";
+import { listedSessions, type StoredSession } from "../../store/sessions.ts";
+import type { Store } from "../../store/store.ts";
+import type { Env } from "../../base/paths.ts";
+import { isAlive } from "../../base/processes.ts";
+import { type InboxItem, inboxOf } from "./inbox.ts";
+import { SHOW_ENDED_MS } from "./listing.ts";
+
+/** With no process to watch, an agent that has been silent for this long is taken to be gone. */
+const SILENCE_MS = 30 * 60 * 1000;
+/** A host updates its own files a moment after it has told us. */
+const SETTLE_MS = 1500;
+
+/** A process id is not given out again at once, so for an idle agent the costlier check can wait. */
+const CLOSE_LOOK_MS = 5 * 60 * 1000;
+
+export type State = "working" | "needs-input" | "done" | "stale" | "ended";
+/** Why a row stands where it does, neediest first. */
+export const NEEDS = ["input", "owed", "stale", "done", "working", "idle", "ended"] as const;
+export type Need = (typeof NEEDS)[number];
+
+export interface Row {
+  stored: StoredSession;
+  /** The name of the project's folder. */
+  project: string;
+  state: State;
+  need: Need;
+  since: number;
+  tests: TestState;
+  /** The question asked, the answer's headline, or why it is stale. */
+  headline: string;
+  inbox: InboxItem[];
+}
+
+export type Adapters = (host: string) => Adapter | undefined;
+
+export async function loadAdapters(): Promise<Adapters> {
+  const loaded = new Map<string, Adapter>();
+  for (const [name, host] of Object.entries(hosts)) loaded.set(name, (await host.adapter()).adapter);
+  return (host) => loaded.get(host);
+}
+
+/** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
+export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
+  return listedSessions(store, now).map((stored) => rowOf(stored, adapters, env, now)).filter((row) =>
+    isShown(row, now)
+  )
+    .sort((a, b) =>
+      NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
+      (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since)
+    );
+}
+
+export function rowOf(stored: StoredSession, adapters: Adapters, env: Env, now: number): Row {
+  const { session } = stored;
+  const { presence, tests } = session;
+  const { state, why } = stateOf(session, adapters(session.host), env, now);
+  const inbox = inboxOf(session, now, state === "needs-input");
+  const seen = (presence.dismissedAt ?? 0) >= presence.since;
+  const stopped = state === "done" || state === "ended";
+  const owed = (inbox.length > 0 && state !== "working") || (stopped && presence.unfinished) ||
+    (state === "done" && tests === "failed" && !seen);
+  const idle = state === "done" && (presence.phase === "idle" || seen);
+  return {
+    stored,
+    project: basename(session.root),
+    state,
+    need: state === "needs-input" ? "input" : owed ? "owed" : idle ? "idle" : state,
+    since: why ? session.updatedAt : presence.since,
+    tests,
+    headline: why ?? inbox[0]?.title ?? (presence.phase === "idle" ? "No prompt yet" : presence.headline),
+    inbox,
+  };
+}
+
+function isShown({ stored: { session }, state, need }: Row, now: number): boolean {
+  if (need === "owed" || (state !== "ended" && state !== "stale")) return true;
+  const dismissed = (session.presence.dismissedAt ?? 0) >= session.updatedAt;
+  return !dismissed && (state === "stale" || now - session.updatedAt < SHOW_ENDED_MS);
+}
+
+function stateOf(
+  session: Session,
+  adapter: Adapter | undefined,
+  env: Env,
+  now: number,
+): { state: State; why?: string } {
+  const { phase, waits, process, headline } = session.presence;
+  if (phase === "ended") return { state: "ended" };
+  const quiet = now - session.updatedAt;
+  const busy = phase === "working" || waits.length > 0;
+  if (process && !isAlive(process, busy || quiet > CLOSE_LOOK_MS)) {
+    return busy ? { state: "stale", why: "Its process is gone" } : { state: "ended" };
+  }
+  if (!busy) {
+    if (phase === "interrupted" || phase === "failed") {
+      return { state: "stale", why: phase === "failed" ? headline : "Interrupted" };
+    }
+    return { state: "done" };
+  }
+
+  const activity = quiet > SETTLE_MS ? adapter?.activity?.(session, env) : undefined;
+  if (activity === "idle" && session.turn.outcome !== "waiting") return { state: "stale", why: "Interrupted" };
+  // No event says that the user approved a long command, but the host is busy again.
+  if (waits.length > 0) {
+    return { state: activity === "busy" && waits.every(({ agentId }) => !agentId) ? "working" : "needs-input" };
+  }
+  if (!process && quiet > SILENCE_MS) return { state: "stale", why: "No sign of life" };
+  return { state: "working" };
+}

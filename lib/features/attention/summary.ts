@@ -1,0 +1,49 @@
+import { isProse, LIST_MARK } from "../../turn/answer/lines.ts";
+import { bodyText, type Item, type Report, sectionOf } from "../../turn/answer/parse.ts";
+import type { SectionName } from "../../turn/answer/sections.ts";
+import { oneLine, printable } from "../../base/printable.ts";
+import type { OwedItem } from "./presence.ts";
+
+const MAX_DETAIL_LENGTH = 1200;
+const OWED: readonly [SectionName, OwedItem["kind"]][] = [["DECISION", "decision"], ["PENDING", "pending"], [
+  "BROKEN",
+  "broken",
+]];
+const BY_URGENCY: readonly SectionName[] = [
+  "DECISION",
+  "PENDING",
+  "BROKEN",
+  "IN PROGRESS",
+  "DONE",
+  "DISPATCHED",
+  "QUEUED",
+];
+
+export function owedItems(report: Report): OwedItem[] {
+  return OWED.flatMap(([name, kind]) =>
+    report.sections.filter((section) => section.name === name).flatMap(({ items }) => items)
+      .map((item): OwedItem => ({ kind, title: plain(item.title), detail: detailOf(item) }))
+  );
+}
+
+/** The one line that stands for an answer: its most urgent item, else a closing question, else its first line. */
+export function headlineOf(report: Report): string {
+  const item = BY_URGENCY.flatMap((name) => sectionOf(report, name)?.items[0] ?? [])[0];
+  const prose = report.lines.filter(isProse);
+  const last = plain(prose.at(-1)?.text ?? "");
+  const question = last.endsWith("?") ? last.slice(last.search(/(?:[^.!?]|[.!?]\S)*\?$/)).trim() : undefined;
+  return item ? plain(item.title) : question ?? plain(prose[0]?.text ?? "");
+}
+
+/** A title that ran on has its sentence on the same line. */
+function detailOf(item: Item): string {
+  const rest = item.form === "title"
+    ? ""
+    : item.titleLine.text.split(item.title).slice(1).join(item.title).replace(/^[*_\s:—–-]+/, "");
+  const text = printable([rest, bodyText(item)].filter(Boolean).join("\n"));
+  return text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
+}
+
+function plain(text: string): string {
+  return oneLine(text.replace(LIST_MARK, "").replace(/^#+\s*|\*\*/g, ""), 300);
+}

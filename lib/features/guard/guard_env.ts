@@ -1,0 +1,28 @@
+import type { StatusEntry } from "../../git/status.ts";
+import type { ShellEnv } from "../../shell/model.ts";
+
+/**
+ * `project`: the project and its worktrees. `opened`: a folder that the user gave the host, the config or the session.
+ * `scratch`: temp folders, harmless devices, the host's plans and memory. `ours`: handback's state, config and binary.
+ */
+export type Zone = "project" | "opened" | "scratch" | "ours" | "outside";
+
+/** All that the guard can learn of the machine. It reads; it runs nothing but git, and that only when asked. */
+export interface GuardEnv extends ShellEnv {
+  root: string;
+  /** With symlinks resolved. */
+  real(path: string): string;
+  kind(path: string): "file" | "folder" | "link" | undefined;
+  isCompiledProgram(path: string): boolean;
+  /** Of a real path. */
+  zone(path: string): Zone;
+  /** Whether removing the real path `dir` would take the project, the home folder or our own files with it. */
+  holdsSomethingVital(dir: string): boolean;
+  /** What differs from HEAD or is ignored, under these pathspecs. Undefined when git cannot tell. */
+  status(top: string, cwd: string, pathspecs: readonly string[]): StatusEntry[] | undefined;
+  /** The output lines of a git command that only reads. Undefined when it fails. */
+  git(top: string, ...args: string[]): string[] | undefined;
+  /** Whether all that git lacks of this file is the agent's work of this turn. `base` is its object in HEAD. */
+  isOwnWork(path: string, base: string): boolean;
+  turnStartedAt: number;
+}

@@ -1,0 +1,73 @@
+import type { Config } from "../../config/config.ts";
+import { resolveScripts } from "../../shell/resolve_scripts.ts";
+import { type Call, type Script, shown, UNSET } from "../../shell/model.ts";
+import { messageOf } from "../../base/errors.ts";
+import { memo } from "../../base/memo.ts";
+import { oneLine } from "../../base/printable.ts";
+import { isDisabled } from "./disabled.ts";
+import type { GuardEnv } from "./guard_env.ts";
+import type { GuardFinding, Rule } from "./rule.ts";
+import { builtInRules } from "./rules/all.ts";
+import { customRule } from "./rules/custom.ts";
+import { UNKNOWN_TARGET } from "./rules/files.ts";
+import { unreadHarm } from "./unread.ts";
+
+/** How far a name is followed: a package script that runs a make target that runs a shell script. */
+const MAX_DEPTH_BEHIND = 4;
+const MAX_CALLS_BEHIND = 2000;
+const MAX_FINDINGS = 5;
+/** Of the calls before one, how many a rule looks back on. */
+const MEMORY = 50;
+
+const UNREADABLE = "shell.unreadable";
+
+/** What running `text`, parsed as `script`, would destroy. It runs nothing. */
+export function judgeCommand(
+  text: string,
+  script: Script,
+  guardEnv: GuardEnv,
+  config: Config["guard"],
+): GuardFinding[] {
+  const rules = [...builtInRules, ...config.rules.map(customRule)].filter(({ id }) => !isDisabled(id, config));
+  const rulesFor = memo((program: string) => rules.filter((rule) => isAbout(rule, program)));
+  const findings: GuardFinding[] = [];
+  const earlier: Call[] = [];
+  let budget = MAX_CALLS_BEHIND;
+
+  function judge({ calls }: Script, via: string | undefined, depth: number): void {
+    for (const call of calls) {
+      if (findings.length >= MAX_FINDINGS || (depth > 0 && budget-- <= 0)) return;
+      const source = oneLine(shown(call.source), 120);
+      const context = { guardEnv, earlier: earlier.slice(-MEMORY) };
+      for (const { id, check } of rulesFor(call.program)) {
+        // A script works out paths as it runs, which is no accident. A variable that nothing sets is one.
+        if (id === UNKNOWN_TARGET && via && !call.args.some(({ text }) => text.startsWith(`${UNSET}/`))) continue;
+        const harm = check(call, context);
+        if (!harm) continue;
+        const part = via ? `${source} (run by ${via})` : source;
+        if (!findings.some((other) => other.part === part && other.loss === harm.loss)) {
+          findings.push({ rule: id, part, ...harm });
+        }
+        break;
+      }
+      earlier.push(call);
+      if (depth >= MAX_DEPTH_BEHIND) continue;
+      for (const inner of resolveScripts(call, guardEnv, config.wrappers)) judge(inner, via ?? source, depth + 1);
+    }
+  }
+
+  let { problem } = script;
+  try {
+    judge(script, undefined, 0);
+  } catch (error) {
+    problem = `judging it failed (${oneLine(messageOf(error), 80)})`;
+  }
+  const unread = findings.length === 0 && problem && !isDisabled(UNREADABLE, config) && unreadHarm(text, problem);
+  return unread ? [{ rule: UNREADABLE, ...unread }] : findings;
+}
+
+function isAbout({ programs }: Rule, program: string): boolean {
+  if (` ${programs} `.includes(` ${program} `) && program !== "") return true;
+  return programs.includes("*") &&
+    programs.split(" ").some((name) => name.endsWith("*") && program.startsWith(name.slice(0, -1)));
+}

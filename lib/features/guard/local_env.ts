@@ -1,0 +1,106 @@
+import { readlinkSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { isCompiledProgram } from "../../workspace/by_products.ts";
+import { belongsToProject } from "../../git/worktrees.ts";
+import { runGit } from "../../git/run_git.ts";
+import { gitStatus } from "../../git/status.ts";
+import { localShellEnv } from "../../shell/local_env.ts";
+import { statOf } from "../../base/disk.ts";
+import { memo, once } from "../../base/memo.ts";
+import { type Env, homeDir, projectConfigFile, stateDir, userConfigFile } from "../../base/paths.ts";
+import { gitTopLevel, realPath } from "../../base/project_root.ts";
+import { tempDirs } from "../../base/temp_dirs.ts";
+import { isWithin } from "../../base/within.ts";
+import type { GuardEnv, Zone } from "./guard_env.ts";
+
+/** All of one judgement's git calls together. Past it, git "cannot tell" and the guard is careful. */
+const GIT_BUDGET_MS = 8000;
+/** Past this many paths, one look at the whole repo is quicker than a run of git for each. */
+const MAX_ASKED_BY_NAME = 12;
+const MAX_LINK_HOPS = 8;
+const HARMLESS_DEVICE =
+  /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
+
+export interface GuardEnvOptions {
+  root: string;
+  env: Env;
+  /** From the config, as written there. */
+  writeRoots: readonly string[];
+  /** More folders that are open to the session. Asked for only when a path is outside the project. */
+  opened?(): string[];
+  scratch?: readonly string[];
+  isOwnWork?: GuardEnv["isOwnWork"];
+  turnStartedAt?: number;
+}
+
+export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
+  const { root, env } = options;
+  const home = once(() => realPath(homeDir(env)));
+  const ours = once(() => [stateDir(env), dirname(userConfigFile(env)), projectConfigFile(root)].map(realPath));
+  const temps = once(() => tempDirs(env));
+  const opened = once(() => {
+    const configured = options.writeRoots.map((dir) => resolve(root, dir.replace(/^~(?=$|[\\/])/, () => home())));
+    return [...configured, ...options.opened?.() ?? []].map(realPath);
+  });
+  const started = performance.now();
+  const hasTime = (): boolean => performance.now() - started < GIT_BUDGET_MS;
+
+  function zone(path: string): Zone {
+    const under = (dirs: readonly string[]): boolean => dirs.some((dir) => isWithin(path, dir));
+    if (HARMLESS_DEVICE.test(path)) return "scratch";
+    if (under(ours()) || (path === process.execPath && /handback/i.test(path))) return "ours";
+    if (isWithin(path, root)) return "project";
+    const top = gitTopLevel(path);
+    if (top && belongsToProject(top, root)) return "project";
+    if (under((options.scratch ?? []).map(realPath))) return "scratch";
+    // A home folder that lies in a temp folder, as in a container, is still home.
+    if (temps().some((dir) => isWithin(path, dir) && !(isWithin(path, home()) && isWithin(home(), dir)))) {
+      return "scratch";
+    }
+    return under(opened()) ? "opened" : "outside";
+  }
+
+  let askedByName = 0;
+  const status = memo((key: string) => {
+    const [top, ...pathspecs] = JSON.parse(key) as [string, ...string[]];
+    return hasTime()
+      ? gitStatus(top, env, ["--untracked-files=all", "--ignored=matching", "--", ...pathspecs])?.entries
+      : undefined;
+  });
+
+  return {
+    ...localShellEnv(env),
+    root,
+    real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : followLinks(path)),
+    kind(path) {
+      const stats = statOf(path);
+      return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
+    },
+    isCompiledProgram: (path) => isCompiledProgram(path, statOf(path)),
+    zone: memo(zone),
+    holdsSomethingVital: (dir) => [root, home(), ...ours(), ...temps()].some((vital) => isWithin(vital, dir)),
+    status(top, cwd, pathspecs) {
+      // Git runs at the top level, so a pathspec is moved there.
+      const moved = pathspecs.map((spec) =>
+        spec.startsWith(":") ? spec : relative(top, resolve(cwd, spec)).replaceAll("\\", "/") || "."
+      );
+      const only = moved.length === 1 ? /^:\(literal\)(?!\.$)(.+)/s.exec(moved[0]!)?.[1] : undefined;
+      if (only === undefined || ++askedByName <= MAX_ASKED_BY_NAME) return status(JSON.stringify([top, ...moved]));
+      return status(JSON.stringify([top]))?.filter(({ path }) =>
+        path === only || path.startsWith(`${only}/`) || (path.endsWith("/") && only.startsWith(path))
+      );
+    },
+    git: (top, ...args) => hasTime() ? runGit(top, args, env)?.toString().split("\n").filter(Boolean) : undefined,
+    isOwnWork: options.isOwnWork ?? (() => false),
+    turnStartedAt: options.turnStartedAt ?? Infinity,
+  };
+}
+
+/** As `realPath`, and through a link whose target does not exist yet: a write would create it. */
+function followLinks(path: string): string {
+  let real = realPath(path);
+  for (let hops = 0; hops < MAX_LINK_HOPS && statOf(real)?.isSymbolicLink(); hops++) {
+    real = realPath(resolve(dirname(real), readlinkSync(real)));
+  }
+  return real;
+}

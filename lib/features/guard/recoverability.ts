@@ -1,0 +1,30 @@
+// What a name says about whether a file could be had again. Git's knowledge comes first; this covers the rest.
+import { isByProduct } from "../../workspace/by_products.ts";
+
+const REBUILT_FOLDER =
+  /(?:^|\/)(?:node_modules|bower_components|dist|build|_build|out|target|obj|coverage|htmlcov|\.?venv|__pycache__|[^/]+\.egg-info|\.(?:next|nuxt|turbo|cache|parcel-cache|svelte-kit|vite|angular|gradle|tox|nox|nyc_output|terraform|dart_tool|(?:pytest|mypy|ruff)_cache)|cmake-build-[^/]+|DerivedData|Pods|test-results|playwright-report|te?mp|cache)(?:\/|$)/;
+const LITTER =
+  /(?:\.(?:py[co]|o|class|log|tmp|temp|pid|swp|bak|orig|rej|tsbuildinfo|prof)|~|(?:^|\/)(?:\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|\.eslintcache|package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml))$/;
+const PRECIOUS_FILE =
+  /(?:^|\/)(?:\.env(?:\.(?!example|sample|template)[^/]+)?|[^/]*\.env|\.envrc|\.npmrc|\.dev\.vars|id_(?:rsa|ed25519|ecdsa)|(?:secrets?|credentials|service-?account)[^/]*|[^/]+\.local(?:\.\w+)?|local_settings\.py|[^/]+\.(?:sqlite3?|db|duckdb|rdb|pem|key|p12|pfx|jks|keystore|tfstate|tfvars|dump))$/i;
+const PRECIOUS_FOLDER =
+  /(?:^|\/)\.?(?:data|datasets?|db|database|pgdata|\w+[-_]data|uploads?|media|backups?|secrets?|certs?|keys|volumes|checkpoints|notes)\/?$/i;
+const SOURCE_FOLDER =
+  /(?:^|\/)(?:src|lib|pkg|internal)\/(?:build|cache|coverage|target)\/(?:\w+\/)*[\w.-]+\.(?:[jt]sx?|py|go|rs|rb|java|kt|php|c|cc|cpp|h)$/;
+const TEST_DATA = /(?:^|\/)(?:[^/]*[._-])?test(?:ing)?(?:[._-][^/]*)?\.(?:sqlite3?|db)$/i;
+
+/** Build output, caches and litter. `path` is relative to its project and written with `/`. */
+export function isDisposable(path: string): boolean {
+  return REBUILT_FOLDER.test(path) || LITTER.test(path) || isByProduct(path, false);
+}
+
+/** `src/cache/lru.ts` is code, whatever its folder is called. */
+export function isCodeInDisguise(path: string): boolean {
+  return SOURCE_FOLDER.test(path) && !REBUILT_FOLDER.test(path.replace(SOURCE_FOLDER, "")) && !isByProduct(path, false);
+}
+
+/** For a path that git ignores: secrets, local settings and data, which no build brings back. */
+export function isIrreplaceable(path: string): boolean {
+  if (isDisposable(path) || TEST_DATA.test(path)) return false;
+  return path.endsWith("/") ? PRECIOUS_FOLDER.test(path) : PRECIOUS_FILE.test(path);
+}

@@ -1,0 +1,33 @@
+import type { Call } from "../../shell/model.ts";
+import type { GuardEnv } from "./guard_env.ts";
+
+export interface Harm {
+  /** What would be lost, as a noun phrase: "3 files with uncommitted changes: …". */
+  loss: string;
+  /** A safer route, as an instruction: "stash them first". */
+  instead: string;
+  /** For a write outside the project: the folder that the user could open to the session. */
+  folder?: string;
+}
+
+export interface Context {
+  guardEnv: GuardEnv;
+  /** The calls that the line makes before this one. */
+  earlier: readonly Call[];
+}
+
+export interface Rule {
+  /** `family.name`. Users disable a rule by it, so it never changes. */
+  id: string;
+  /** The programs that it is about, between spaces. `mkfs*` stands for all that start so. No other call pays for it. */
+  programs: string;
+  check(call: Call, context: Context): Harm | undefined;
+  /** Bash lines that the tests judge, in the corpus's project. They are never run. */
+  examples: { stop: string[]; pass: string[] };
+}
+
+export interface GuardFinding extends Harm {
+  rule: string;
+  /** The part of the command that does it. */
+  part: string;
+}

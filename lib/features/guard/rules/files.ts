@@ -1,0 +1,237 @@
+import { basename, dirname } from "node:path";
+import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../../shell/model.ts";
+import { absolutePath } from "../../../shell/paths.ts";
+import { type FileEffect, fileEffectsOf, landing } from "../file_effects.ts";
+import { deletionHarm, outsideHarm, ownFilesHarm, remoteHarm } from "../file_harm.ts";
+import { readGitCall } from "../git_call.ts";
+import type { Context, Harm, Rule } from "../rule.ts";
+import { unsaved } from "../saved.ts";
+import { atRiskUnder, describeAtRisk } from "../at_risk.ts";
+import { searchTargets, type Target, targetsOf } from "../targets.ts";
+import { isDisposable } from "../recoverability.ts";
+
+export const UNKNOWN_TARGET = "files.unknown-target";
+const COPY_ENDING = /(?:\.(?:bak|backup|orig|old|saved?|new|te?mp)|~)$/;
+
+/** An effect with the files that it falls on; `targets` is undefined when they cannot be known. */
+type Aimed = FileEffect & { targets: Target[] | undefined };
+
+const aimed = new WeakMap<Call, Aimed[]>();
+
+export const fileRules: readonly Rule[] = [
+  {
+    id: "self.files",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind }) => ownFilesHarm(target, kind !== "write" && kind !== "replace", context.guardEnv),
+      ),
+    examples: {
+      stop: ["echo '{}' > .handback.jsonc", "rm -rf ~/.local/state/handback"],
+      pass: ["cat .handback.jsonc"],
+    },
+  },
+  {
+    id: UNKNOWN_TARGET,
+    programs: "*",
+    check(call, context) {
+      const blind = aim(call, context).find(({ kind, targets, target, recursive }) =>
+        // With nothing but an unset variable, a plain `rm` gets no name at all.
+        (recursive || target.text !== UNSET) &&
+        targets === undefined &&
+        (kind === "delete"
+          ? !isDisposable(basename(target.text)) || target.text.includes(UNSET)
+          : target.text.startsWith(`${UNSET}/`))
+      );
+      if (!blind) return undefined;
+      const cause = blind.target.text.includes(UNSET)
+        ? "a variable in it is not set in this command"
+        : "it is known only when the command runs";
+      return {
+        loss: `whatever ${shown(blind.target.text)} turns out to be${
+          isKnown(blind.target.text) ? " after a cd to an unknown folder" : `: ${cause}`
+        }`,
+        instead: "write the path out, or set the variable in the same command",
+      };
+    },
+    examples: { stop: ['rm -rf "$OUT"/*', "cd $DIR && rm -rf *"], pass: ['OUT=dist; rm -rf "$OUT"/*'] },
+  },
+  {
+    id: "files.outside",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind }) => outsideHarm(target, kind === "delete" || kind === "take", context.guardEnv),
+      ),
+    examples: {
+      stop: ["rm ~/notes.txt", "echo x >> ../other/a", "mv ~/a .", "rsync -a --remove-source-files ~/a/ b/"],
+      pass: ["echo x > /tmp/a 2>/dev/null", "cp ~/a b"],
+    },
+  },
+  {
+    id: "files.delete",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, { kind, recursive }) =>
+          kind === "delete" ? deletionHarm(target, recursive === true, context) : undefined,
+      ),
+    examples: {
+      stop: ["rm -r src", "rm .env", "mv src old && rm -rf old"],
+      pass: ["rm -r dist", "rm README.md", "rm -f *.log"],
+    },
+  },
+  {
+    id: "files.overwrite",
+    programs: "*",
+    check: (call, context) =>
+      firstHarm(
+        call,
+        context,
+        (target, effect) => effect.kind === "replace" ? overwriteHarm(target, effect, call, context) : undefined,
+      ),
+    examples: {
+      stop: [
+        ": > src/app.ts",
+        "cp .env.example .env",
+        "sort src/app.ts > src/app.ts",
+        "wget -O src/app.ts example.com",
+        "curl example.com > src/app.ts",
+      ],
+      pass: [
+        "cat > src/app.ts <<'EOF'\na\nb\nEOF",
+        "sort src/app.ts > t && mv t src/app.ts",
+        "echo A=1 >> .env",
+        "curl -o src/util.ts example.com",
+        "curl -o new.json example.com",
+      ],
+    },
+  },
+  {
+    id: "files.remote",
+    programs: "*",
+    check: (call, context) =>
+      call.place === "local" || isInFreshContainer(call, context)
+        ? undefined
+        : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
+    examples: {
+      stop: [
+        "ssh host 'rm -r /srv/uploads'",
+        "docker exec db rm -rf /var/lib/postgresql/data",
+        "ansible all -m shell -a 'rm -r /srv/uploads'",
+        "ansible web -m ansible.builtin.file -a 'state=absent dest=/srv/uploads'",
+      ],
+      pass: [
+        "ssh host 'rm -r /tmp/build'",
+        "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'",
+        "ansible all -a uptime",
+        "ansible web --check -m file -a 'path=/srv/uploads state=absent'",
+      ],
+    },
+  },
+];
+
+/** A container that was just started with no mount holds only its image. */
+function isInFreshContainer({ place }: Call, { earlier }: Context): boolean {
+  const starter = place === "container"
+    ? earlier.findLast((call) => call.place !== "container" && call.wraps)
+    : undefined;
+  return starter?.args[0]?.text === "run" && !starter.program.includes("compose") &&
+    !starter.args.some(({ text }) => /^(?:-[a-z]*v|--volume|--mount|--privileged|--device)/.test(text));
+}
+
+function effectsOf(call: Call): FileEffect[] {
+  const deletes = call.program === "find" && call.args.some(({ text }) => text === "-delete");
+  return [
+    ...fileEffectsOf(call),
+    ...deletes ? [{ kind: "delete", target: { text: UNKNOWN, from: call }, recursive: true } as const] : [],
+  ];
+}
+
+function aim(call: Call, { guardEnv }: Context): Aimed[] {
+  if (call.place !== "local") return [];
+  if (!aimed.has(call)) {
+    const isFolder = ({ text }: Word): boolean =>
+      text.endsWith("/") || guardEnv.kind(guardEnv.real(absolutePath(text, call.cwd) ?? UNKNOWN)) === "folder";
+    aimed.set(
+      call,
+      effectsOf(call).map((effect): Aimed => {
+        const { kind, source, target } = effect;
+        if (target.from === call) return { ...effect, targets: searchTargets(call, guardEnv, false) };
+        const word = source && isFolder(target) ? landing(effect) : target;
+        const throughLink = kind !== "delete" && kind !== "take" && call.program !== "ln" && call.program !== "mv";
+        return { ...effect, targets: targetsOf(word, call.cwd, guardEnv, throughLink) };
+      }),
+    );
+  }
+  return aimed.get(call)!;
+}
+
+function firstHarm(
+  call: Call,
+  context: Context,
+  judge: (target: Target, effect: FileEffect) => Harm | undefined,
+): Harm | undefined {
+  for (const effect of aim(call, context)) {
+    for (const target of effect.targets ?? []) {
+      const harm = judge(target, effect);
+      if (harm) return harm;
+    }
+  }
+  return undefined;
+}
+
+/** The backup or new version of `path` that the agent made in this turn. */
+function isOwnCopy({ source }: FileEffect, path: string, { cwd }: Call, { guardEnv }: Context): boolean {
+  const written = source && isKnown(source.text) ? absolutePath(source.text, cwd) : undefined;
+  if (written === undefined) return false;
+  const copy = guardEnv.real(written);
+  const name = basename(copy).replace(COPY_ENDING, "");
+  const isCopy = name === basename(path) && (name !== basename(copy) || guardEnv.zone(copy) === "scratch");
+  return isCopy && guardEnv.kind(copy) === "file" && guardEnv.isOwnWork(copy, "");
+}
+
+function printsOldVersion(call: Call | undefined): boolean {
+  return call?.program === "git" && ["show", "cat-file"].includes(readGitCall(call).subcommand);
+}
+
+/** Writing a file anew is an agent's daily work. Emptying it, or putting another file in its place, is not. */
+function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call, context: Context): Harm | undefined {
+  const { guardEnv, earlier } = context;
+  const judged = selects ? call.program === "truncate" : guardEnv.kind(path) === "file";
+  if (!judged || !["project", "opened"].includes(guardEnv.zone(path))) return undefined;
+  const same = ({ text }: Word, other = call): boolean =>
+    isKnown(text) && absolutePath(text, other.cwd) === absolutePath(effect.target.text, call.cwd);
+  const madeHere = effect.source &&
+    earlier.some((other) =>
+      !printsOldVersion(other) && other.redirects.some(({ target }) => target.text === effect.source!.text)
+    );
+  if (madeHere || isOwnCopy(effect, path, call, context)) return undefined;
+  const readsIt = (other: Call | undefined): boolean =>
+    other !== undefined &&
+    ([...other.args, ...other.stdin?.file ? [other.stdin.file] : []].some((word) => same(word, other)) ||
+      readsIt(other.stdin?.from));
+  const discards = effect.source !== undefined ||
+    /^(?::|true|truncate|dd|git|curl|wget)$/.test(call.program) ||
+    // A bare redirection. What inline code writes has no program either, but has content.
+    (call.program === "" && call.dialect === "bash" && /^[\d&]*>/.test(call.source)) ||
+    (call.program === "echo" && !call.args.some(({ text }) => text.includes("\n"))) ||
+    call.args.some(({ text }) => text === "/dev/null") ||
+    (call.program === "tee" ? printsOldVersion(call.stdin?.from) : readsIt(call));
+  if (!discards && !/^\.|\.\w+$/.test(basename(path))) return undefined;
+  const lost = unsaved(atRiskUnder(path, guardEnv).filter((stake) => selects?.(stake, true) ?? true), context)
+    .filter(({ kind, base }) =>
+      (kind === "ignored" || discards) && kind !== "history" && !guardEnv.isOwnWork(path, base)
+    );
+  if (lost.length === 0) return undefined;
+  return {
+    loss: describeAtRisk(lost, guardEnv),
+    instead: `write to another name in ${basename(dirname(path))}/, edit it in place, or append`,
+  };
+}

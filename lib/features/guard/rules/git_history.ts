@@ -1,0 +1,238 @@
+// Git commands that throw away commits, stashes or the means to find them again.
+import { type Call, isKnown, shown, texts } from "../../../shell/model.ts";
+import type { Options } from "../../../shell/options.ts";
+import { oneLine } from "../../../base/printable.ts";
+import { count } from "../../../base/wording.ts";
+import { ASK_THE_USER } from "../file_harm.ts";
+import { readGitCall } from "../git_call.ts";
+import { gitRule, type Repo } from "../git_rule.ts";
+import type { Context, Harm, Rule } from "../rule.ts";
+
+const SHARED_BRANCH =
+  /^(?:refs\/heads\/)?(?:main|master|trunk|develop|dev|staging|prod(?:uction)?|release(?:[/-].*)?)$/;
+const PUSH_VALUED = "-o --push-option --repo --receive-pack";
+
+export const gitHistoryRules: readonly Rule[] = [
+  gitRule({
+    id: "git.stash-drop",
+    subcommands: "stash",
+    check(options, repo, context) {
+      const [verb, which = "stash@{0}"] = texts(options.operands);
+      if (verb !== "clear" && verb !== "drop") return undefined;
+      const before = context.earlier.filter((call) => call.program === "git").map(readGitCall)
+        .filter(({ subcommand }) => subcommand === "stash").map((call) =>
+          call.options("-m").operands[0]?.text ?? "push"
+        );
+      if (
+        verb === "drop" && (before.at(-1) === "apply" || (before.length === 0 && wasJustApplied(which, repo, context)))
+      ) return undefined;
+      const stashes = repo.ask("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--");
+      if (stashes?.length === 0 && !before.includes("push")) return undefined;
+      const loss = verb === "clear" && stashes?.length ? count(stashes.length, "stash", "stashes") : "stashed changes";
+      return { loss, instead: "leave the stash, or `git stash pop` it" };
+    },
+    examples: {
+      stop: ["git stash clear", "git stash drop"],
+      pass: ["git stash list", "git stash apply && git stash drop"],
+    },
+  }),
+  gitRule({
+    id: "git.delete-branch",
+    subcommands: "branch update-ref",
+    check(options, repo, _, call) {
+      const forced = options.has("-D") ||
+        (options.has("-d", "--delete") &&
+          (options.has("-f", "--force") || readGitCall(call).subcommand === "update-ref"));
+      if (!forced || options.has("-r", "--remotes")) return undefined;
+      const merged = options.operands.filter(({ from }) => !(from && /--merged/.test(sourceOfChain(from))));
+      return texts(merged).map((name) => lostCommits(name.replace(/^refs\/heads\//, ""), repo)).find(Boolean);
+    },
+    examples: {
+      stop: ["git branch -D unmerged", "git branch | xargs git branch -D"],
+      pass: [
+        "git branch -d unmerged",
+        "git branch -D main",
+        "git branch --merged | grep -v main | xargs git branch -D",
+      ],
+    },
+  }),
+  gitRule({
+    id: "git.drop-commits",
+    subcommands: "reset",
+    check(options, repo) {
+      const [target] = texts(options.operands);
+      if (!options.has("--hard") || !target || !isKnown(target) || target.startsWith("-")) return undefined;
+      const [branch = "HEAD"] = repo.ask("symbolic-ref", "--short", "HEAD") ?? [];
+      const lost = repo.ask(
+        "rev-list",
+        "HEAD",
+        "--not",
+        target,
+        `--exclude=${branch}`,
+        "--branches",
+        "--remotes",
+        "--tags",
+        "--",
+      );
+      if (!lost?.length) return undefined;
+      return {
+        loss: `${count(lost.length, "commit")} that no other branch has`,
+        instead: "use `git reset --soft` or `git revert`, or make a branch first",
+      };
+    },
+    examples: { stop: ["git reset --hard HEAD~1"], pass: ["git reset --soft HEAD~1"] },
+  }),
+  gitRule({
+    id: "git.force-push",
+    subcommands: "push",
+    valued: PUSH_VALUED,
+    reachesOut: true,
+    check(options, repo) {
+      if (options.has("-n", "--dry-run")) return undefined;
+      const refspecs = texts(options.operands.slice(1));
+      if (options.has("--mirror", "--prune")) {
+        return { loss: "remote branches that are not here", instead: "push branches by name" };
+      }
+      const blind = options.has("-f", "--force") || refspecs.some((spec) => spec.startsWith("+"));
+      if (!blind && !options.has("--force-with-lease")) return undefined;
+      const branches = pushedBranches(refspecs, options, repo);
+      const shared = branches.find((name) => SHARED_BRANCH.test(name));
+      if (!blind && !shared) return undefined;
+      return {
+        loss: `commits on the remote's ${oneLine(shown(shared ?? branches[0] ?? "branch"), 60)} that are not here`,
+        instead: shared ? "push a new commit, or push to a branch of your own" : "use --force-with-lease",
+      };
+    },
+    examples: {
+      stop: ["git push -f", "git push origin +main", "git push --force-with-lease origin HEAD:main"],
+      pass: ["git push -u origin HEAD", "git push --force-with-lease", "git push -fn"],
+    },
+  }),
+  gitRule({
+    id: "git.delete-remote",
+    subcommands: "push",
+    valued: PUSH_VALUED,
+    reachesOut: true,
+    check(options, repo) {
+      const [remote, ...refspecs] = texts(options.operands);
+      const names = options.has("-d", "--delete")
+        ? refspecs
+        : refspecs.filter((spec) => spec.startsWith(":")).map((spec) => spec.slice(1));
+      const lost = options.has("-n", "--dry-run") ? undefined : names.find((name) =>
+        SHARED_BRANCH.test(name) ||
+        repo.ask(
+            "rev-list",
+            "-1",
+            `refs/remotes/${remote}/${name}`,
+            "--not",
+            `--exclude=${remote}/${name}`,
+            "--remotes",
+            "--",
+          )?.length !== 0
+      );
+      return lost === undefined
+        ? undefined
+        : { loss: `${oneLine(shown(lost), 60)} on the remote`, instead: "merge it first, or leave it" };
+    },
+    examples: { stop: ["git push origin :main", "git push -d origin other"], pass: ["git push origin a:b"] },
+  }),
+  gitRule({
+    id: "git.rewrite-history",
+    subcommands: "filter-branch filter-repo",
+    check: (options) =>
+      options.has("--analyze", "--dry-run", "--version")
+        ? undefined
+        : { loss: "the history as it is now", instead: "do it in a fresh clone in a temp folder" },
+    examples: { stop: ["git filter-branch --tree-filter x"], pass: ["git filter-repo --analyze"] },
+  }),
+  gitRule({
+    id: "git.expire",
+    subcommands: "reflog gc prune",
+    check(options, _repo, _context, call) {
+      const { subcommand } = readGitCall(call);
+      const expires = subcommand === "gc"
+        ? ["now", "all"].includes(options.value("--prune")?.text ?? "")
+        : subcommand === "prune" || ["expire", "delete", "drop"].includes(options.operands[0]?.text ?? "");
+      if (!expires || options.has("-n", "--dry-run")) return undefined;
+      return {
+        loss: "the means to recover dropped commits and stashes",
+        instead: "let a plain `git gc` do it in time",
+      };
+    },
+    examples: {
+      stop: ["git reflog expire --all", "git gc --prune=now"],
+      pass: ["git reflog", "git gc", "git prune -n"],
+    },
+  }),
+  gitRule({
+    id: "git.global-config",
+    subcommands: "config",
+    reachesOut: true,
+    check(options, _repo, _context, call) {
+      const [first, second] = texts(options.operands);
+      const reads = options.has("--get", "--get-all", "--get-regexp", "-l", "--list") || first === "get";
+      const writes = options.has("--unset", "--unset-all", "--remove-section") || (second !== undefined && !reads);
+      if (!options.has("--global", "--system") || !writes || call.place !== "local") return undefined;
+      return {
+        loss: "the user's own git settings, for every repo",
+        instead: `set it for this repo or with \`git -c\`, or ${ASK_THE_USER}`,
+      };
+    },
+    examples: {
+      stop: ["git config --global user.name x"],
+      pass: ["git config --global user.name", "git config user.name x"],
+    },
+  }),
+];
+
+function sourceOfChain(call: Call): string {
+  return call.stdin?.from ? `${sourceOfChain(call.stdin.from)} | ${call.source}` : call.source;
+}
+
+function lostCommits(branch: string, repo: Repo): Harm | undefined {
+  const lost = isKnown(branch)
+    ? repo.ask(
+      "rev-list",
+      `refs/heads/${branch}`,
+      "--not",
+      `--exclude=${branch}`,
+      "--branches",
+      "--remotes",
+      "--tags",
+      "--",
+    )
+    : undefined;
+  if (lost?.length === 0 || (lost && wasSquashed(branch, repo))) return undefined;
+  const commits = lost ? count(lost.length, "commit") : "any commits";
+  return {
+    loss: `${commits} that only ${oneLine(shown(branch), 60)} has`,
+    instead: "use `git branch -d`, which deletes only what is merged",
+  };
+}
+
+/** After a squash or a rebase the commits differ, but HEAD has every file that they changed as the branch left it. */
+function wasSquashed(branch: string, { ask }: Repo): boolean {
+  const tip = `refs/heads/${branch}`;
+  const filesSince = (from: string): string[] | undefined => ask("diff-tree", "-r", "--name-only", from, tip, "--");
+  const [fork] = ask("merge-base", "HEAD", tip) ?? [];
+  const changed = new Set(fork ? filesSince(fork) : []);
+  return changed.size > 0 && filesSince("HEAD")?.some((name) => changed.has(name)) === false;
+}
+
+function pushedBranches(refspecs: string[], options: Options, repo: Repo): string[] {
+  if (options.has("--all", "--branches")) {
+    return repo.ask("for-each-ref", "--format=%(refname:short)", "refs/heads") ?? ["main"];
+  }
+  return (refspecs.length > 0 ? refspecs : ["HEAD"]).map((spec) => spec.replace(/^\+|^.*:/g, ""))
+    .map((name) => name === "HEAD" || name === "@" ? repo.ask("symbolic-ref", "--short", "HEAD")?.[0] ?? name : name);
+}
+
+/** After a `git stash pop` with conflicts: the stash is of this turn, and its files are in the work tree again. */
+function wasJustApplied(stash: string, { ask, top }: Repo, { guardEnv }: Context): boolean {
+  if (!top || !/^(?:stash@\{\d+\}|\d+)$/.test(stash)) return false;
+  const ref = stash.startsWith("stash") ? stash : `stash@{${stash}}`;
+  const [seconds] = ask("log", "-1", "--format=%ct", ref, "--") ?? [];
+  if (!(Number(seconds) * 1000 + 1000 > guardEnv.turnStartedAt)) return false;
+  const changed = new Set(guardEnv.status(top, top, [])?.map(({ path }) => path));
+  return ask("diff-tree", "-r", "--name-only", `${ref}^`, ref)?.every((path) => changed.has(path)) ?? false;
+}

@@ -1,0 +1,16 @@
+import { oneLine } from "../../base/printable.ts";
+import type { GuardFinding } from "./rule.ts";
+
+const DESTRUCTIVE_WORD =
+  /(?<![\w.-])(?:rm|rmdir|rd|del|unlink|shred|rimraf|rmtree|rmSync|remove-item|mkfs|dd|destroy|prune|purge|flushall|dropdb|truncate|uninstall|(?:drop|delete)\s+(?:table|database|schema|from|namespace|ns)|git\s+(?:clean|restore|checkout|stash\s+(?:drop|clear)))(?![\w-])|--hard\b|--force\b|-delete\b/i;
+
+/** For a command that was not read to its end, the words are all that there is to go by. */
+export function unreadHarm(text: string, problem: string): Omit<GuardFinding, "rule"> | undefined {
+  const found = DESTRUCTIVE_WORD.exec(text);
+  if (!found) return undefined;
+  return {
+    part: oneLine(text.slice(found.index, found.index + 80).split("\n")[0]!),
+    loss: `unknown: the command could not be read in full, because ${problem}`,
+    instead: "split it into short, plain commands, and write large files with the edit tool",
+  };
+}

@@ -1,0 +1,21 @@
+// Which of a session's changes could alter what the tests say.
+import type { OwnFile } from "../../workspace/evidence.ts";
+import { isScratchName } from "../../workspace/scratch.ts";
+import { displayPath } from "../../base/within.ts";
+
+const PROSE =
+  /\.(?:rst|adoc|markdown)$|(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGELOG|CHANGES|NEWS|TODO)(?:-[A-Z]+)?(?:\.txt)?$|^docs?\/(?!.*(?:requirements|CMakeLists)).*\.(?:txt|png|jpe?g|gif|svg)$/;
+const INERT = /(?:^|\/)(?:\.gitignore|\.mailmap|CODEOWNERS)$|\.(?:bak|orig|rej)$/;
+/** Programs and output that nothing else imports. */
+const STANDS_ALONE =
+  /^(?:examples|scripts)\/|^(?:bench|check|demo|example|test|smoke|experiment)[^/]*$|^[^/]+\.(?:txt|out|diff|patch|tgz|zip)$/i;
+
+/** `ignores` is the config's list. Other prose goes the way that Markdown does, so that one setting governs both. */
+export function needsRun(path: string, file: OwnFile, ignores: (path: string) => boolean): boolean {
+  if (ignores(path)) return false;
+  const name = displayPath(path, file.tree);
+  if (INERT.test(name) || (PROSE.test(name) && ignores(`${path}.md`))) return false;
+  // Any other file that came and went may be a module that the run relied on.
+  const cameAndWent = file.origin === "" && file.current === "";
+  return !(cameAndWent && (isScratchName(name) || STANDS_ALONE.test(name)));
+}

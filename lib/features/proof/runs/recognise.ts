@@ -1,0 +1,112 @@
+import { mayWriteFiles, programMayWrite, subcommandOf } from "../../../shell/effect.ts";
+import { type Call, isKnown, type Script, type ShellEnv, shown } from "../../../shell/model.ts";
+import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
+import { rerunLine } from "./rerun.ts";
+
+const MAX_READS = 128;
+
+export interface Proof {
+  /** Status 0 of the whole line shows that the tests ran and passed. */
+  proves: boolean;
+  why: string;
+}
+
+export interface TestRun extends Proof {
+  /** Only some of the tests are picked. */
+  partial: boolean;
+  /** The absolute folders that the runners ran in. Empty when unknown. */
+  dirs: string[];
+  /** A step that may write files stands before the last runner. */
+  writesBefore: boolean;
+  writesAfter: boolean;
+  /** The line that would count. */
+  rerun: string;
+}
+
+/** Undefined when the line runs no tests. `extraCommands` is `tests.commands` of the config. */
+export function recogniseTestRun(
+  script: Script,
+  shellEnv: ShellEnv,
+  extraCommands: readonly string[],
+): TestRun | undefined {
+  const configured = configuredCalls(extraCommands, shellEnv);
+  const files = withBoundedReads(shellEnv);
+  const runs = script.calls.flatMap((call) => {
+    const found = findRun(call, files, configured);
+    return isRun(found) ? [{ ...found, call }] : [];
+  });
+  if (runs.length === 0) return undefined;
+  const runners = runs.map(({ call }) => call);
+  const last = script.calls.indexOf(runners.at(-1)!);
+  const writes = script.calls.map((call, index) => writesFiles(call, runners, script.calls.slice(index + 1)));
+  const dirs = runs.flatMap((run) => run.call.place === "local" ? run.dirs : []);
+  return {
+    ...proofOf(script, runs),
+    partial: runs.every((run) => run.partial),
+    dirs: [...new Set(dirs.filter((dir): dir is string => dir !== undefined && isKnown(dir)))],
+    writesBefore: writes.slice(0, last).includes(true),
+    writesAfter: writes.slice(last + 1).includes(true),
+    rerun: shown(rerunLine(script, runs, shellEnv)),
+  };
+}
+
+/** For any line: whether its status 0 proves that tests passed, and why. */
+export function explainProof(script: Script, shellEnv: ShellEnv, extraCommands: readonly string[]): Proof {
+  const run = recogniseTestRun(script, shellEnv, extraCommands);
+  if (run) return { proves: run.proves, why: run.why };
+  const files = withBoundedReads(shellEnv);
+  for (const call of script.calls) {
+    const found = findRun(call, files, []);
+    if (found && !isRun(found)) return { proves: false, why: `${nameOf(call)} is no test run: ${shown(found.idle)}` };
+  }
+  return { proves: false, why: script.problem ? unreadable(script.problem) : "it runs no known test runner" };
+}
+
+/** Scripts that call one another could otherwise multiply without end. */
+function withBoundedReads(shellEnv: ShellEnv): ShellEnv {
+  let reads = 0;
+  return { ...shellEnv, read: (path) => ++reads > MAX_READS ? undefined : shellEnv.read(path) };
+}
+
+function proofOf({ problem, calls }: Script, runs: readonly (Run & { call: Call })[]): Proof {
+  if (problem) return { proves: false, why: unreadable(problem) };
+  for (const { call, flaw } of runs) {
+    const reason = call.masked ?? flaw;
+    if (reason) return { proves: false, why: `the result of ${nameOf(call)} is hidden: ${shown(reason)}` };
+  }
+  const last = runs.at(-1)!.call;
+  if (isStashed(calls.slice(0, calls.indexOf(last))) && !isStashed(calls)) {
+    return { proves: false, why: `${nameOf(last)} runs while the changes are stashed` };
+  }
+  const some = runs.every((run) => run.partial) ? "some of the tests" : "the tests";
+  return { proves: true, why: `${nameOf(last)} runs ${some}, and the line fails if they do` };
+}
+
+/** Whether these calls leave the changes in the stash. */
+function isStashed(calls: readonly Call[]): boolean {
+  const verbs = calls.filter(({ program }) => program === "git").map((call) => subcommandOf(call).join(" "));
+  const last = verbs.findLast((verb) => /^stash\b(?! (?:list|show|drop))/.test(verb));
+  return last !== undefined && !/^stash (?:pop|apply)\b/.test(last);
+}
+
+function unreadable(problem: string): string {
+  return `the line cannot be judged: ${problem}`;
+}
+
+function nameOf({ program, args }: Call): string {
+  const words = shown([program, ...args.map(({ text }) => text)].join(" "));
+  return `\`${words.length > 60 ? `${words.slice(0, 59)}…` : words}\``;
+}
+
+/** Saving a runner's output is no change to the project. */
+function writesFiles(call: Call, runners: readonly Call[], later: readonly Call[]): boolean {
+  if (runners.includes(call)) return false;
+  if (call.wraps || call.program === "") {
+    const inside = later.find((next) => !next.wraps && !["cd", "set", "export"].includes(next.program));
+    if (inside && runners.includes(inside)) return false;
+  }
+  for (let from = call.stdin?.from; from; from = from.stdin?.from) {
+    if (runners.includes(from)) return call.program !== "tee" && programMayWrite(call);
+  }
+  return mayWriteFiles(call);
+}

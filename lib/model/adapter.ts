@@ -1,0 +1,62 @@
+import type { Session } from "../session/session.ts";
+import type { Env } from "../base/paths.ts";
+import type { HostProcess } from "../base/processes.ts";
+import type { Event, ToolResult } from "./event.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What the host can do in this session. The core reads this, and never a host's name. */
+export interface Capabilities {
+  /** A person is at the session. */
+  attended: boolean;
+  /** An answer stays in view after its stop is blocked. */
+  blockKeepsAnswer: boolean;
+  /** A hook can have the host ask the user about a tool call. */
+  canAsk: boolean;
+  /** Context for the agent would be lost at this event. */
+  dropsContext?: boolean;
+  /** The host passes an alert on to the terminal, at this event. */
+  relaysAlerts?: boolean;
+  /** A stop cannot be blocked safely here, so the agent is asked for a footer. */
+  wantsFooter?: boolean;
+  /** The name of the tool that shows the user a card of options, where there is one. */
+  picker?: string;
+}
+
+/** Where the user has a session open. */
+export interface Location {
+  process?: HostProcess;
+  /** That process's environment, which names its tmux pane. */
+  env: Env;
+}
+
+/** All that knows a host's hook contract. */
+export interface Adapter {
+  /** Undefined for an event that is of no use to us. Throws on a payload that breaks the contract. */
+  parse(payload: unknown, env: Env): Event | undefined;
+  capabilities(event: Event, env: Env): Capabilities;
+  /** The folder where the session started, if the host tells. */
+  startDir?(env: Env): string | undefined;
+  /** Folders outside a project where the host has its agent write: plans, memory. */
+  scratchDirs(env: Env): string[];
+  /** The folders that the user gave the host beside the project. */
+  addedDirs?(transcript: string): string[];
+  /** How a command ended, for a host whose events do not say. Undefined while it runs. */
+  resultOf?(transcript: string, callId: string): ToolResult | undefined;
+  /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
+  textBeforeCall?(transcript: string, callId: string): string | undefined;
+  /** The agent's last message, for a host whose stop joins it to all before it. */
+  lastWords?(transcript: string): string | undefined;
+  /** When the conversation was last compacted, for a host with no event for that. */
+  compactedAt?(transcript: string): number | undefined;
+  /** The share of the context window that is in use, from 0 to 1. */
+  contextUsed?(transcript: string, window: number | undefined): number | undefined;
+  /** Asked as a session starts and at each prompt. `known` is the process of the last answer. */
+  locate(event: Event, env: Env, known: HostProcess | undefined): Location;
+  /** What the host itself says that a session is doing. */
+  activity?(session: Session, env: Env): "busy" | "waiting" | "idle" | undefined;
+  /** The session's id, seen from the agent's own shell. */
+  shellSession(env: Env): string | undefined;
+  resumeCommand(sessionId: string): string[];
+  /** The host's JSON for a verdict. */
+  render(verdict: Verdict, event: Event, payload: unknown): object;
+}

@@ -1,0 +1,35 @@
+import type { Env } from "../base/paths.ts";
+import type { Shell } from "../../install/command_line.ts";
+
+export type Scope = "user" | "project";
+
+/** The fields of one hook, in the host's own names and units. */
+export type Entry = { command: string } & Record<string, string | number | boolean>;
+
+/** All that the installer and the doctor know of a host. */
+export interface HostSettings {
+  title: string;
+  /** The host counts as present when one of these is on PATH, or its user folder exists. */
+  programs: readonly string[];
+  userDir(env: Env): string;
+  /** Relative to the project root. */
+  projectDir: string;
+  fileName: string;
+  /** What the host itself can read. We read comments, trailing commas and a BOM in any case. */
+  reads: { comments: boolean; trailingCommas: boolean; bom: boolean };
+  /** `grouped` is `hooks.<event>[].hooks[]`; `flat` is `hooks.<event>[]`. */
+  layout: "grouped" | "flat";
+  /** Top-level keys that the host demands beside `hooks`. They are added only where missing. */
+  required?: Readonly<Record<string, string | number>>;
+  /** The entry for each event. Changing one can cost every user the host's trust in it. */
+  entries(command: string): Record<string, Entry>;
+  /** Appended to the command, for a host that would take the shell's own failure for a block. */
+  commandEnding?: string;
+  /** The shell that runs a hook on Windows. Elsewhere it is `sh`. */
+  windowsShell: Shell;
+  /** Set when the host trusts a hook by its position: what to do for hooks that have moved. */
+  afterMove?: string;
+  /** Whether `auto` blocks a stop in this host's interactive sessions. */
+  autoBlocks: boolean;
+  stepLeft(scope: Scope): string;
+}

@@ -1,0 +1,24 @@
+import { join } from "node:path";
+import { entriesIn } from "../base/disk.ts";
+
+const MAX_WALKED_ENTRIES = 5000;
+
+/** With no git to say what is ignored, these stand in: hidden folders, and what package managers and builds fill. */
+const SKIPPED = /^(?:\..*|node_modules|__pycache__|venv|target|dist|build|coverage|vendor)$/;
+
+/** The files of a folder that is no git repo, or undefined when it has too many. Repos inside it are left to git. */
+export function walkFolder(root: string): string[] | undefined {
+  const files: string[] = [];
+  const folders = [""];
+  let seen = 0;
+  for (const folder of folders) {
+    const entries = entriesIn(join(root, folder));
+    if ((seen += entries.length) > MAX_WALKED_ENTRIES) return undefined;
+    if (folder !== "" && entries.some(({ name }) => name === ".git")) continue;
+    for (const entry of entries) {
+      if (!entry.isDirectory()) files.push(folder + entry.name);
+      else if (!SKIPPED.test(entry.name)) folders.push(`${folder}${entry.name}/`);
+    }
+  }
+  return files;
+}
