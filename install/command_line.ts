@@ -1,4 +1,4 @@
-export type Shell = "sh" | "powershell" | "sh-or-powershell";
+import type { Shell } from "../lib/model/host_settings.ts";
 
 const PLAIN = /^[\w/.:+-]+$/;
 

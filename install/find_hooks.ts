@@ -1,17 +1,6 @@
-import { getNodePath, getNodeValue, type JSONPath, type Node } from "jsonc-parser";
-import type { HostSettings } from "../lib/model/host_settings.ts";
+import { getNodePath, getNodeValue, type Node } from "jsonc-parser";
+import type { FoundHook, HostSettings } from "../lib/model/host_settings.ts";
 import { expectType, items, jsonTree, member, members } from "./json_tree.ts";
-
-export interface FoundHook {
-  event: string;
-  /** `["hooks", event, group, "hooks", index]`, or `["hooks", event, index]` in a flat file. */
-  path: JSONPath;
-  /** Empty for a hook that runs no command. */
-  command: string;
-  fields: Record<string, unknown>;
-  /** A matcher keeps some of the event's occurrences from this hook. */
-  narrowed: boolean;
-}
 
 /** Every hook in a settings file, anyone's, in order. Throws a `SettingsError` where we could not add ours safely. */
 export function findHooks(text: string, host: HostSettings): FoundHook[] {

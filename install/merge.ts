@@ -1,9 +1,8 @@
 import type { JSONPath } from "jsonc-parser";
-import { findHooks, type FoundHook } from "./find_hooks.ts";
-import type { Entry, HostSettings } from "../lib/model/host_settings.ts";
+import { findHooks } from "./find_hooks.ts";
+import type { Entry, FoundHook, HostSettings, IsOurs } from "../lib/model/host_settings.ts";
 import { isBare, nodeAt, pushItem, remove, setKey, withRoot } from "./json_edit.ts";
 import { members } from "./json_tree.ts";
-import type { IsOurs } from "./ownership.ts";
 
 /** How our hooks in a file differ from the ones that `install` writes. */
 export interface Difference {

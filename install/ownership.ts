@@ -1,8 +1,7 @@
 import { isAbsolute } from "node:path";
 import { realPath } from "../lib/base/project_root.ts";
+import type { IsOurs } from "../lib/model/host_settings.ts";
 import { wordsOf } from "./command_line.ts";
-
-export type IsOurs = (command: string) => boolean;
 
 /**
  * A command is ours when we wrote it (`written`), or when it is nothing but `<program> hook <host>` and the program

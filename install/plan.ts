@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Receipt, Target } from "../lib/model/host_settings.ts";
 import { withHooks, withoutHooks } from "./merge.ts";
-import { backUp, type Receipt, saveReceipt } from "./receipt.ts";
+import { backUp, saveReceipt } from "./receipt.ts";
 import { readSettings, writeAtomically } from "./settings_file.ts";
-import type { Target } from "./target.ts";
 
 export interface Plan {
   /** Undefined for no file. */

@@ -4,21 +4,15 @@ import * as v from "valibot";
 import { messageOf } from "../lib/base/errors.ts";
 import { type Env, stateDir } from "../lib/base/paths.ts";
 import { sha256 } from "../lib/base/sha256.ts";
+import type { Receipt } from "../lib/model/host_settings.ts";
 import { writeAtomically } from "./settings_file.ts";
 
-const schema = v.object({
-  /** Every command that we wrote into the file: a renamed binary is known by nothing else. */
+const schema: v.GenericSchema<Receipt> = v.object({
   commands: v.array(v.string()),
-  /** The file without our hooks. Absent when there was no file. */
   original: v.optional(v.string()),
-  /** The file as we left it. Absent after an uninstall. */
   installed: v.optional(v.string()),
-  /** The outermost folder that we made for the file. */
   madeDir: v.optional(v.string()),
 });
-
-/** What an install remembers of a settings file, so that an uninstall can give back its very bytes. */
-export type Receipt = v.InferOutput<typeof schema>;
 
 /** A lost or damaged receipt is an empty one: our hooks can still be removed one by one. */
 export function readReceipt(folder: string): Receipt {

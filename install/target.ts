@@ -3,28 +3,13 @@ import { join } from "node:path";
 import type { Env } from "../lib/base/paths.ts";
 import { projectRoot } from "../lib/base/project_root.ts";
 import { commandLine, wordsOf } from "./command_line.ts";
-import type { FoundHook } from "./find_hooks.ts";
-import type { HostSettings, Scope } from "../lib/model/host_settings.ts";
+import type { HostSettings, Scope, Target } from "../lib/model/host_settings.ts";
 import { onPath } from "../lib/base/on_path.ts";
-import { launcher } from "./launcher.ts";
+import { launcher } from "../lib/base/launcher.ts";
 import { ourHooks } from "./merge.ts";
-import { type IsOurs, ownership } from "./ownership.ts";
-import { backupFolder, readReceipt, type Receipt } from "./receipt.ts";
+import { ownership } from "./ownership.ts";
+import { backupFolder, readReceipt } from "./receipt.ts";
 import { linkTarget, readSettings } from "./settings_file.ts";
-
-/** A host's settings file as it is now, and the command that belongs in it. */
-export interface Target {
-  host: HostSettings;
-  /** With links resolved. */
-  file: string;
-  /** Undefined when there is no file. */
-  text: string | undefined;
-  backups: string;
-  receipt: Receipt;
-  command: string;
-  isOurs: IsOurs;
-  ours: FoundHook[];
-}
 
 export function isPresent(host: HostSettings, env: Env): boolean {
   return existsSync(host.userDir(env)) || host.programs.some((program) => onPath(program, env).length > 0);

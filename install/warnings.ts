@@ -1,9 +1,8 @@
 import { type ParseError, parseTree } from "jsonc-parser";
 import { oneLine } from "../lib/base/printable.ts";
 import { count, someOf } from "../lib/base/wording.ts";
-import type { HostSettings } from "../lib/model/host_settings.ts";
+import type { HostSettings, Target } from "../lib/model/host_settings.ts";
 import { movedHooks } from "./merge.ts";
-import type { Target } from "./target.ts";
 
 /** What `text` holds that we keep, but that makes the host ignore the whole file. */
 export function unreadableWarning(text: string, { title, reads }: HostSettings): string | undefined {

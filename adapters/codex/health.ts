@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import * as v from "valibot";
 import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
-import type { FoundHook } from "../../install/find_hooks.ts";
+import type { FoundHook } from "../../lib/model/host_settings.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { realPath } from "../../lib/base/project_root.ts";
 import { sha256 } from "../../lib/base/sha256.ts";

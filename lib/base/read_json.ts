@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import { isRecord } from "../config/read_file.ts";
+import { isRecord } from "./is_record.ts";
 import { headOf } from "./json_lines.ts";
 
 const MAX_BYTES = 4 * 1024 * 1024;

@@ -4,10 +4,10 @@ import type { Arguments, Flag } from "./command.ts";
 import { paint, print, printError } from "./output.ts";
 import { codeOf, messageOf } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
-import type { HostSettings, Scope } from "../model/host_settings.ts";
+import type { HostSettings, Scope, Target } from "../model/host_settings.ts";
 import { applyPlan, type Plan } from "../../install/plan.ts";
 import { checkWritable } from "../../install/settings_file.ts";
-import { readTarget, settingsPath, type Target } from "../../install/target.ts";
+import { readTarget, settingsPath } from "../../install/target.ts";
 import { movedWarning } from "../../install/warnings.ts";
 
 export type NamedHost = [name: string, host: HostSettings];

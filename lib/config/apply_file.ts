@@ -1,6 +1,7 @@
+import { isRecord } from "../base/is_record.ts";
 import type { Config } from "./config.ts";
 import type { LoadedConfig } from "./load.ts";
-import { isRecord, readConfigFile } from "./read_file.ts";
+import { readConfigFile } from "./read_file.ts";
 
 const GUARD_STRICTNESS: readonly unknown[] = ["off", "observe", "block"];
 /** A project's file comes with a clone, so it may not loosen the guard or make us run anything. */

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import * as v from "valibot";
 import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/decode.ts";
+import { isRecord } from "../base/is_record.ts";
 import { type ConfigFile, configFileSchema } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;
@@ -61,8 +62,4 @@ function unknownKeys(given: unknown, kept: unknown, prefix = ""): string[] {
   return Object.entries(given).flatMap(([key, value]) =>
     Object.hasOwn(kept, key) ? unknownKeys(value, Reflect.get(kept, key), `${prefix}${key}.`) : [prefix + key]
   );
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,5 @@
 import type { Env } from "../base/paths.ts";
-import type { Scope } from "./host_settings.ts";
-import type { Target } from "../../install/target.ts";
+import type { Scope, Target } from "./host_settings.ts";
 
 export interface Finding {
   name: string;

@@ -1,7 +1,8 @@
 import type { Env } from "../base/paths.ts";
-import type { Shell } from "../../install/command_line.ts";
 
 export type Scope = "user" | "project";
+
+export type Shell = "sh" | "powershell" | "sh-or-powershell";
 
 /** The fields of one hook, in the host's own names and units. */
 export type Entry = { command: string } & Record<string, string | number | boolean>;
@@ -32,4 +33,44 @@ export interface HostSettings {
   /** Whether `auto` blocks a stop in this host's interactive sessions. */
   autoBlocks: boolean;
   stepLeft(scope: Scope): string;
+}
+
+/** One hook in a settings file, anyone's. */
+export interface FoundHook {
+  event: string;
+  /** `["hooks", event, group, "hooks", index]`, or `["hooks", event, index]` in a flat file. */
+  path: (string | number)[];
+  /** Empty for a hook that runs no command. */
+  command: string;
+  fields: Record<string, unknown>;
+  /** A matcher keeps some of the event's occurrences from this hook. */
+  narrowed: boolean;
+}
+
+export type IsOurs = (command: string) => boolean;
+
+/** What an install remembers of a settings file, so that an uninstall can give back its very bytes. */
+export interface Receipt {
+  /** Every command that we wrote into the file: a renamed binary is known by nothing else. */
+  commands: string[];
+  /** The file without our hooks. Absent when there was no file. */
+  original?: string;
+  /** The file as we left it. Absent after an uninstall. */
+  installed?: string;
+  /** The outermost folder that we made for the file. */
+  madeDir?: string;
+}
+
+/** A host's settings file as it is now, and the command that belongs in it. */
+export interface Target {
+  host: HostSettings;
+  /** With links resolved. */
+  file: string;
+  /** Undefined when there is no file. */
+  text: string | undefined;
+  backups: string;
+  receipt: Receipt;
+  command: string;
+  isOurs: IsOurs;
+  ours: FoundHook[];
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "../../config/read_file.ts";
+import { isRecord } from "../../base/is_record.ts";
 import { projectConfigFile, stateDir, userConfigFile } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { printable } from "../../base/printable.ts";

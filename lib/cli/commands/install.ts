@@ -1,9 +1,9 @@
 import { hosts } from "../../../adapters/hosts.ts";
 import { change, detail, editFlags, editHosts, headline, loadHosts, type NamedHost, scopeOf } from "../edit_hosts.ts";
-import type { Scope } from "../../model/host_settings.ts";
+import type { Scope, Target } from "../../model/host_settings.ts";
 import { compare } from "../../../install/merge.ts";
 import { planInstall } from "../../../install/plan.ts";
-import { isPresent, type Target } from "../../../install/target.ts";
+import { isPresent } from "../../../install/target.ts";
 import { unreadableWarning } from "../../../install/warnings.ts";
 import { userConfigFile } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";

@@ -1,6 +1,6 @@
 import { change, editFlags, editHosts, headline, loadHosts, scopeOf } from "../edit_hosts.ts";
 import { planUninstall } from "../../../install/plan.ts";
-import type { Target } from "../../../install/target.ts";
+import type { Target } from "../../model/host_settings.ts";
 import { count } from "../../base/wording.ts";
 import type { Arguments, Command, ExitCode } from "../command.ts";
 
