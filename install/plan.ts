@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { writeAtomically } from "../lib/base/atomic_write.ts";
 import type { Receipt, Target } from "../lib/model/host_settings.ts";
 import { withHooks, withoutHooks } from "./merge.ts";
 import { backUp, saveReceipt } from "./receipt.ts";
-import { readSettings, writeAtomically } from "./settings_file.ts";
+import { readSettings } from "./settings_file.ts";
 
 export interface Plan {
   /** Undefined for no file. */
@@ -41,7 +42,7 @@ export function applyPlan(target: Target, { text, receipt }: Plan): string | und
       rmSync(file);
     } else {
       mkdirSync(dirname(file), { recursive: true });
-      writeAtomically(file, text);
+      writeAtomically(file, text, { durable: true });
     }
   } catch (error) {
     saveReceipt(backups, target.receipt);

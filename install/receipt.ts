@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
+import { writeAtomically } from "../lib/base/atomic_write.ts";
 import { messageOf } from "../lib/base/errors.ts";
 import { type Env, stateDir } from "../lib/base/paths.ts";
 import { sha256 } from "../lib/base/sha256.ts";
 import type { Receipt } from "../lib/model/host_settings.ts";
-import { writeAtomically } from "./settings_file.ts";
 
 const schema: v.GenericSchema<Receipt> = v.object({
   commands: v.array(v.string()),
@@ -43,7 +43,7 @@ export function backupFolder(host: string, file: string, env: Env): string {
 function keep(path: string, text: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeAtomically(path, text, 0o600);
+    writeAtomically(path, text, { mode: 0o600, durable: true });
   } catch (error) {
     throw new Error(`no backup could be kept (${messageOf(error)}). Set HANDBACK_STATE_DIR to a writable folder`);
   }

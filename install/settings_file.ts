@@ -1,23 +1,12 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { codeOf } from "../lib/base/errors.ts";
-import { realPath } from "../lib/base/project_root.ts";
+import { dirname } from "node:path";
+import { statOf } from "../lib/base/disk.ts";
 import { SettingsError } from "./json_tree.ts";
-
-const MAX_LINKS = 40;
-
-/** Where a write to `path` lands, also through a link whose target does not exist yet. */
-export function linkTarget(path: string): string {
-  let target = realPath(path);
-  for (let links = 0; fs.lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink(); links++) {
-    if (links === MAX_LINKS) throw new Error("its symbolic links form a loop. Point it at a file");
-    target = realPath(resolve(dirname(target), fs.readlinkSync(target)));
-  }
-  return target;
-}
 
 /** The file's text with its BOM, or undefined when there is no file. Refuses bytes that would not survive an edit. */
 export function readSettings(file: string): string | undefined {
+  // `file` is a real path, so only a loop is still a link.
+  if (statOf(file)?.isSymbolicLink()) throw new Error("its symbolic links form a loop. Point it at a file");
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("it is not a regular file. Move it away");
@@ -40,29 +29,6 @@ export function checkWritable(file: string): void {
   let dir = dirname(file);
   while (!fs.existsSync(dir) && dirname(dir) !== dir) dir = dirname(dir);
   if (!canWrite(dir)) throw new Error(`its folder ${dir} is read-only. ${fix}`);
-}
-
-/** Readers see the old text or the new, never a part. An existing file keeps its mode and owner. */
-export function writeAtomically(file: string, text: string, modeIfNew = 0o666): void {
-  const old = fs.statSync(file, { throwIfNoEntry: false });
-  const fresh = join(dirname(file), `.${basename(file)}.handback-${process.pid}`);
-  try {
-    fs.writeFileSync(fresh, text, { mode: old ? 0o600 : modeIfNew, flag: "wx", flush: true });
-    if (old) copyAccess(old, fresh);
-    fs.renameSync(fresh, file);
-  } finally {
-    fs.rmSync(fresh, { force: true });
-  }
-}
-
-function copyAccess({ uid, gid, mode }: fs.Stats, file: string): void {
-  try {
-    if (process.platform !== "win32") fs.chownSync(file, uid, gid);
-  } catch (error) {
-    // Only root may give a file away.
-    if (codeOf(error) !== "EPERM") throw error;
-  }
-  fs.chmodSync(file, mode & 0o7777);
 }
 
 function canWrite(path: string): boolean {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../lib/base/paths.ts";
-import { projectRoot } from "../lib/base/project_root.ts";
+import { projectRoot, realPath } from "../lib/base/project_root.ts";
 import { commandLine, wordsOf } from "./command_line.ts";
 import type { HostSettings, Scope, Target } from "../lib/model/host_settings.ts";
 import { onPath } from "../lib/base/on_path.ts";
@@ -9,7 +9,7 @@ import { launcher } from "../lib/base/launcher.ts";
 import { ourHooks } from "./merge.ts";
 import { ownership } from "./ownership.ts";
 import { backupFolder, readReceipt } from "./receipt.ts";
-import { linkTarget, readSettings } from "./settings_file.ts";
+import { readSettings } from "./settings_file.ts";
 
 export function isPresent(host: HostSettings, env: Env): boolean {
   return existsSync(host.userDir(env)) || host.programs.some((program) => onPath(program, env).length > 0);
@@ -21,7 +21,7 @@ export function settingsPath(host: HostSettings, scope: Scope, cwd: string, env:
 
 /** Reads, and writes nothing. Throws when the file cannot be edited safely. */
 export function readTarget(name: string, host: HostSettings, path: string, env: Env): Target {
-  const file = linkTarget(path);
+  const file = realPath(path);
   const text = readSettings(file);
   const backups = backupFolder(name, file, env);
   const receipt = readReceipt(backups);

@@ -1,5 +1,9 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { statOf } from "./disk.ts";
+
+/** As many as Linux follows. */
+const MAX_LINKS = 40;
 
 /** The git top level of `dir`, else `dir` itself. Symlinks are resolved. Starts no process. */
 export function projectRoot(dir: string): string {
@@ -14,16 +18,19 @@ export function gitTopLevel(dir: string): string | undefined {
   }
 }
 
-/** Resolves symlinks in as much of `path` as exists. */
+/**
+ * Where a write to `path` would land: every symlink is followed, also one whose target does not exist yet. Never
+ * throws. Links that form a loop are left as they are.
+ */
 export function realPath(path: string): string {
-  let existing = resolve(path);
-  let rest = "";
-  while (!existsSync(existing) && dirname(existing) !== existing) {
-    rest = join(basename(existing), rest);
-    existing = dirname(existing);
-  }
+  let [head, rest] = [resolve(path), ""];
   try {
-    return join(realpathSync.native(existing), rest);
+    for (let links = 0; !existsSync(head) && dirname(head) !== head;) {
+      if (!statOf(head)?.isSymbolicLink()) [head, rest] = [dirname(head), join(basename(head), rest)];
+      else if (links++ < MAX_LINKS) head = resolve(realpathSync.native(dirname(head)), readlinkSync(head));
+      else return join(realpathSync.native(dirname(head)), basename(head), rest);
+    }
+    return join(realpathSync.native(head), rest);
   } catch {
     return resolve(path);
   }

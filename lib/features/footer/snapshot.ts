@@ -1,14 +1,14 @@
 // A host's sandbox may keep `status` from opening the store, so the hook leaves the footer in a plain file.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeAtomically } from "../../base/atomic_write.ts";
 import { sha256 } from "../../base/sha256.ts";
 import type { Footer } from "./footer.ts";
 
 export function writeSnapshot(stateDir: string, footer: Footer): void {
   const file = fileFor(stateDir, footer.session);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(footer), { mode: 0o600 });
-  renameSync(`${file}.${process.pid}`, file);
+  writeAtomically(file, JSON.stringify(footer), { mode: 0o600 });
 }
 
 export function readSnapshot(stateDir: string, session: string): Footer | undefined {

@@ -1,4 +1,3 @@
-import { readlinkSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../../workspace/by_products.ts";
 import { belongsToProject } from "../../git/worktrees.ts";
@@ -17,7 +16,6 @@ import type { GuardEnv, Zone } from "./guard_env.ts";
 const GIT_BUDGET_MS = 8000;
 /** Past this many paths, one look at the whole repo is quicker than a run of git for each. */
 const MAX_ASKED_BY_NAME = 12;
-const MAX_LINK_HOPS = 8;
 const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
@@ -71,7 +69,7 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
   return {
     ...localShellEnv(env),
     root,
-    real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : followLinks(path)),
+    real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : realPath(path)),
     kind(path) {
       const stats = statOf(path);
       return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
@@ -94,13 +92,4 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
     isOwnWork: options.isOwnWork ?? (() => false),
     turnStartedAt: options.turnStartedAt ?? Infinity,
   };
-}
-
-/** As `realPath`, and through a link whose target does not exist yet: a write would create it. */
-function followLinks(path: string): string {
-  let real = realPath(path);
-  for (let hops = 0; hops < MAX_LINK_HOPS && statOf(real)?.isSymbolicLink(); hops++) {
-    real = realPath(resolve(dirname(real), readlinkSync(real)));
-  }
-  return real;
 }

@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../../base/errors.ts";
+import { writeAtomically } from "../../base/atomic_write.ts";
 
 export interface Signer {
   privateKey: KeyObject;
@@ -29,9 +29,9 @@ export function ensureSigner(stateDir: string): Signer {
   try {
     mkdirSync(stateDir, { recursive: true, mode: 0o700 });
     if (text !== undefined) renameSync(file, `${file}.damaged-${Date.now()}-${process.pid}`);
-    createOnce(file, `${fresh}\n`);
+    writeAtomically(file, `${fresh}\n`, { mode: 0o600, durable: true, exclusive: true });
   } catch {
-    // Verification reports the change of key.
+    // Another process was first, or else verification reports the change of key.
   }
   return readSigner(stateDir) ?? parseSigner(fresh)!;
 }
@@ -76,18 +76,4 @@ function parseSigner(text: string): Signer | undefined {
 
 function toHex(publicKey: KeyObject): string {
   return Buffer.from(publicKey.export({ format: "jwk" }).x!, "base64url").toString("hex");
-}
-
-/** Of several processes one wins, and none sees half a file. */
-function createOnce(file: string, text: string): void {
-  const draft = `${file}.new-${process.pid}`;
-  try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    linkSync(draft, file);
-  } catch (error) {
-    // Some file systems have no hard links.
-    if (codeOf(error) !== "EEXIST" && !existsSync(file)) writeFileSync(file, text, { mode: 0o600, flag: "wx" });
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }
