@@ -1,23 +1,19 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node } from "jsonc-parser";
+import { parseJsoncTree } from "../lib/base/jsonc.ts";
+import { causeOf, positionIn } from "../lib/base/jsonc_error.ts";
 import { oneLine } from "../lib/base/printable.ts";
 
 /** A fault at a place in a settings file. */
 export class SettingsError extends Error {
   constructor(text: string, offset: number, cause: string) {
-    const lines = text.slice(0, offset).replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
-    super(`line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${cause}`);
+    super(`${positionIn(text, offset)}: ${cause}`);
   }
 }
 
 /** The top-level object, with offsets into `text`; undefined when there are only blanks and comments. */
 export function jsonTree(text: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\ufeff/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
-    throw new SettingsError(text, error.offset, `this is not valid JSON (${cause}). Correct it`);
-  }
+  const { value: root, error } = parseJsoncTree(text);
+  if (error) throw new SettingsError(text, error.offset, `this is not valid JSON (${causeOf(error)}). Correct it`);
   if (!root) return undefined;
   expectType(text, root, "object", "the file's content");
   refuseDuplicateKeys(text, root);

@@ -1,4 +1,4 @@
-import { type ParseError, parseTree } from "jsonc-parser";
+import { parseJsoncTree } from "../lib/base/jsonc.ts";
 import { oneLine } from "../lib/base/printable.ts";
 import { count, someOf } from "../lib/base/wording.ts";
 import type { HostSettings, Target } from "../lib/model/host_settings.ts";
@@ -6,15 +6,10 @@ import { movedHooks } from "./merge.ts";
 
 /** What `text` holds that we keep, but that makes the host ignore the whole file. */
 export function unreadableWarning(text: string, { title, reads }: HostSettings): string | undefined {
-  const fails = (disallowComments: boolean, allowTrailingComma: boolean): boolean => {
-    const errors: ParseError[] = [];
-    parseTree(text.replace(/^\ufeff/, ""), errors, { disallowComments, allowTrailingComma });
-    return errors.length > 0;
-  };
   const found = [
     !reads.bom && text.startsWith("\ufeff") && "byte order mark (BOM)",
-    !reads.comments && fails(true, true) && "comments",
-    !reads.trailingCommas && fails(false, false) && "trailing commas",
+    !reads.comments && parseJsoncTree(text, { comments: false, trailingCommas: true }).error && "comments",
+    !reads.trailingCommas && parseJsoncTree(text, { comments: true, trailingCommas: false }).error && "trailing commas",
   ].filter(Boolean);
   if (found.length === 0) return undefined;
   return `${title} cannot read this file, and runs none of its hooks, until you remove its ${found.join(" and ")}.`;

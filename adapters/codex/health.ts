@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import * as v from "valibot";
@@ -6,6 +5,7 @@ import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../
 import type { FoundHook } from "../../lib/model/host_settings.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { realPath } from "../../lib/base/project_root.ts";
+import { readText } from "../../lib/base/read_text.ts";
 import { sha256 } from "../../lib/base/sha256.ts";
 import { count } from "../../lib/base/wording.ts";
 import { lenient, optionalText } from "../common/payload.ts";
@@ -21,6 +21,7 @@ const configSchema = v.object({
 });
 type CodexConfig = v.InferOutput<typeof configSchema>;
 
+const MAX_CONFIG_BYTES = 4 * 1024 * 1024;
 const TRUST_THEM = "Open Codex, type /hooks and trust the handback hooks.";
 
 export const health: HostHealth = {
@@ -125,7 +126,7 @@ function configFile({ env }: Site): string {
 /** The config, or why it cannot be read. */
 function readConfig(site: Site): CodexConfig | string {
   try {
-    return v.parse(configSchema, existsSync(configFile(site)) ? parse(readFileSync(configFile(site), "utf8")) : {});
+    return v.parse(configSchema, parse(readText(configFile(site), MAX_CONFIG_BYTES) ?? ""));
   } catch (error) {
     return messageOf(error);
   }

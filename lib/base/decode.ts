@@ -1,8 +1,13 @@
-/** Reads UTF-8, and the UTF-16 that Windows PowerShell writes, without the byte order mark. */
-export function decodeText(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff && bytes.length % 2 === 0) {
-    return Buffer.from(bytes).swap16().toString("utf16le", 2);
-  }
-  return bytes.toString("utf8", bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0);
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+
+/** For the bytes that begin with `start`: UTF-8, or the UTF-16 that a byte order mark names, as PowerShell writes. */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  // The library's own decoder would add 0.6 ms to every hook.
+  return new TextDecoder(getBOMEncoding(start) ?? "utf-8");
+}
+
+/** The text, without byte order marks. PowerShell can pipe two. */
+export function decodeText(bytes: Uint8Array): string {
+  const text = decoderFor(bytes).decode(bytes);
+  return text.startsWith("\ufeff") ? text.replace(/^\ufeff+/, "") : text;
 }

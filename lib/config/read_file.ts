@@ -1,13 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
 import * as v from "valibot";
 import { messageOf } from "../base/errors.ts";
-import { decodeText } from "../base/decode.ts";
 import { isRecord } from "../base/is_record.ts";
+import { parseJsonc } from "../base/jsonc.ts";
+import { readText } from "../base/read_text.ts";
 import { type ConfigFile, configFileSchema } from "./schema.ts";
 
 const MAX_BYTES = 256 * 1024;
-/** What is never closed is matched too, and kept: else each later opening would be read to the end again. */
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/[^\r\n]*|\/\*[^]*?\*\/|(\/\*[^]*)/g;
 
 export interface ReadResult {
   values: ConfigFile;
@@ -17,7 +15,7 @@ export interface ReadResult {
 /** Never throws: a broken file gives no values and a warning that says how to mend it. */
 export async function readConfigFile(file: string): Promise<ReadResult> {
   try {
-    const raw = await parseJsonc(readText(file));
+    const raw = await parseObject(readText(file, MAX_BYTES) ?? "");
     const result = v.safeParse(configFileSchema, raw);
     if (!result.success) throw new Error(describeIssue(result.issues[0]));
     const unknown = unknownKeys(raw, result.output);
@@ -30,21 +28,11 @@ export async function readConfigFile(file: string): Promise<ReadResult> {
   }
 }
 
-function readText(file: string): string {
-  const stats = statSync(file);
-  // A cloned project could link its config to a pipe or a device, and reading that would never end.
-  if (!stats.isFile()) throw new Error("it is not a regular file");
-  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KB`);
-  return decodeText(readFileSync(file));
-}
-
-async function parseJsonc(text: string): Promise<unknown> {
-  let value: unknown;
-  try {
-    // Loading the real parser costs a fifth of a hook's time, so plain comments do without it.
-    value = JSON.parse(text.replace(STRING_OR_COMMENT, "$1$2 ").trim() || "{}");
-  } catch {
-    value = (await import("./parse_jsonc.ts")).parseJsonc(text);
+async function parseObject(text: string): Promise<Record<string, unknown>> {
+  const { value = {}, error } = parseJsonc(text);
+  if (error) {
+    const { causeOf, positionIn } = await import("../base/jsonc_error.ts");
+    throw new Error(`${causeOf(error)} at ${positionIn(text, error.offset)}`);
   }
   if (!isRecord(value)) throw new Error("it must hold one object, { … }");
   return value;

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { entriesIn } from "../base/disk.ts";
 import { type Env, homeDir } from "../base/paths.ts";
 import { gitTopLevel } from "../base/project_root.ts";
-import { decodeText } from "../base/decode.ts";
+import { readText } from "../base/read_text.ts";
 import type { ShellEnv } from "./model.ts";
 
 const MAX_FILE_BYTES = 512 * 1024;
@@ -14,9 +14,7 @@ export function localShellEnv(env: Env): ShellEnv {
 
 function read(path: string): string | undefined {
   try {
-    // Opening a pipe or a device could hang the hook.
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? decodeText(readFileSync(path)) : undefined;
+    return readText(path, MAX_FILE_BYTES);
   } catch {
     return undefined;
   }

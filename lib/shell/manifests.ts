@@ -1,8 +1,7 @@
 import { dirname, join } from "node:path";
+import { isRecord } from "../base/is_record.ts";
+import { parseJsonc } from "../base/jsonc.ts";
 import type { ShellEnv } from "./model.ts";
-
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
-const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
 
 /** The nearest readable file with one of these names, in `dir` or above it. */
 export function nearestFile(
@@ -22,10 +21,8 @@ export function nearestFile(
 /** The object under `key` in a JSON text that may have comments. Empty when there is none, or the text is broken. */
 export function tableIn(text: string | undefined, key: string): Readonly<Record<string, unknown>> {
   try {
-    // jsonc-parser would cost every hook its load time, and positions are of no use here.
-    const table: unknown = JSON.parse(
-      (text ?? "{}").replace(STRING_OR_COMMENT, "$1").replace(STRING_OR_LAST_COMMA, "$1"),
-    )[key];
+    const { value, error } = parseJsonc(text ?? "");
+    const table = !error && isRecord(value) ? value[key] : undefined;
     return Object.assign(Object.create(null), typeof table === "object" ? table : {});
   } catch {
     return Object.create(null);

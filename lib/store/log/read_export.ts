@@ -1,4 +1,5 @@
 import { closeSync, openSync } from "node:fs";
+import { decoderFor } from "../../base/decode.ts";
 import { readChunk } from "../../base/stdio.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -13,7 +14,7 @@ export function* exportedLines(file: string): Generator<string> {
     let decoder: TextDecoder | undefined;
     let rest = "";
     for (let size = readChunk(fd, chunk); size > 0 && rest.length < MAX_LINE_CHARS; size = readChunk(fd, chunk)) {
-      decoder ??= new TextDecoder(chunk[0] === 0xff ? "utf-16le" : chunk[0] === 0xfe ? "utf-16be" : "utf-8");
+      decoder ??= decoderFor(chunk.subarray(0, size));
       const lines = decoder.decode(chunk.subarray(0, size), { stream: true }).split("\n");
       lines[0] = rest + lines[0];
       rest = lines.pop()!;
