@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { entriesIn } from "../base/disk.ts";
+import { generatedFolders } from "../base/generated_folders.ts";
 
 const MAX_WALKED_ENTRIES = 5000;
 
-/** With no git to say what is ignored, these stand in: hidden folders, and what package managers and builds fill. */
-const SKIPPED = /^(?:\..*|node_modules|__pycache__|venv|target|dist|build|coverage|vendor)$/;
+/** With no git to say what is ignored, these and the hidden folders stand in. */
+const GENERATED = generatedFolders("cache", "toolOutput", "compilerOutput", "build", "vendored");
 
 /** The files of a folder that is no git repo, or undefined when it has too many. Repos inside it are left to git. */
 export function walkFolder(root: string): string[] | undefined {
@@ -17,7 +18,9 @@ export function walkFolder(root: string): string[] | undefined {
     if (folder !== "" && entries.some(({ name }) => name === ".git")) continue;
     for (const entry of entries) {
       if (!entry.isDirectory()) files.push(folder + entry.name);
-      else if (!SKIPPED.test(entry.name)) folders.push(`${folder}${entry.name}/`);
+      else if (!entry.name.startsWith(".") && !GENERATED.test(`${entry.name}/`)) {
+        folders.push(`${folder}${entry.name}/`);
+      }
     }
   }
   return files;

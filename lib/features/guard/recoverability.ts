@@ -1,8 +1,8 @@
 // What a name says about whether a file could be had again. Git's knowledge comes first; this covers the rest.
+import { generatedFolders } from "../../base/generated_folders.ts";
 import { isByProduct } from "../../workspace/by_products.ts";
 
-const REBUILT_FOLDER =
-  /(?:^|\/)(?:node_modules|bower_components|dist|build|_build|out|target|obj|coverage|htmlcov|\.?venv|__pycache__|[^/]+\.egg-info|\.(?:next|nuxt|turbo|cache|parcel-cache|svelte-kit|vite|angular|gradle|tox|nox|nyc_output|terraform|dart_tool|(?:pytest|mypy|ruff)_cache)|cmake-build-[^/]+|DerivedData|Pods|test-results|playwright-report|te?mp|cache)(?:\/|$)/;
+const REBUILT_FOLDER = generatedFolders("cache", "toolOutput", "build", "maybeOutput");
 const LITTER =
   /(?:\.(?:py[co]|o|class|log|tmp|temp|pid|swp|bak|orig|rej|tsbuildinfo|prof)|~|(?:^|\/)(?:\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|\.eslintcache|package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml))$/;
 const PRECIOUS_FILE =
@@ -15,12 +15,13 @@ const TEST_DATA = /(?:^|\/)(?:[^/]*[._-])?test(?:ing)?(?:[._-][^/]*)?\.(?:sqlite
 
 /** Build output, caches and litter. `path` is relative to its project and written with `/`. */
 export function isDisposable(path: string): boolean {
-  return REBUILT_FOLDER.test(path) || LITTER.test(path) || isByProduct(path, false);
+  return REBUILT_FOLDER.test(`${path}/`) || LITTER.test(path) || isByProduct(path, false);
 }
 
 /** `src/cache/lru.ts` is code, whatever its folder is called. */
 export function isCodeInDisguise(path: string): boolean {
-  return SOURCE_FOLDER.test(path) && !REBUILT_FOLDER.test(path.replace(SOURCE_FOLDER, "")) && !isByProduct(path, false);
+  return SOURCE_FOLDER.test(path) && !REBUILT_FOLDER.test(`${path.replace(SOURCE_FOLDER, "")}/`) &&
+    !isByProduct(path, false);
 }
 
 /** For a path that git ignores: secrets, local settings and data, which no build brings back. */

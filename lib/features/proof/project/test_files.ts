@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { generatedFolders } from "../../../base/generated_folders.ts";
 import type { ShellEnv } from "../../../shell/model.ts";
 
 const TEST_NAME =
@@ -6,8 +7,7 @@ const TEST_NAME =
 const TEST_DIR = /(?:^|\/)(?:tests?|specs?|__tests__|e2e|androidTest|[\w.]+\.Tests?)\//i;
 const SOURCE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|java|kts?|scala|groovy|clj[cs]?|cs|fs|rb|php|exs?|erl|gleam|swift|dart|c|cc|cpp|cxx|hs|ml|zig|lua|pl|t|r|jl|sh|bats|ps1|feature|sol|cr|nim)$/i;
-const NOT_OURS =
-  /^(?:\..*|node_modules|vendor|target|dist|build|_build|deps|venv|env|site-packages|__pycache__|obj)\/$/;
+const GENERATED = generatedFolders("cache", "toolOutput", "compilerOutput", "build", "vendored", "maybeVendored");
 const MAX_DIRS = 400;
 
 /** Whether a path, with forward slashes, is named or placed as test code is. */
@@ -25,7 +25,7 @@ export function filesUnder(root: string, shellEnv: ShellEnv): { files: string[];
   for (let next = 0; next < dirs.length && next < MAX_DIRS; next++) {
     for (const name of shellEnv.list(join(root, dirs[next]!))) {
       if (!name.endsWith("/")) files.push(dirs[next] + name);
-      else if (!NOT_OURS.test(name)) dirs.push(dirs[next] + name);
+      else if (!name.startsWith(".") && !GENERATED.test(name)) dirs.push(dirs[next] + name);
     }
   }
   return { files, complete: dirs.length <= MAX_DIRS };
