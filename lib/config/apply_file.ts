@@ -20,6 +20,8 @@ export async function applyFile(loaded: LoadedConfig, file: string, scope: "user
   loaded.warnings.push(...warnings);
 
   const set = (target: object, name: string, key: string, value: unknown): void => {
+    // A copy of the defaults in a project needs no warning, and must not empty the user's lists.
+    if (scope === "project" && USER_ONLY.includes(key) && Array.isArray(value) && value.length === 0) return;
     if (scope === "project" && !projectMaySet(key, value, loaded.config)) {
       loaded.warnings.push(`${file}: a project may not set ${key} this way. Put it in your own config.`);
       return;
@@ -40,5 +42,5 @@ export async function applyFile(loaded: LoadedConfig, file: string, scope: "user
 function projectMaySet(key: string, value: unknown, current: Config): boolean {
   if (key === "notify") return typeof value === "string";
   if (key === "guard.mode") return GUARD_STRICTNESS.indexOf(value) >= GUARD_STRICTNESS.indexOf(current.guard.mode);
-  return !USER_ONLY.includes(key) || (Array.isArray(value) && value.length === 0);
+  return !USER_ONLY.includes(key);
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { messageOf } from "../base/errors.ts";
 import { type Env, projectConfigFile, userConfigFile } from "../base/paths.ts";
 import { type Config, defaultConfig } from "./config.ts";
 import { disabledParts, PARTS } from "./disabled.ts";
@@ -13,8 +14,13 @@ export interface LoadedConfig {
 /** Defaults, then the user's file, then the project's, then HANDBACK_DISABLE. Never throws. */
 export async function loadConfig(root: string, env: Env): Promise<LoadedConfig> {
   const loaded: LoadedConfig = { config: defaultConfig(), sources: {}, warnings: [] };
-  for (const [file, scope] of [[userConfigFile(env), "user"], [projectConfigFile(root), "project"]] as const) {
-    if (existsSync(file)) await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+  for (const scope of ["user", "project"] as const) {
+    try {
+      const file = scope === "user" ? userConfigFile(env) : projectConfigFile(root);
+      if (existsSync(file)) await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+    } catch (error) {
+      loaded.warnings.push(`The ${scope} config is ignored: ${messageOf(error)}. Run \`handback doctor\`.`);
+    }
   }
   applyDisabled(loaded, env);
   return loaded;

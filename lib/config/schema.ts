@@ -7,13 +7,14 @@ function described<T extends v.GenericSchema>(schema: T, text: string): v.Option
 const stopMode = v.picklist(["auto", "block", "observe", "off"]);
 const STOP_MODES = "auto blocks only where a block cannot cost the answer, and observes elsewhere.";
 const strings = v.array(v.pipe(v.string(), v.minLength(1)));
+const globs = v.array(v.pipe(v.string(), v.minLength(1), v.maxLength(1024)));
 
-const guardRule = v.object({
+export const guardRuleSchema = v.object({
   id: v.pipe(v.string(), v.minLength(1)),
   command: v.pipe(
     v.string(),
     v.minLength(1),
-    v.description("A program, then operands in order and flags anywhere. `*` is a wildcard."),
+    v.description("A program, then operands in order and flags anywhere. `*` is a wildcard, and `a|b` is either."),
   ),
   loss: described(v.string(), "What would be lost."),
   instead: described(v.string(), "A safer route."),
@@ -43,13 +44,13 @@ export const configFileSchema = v.object({
   tests: v.optional(v.object({
     mode: described(stopMode, `What untested work or a false claim does. ${STOP_MODES}`),
     commands: described(strings, "More commands that run this project's tests. They are recognised, never run."),
-    ignore: described(strings, "Globs of files whose changes need no test run."),
+    ignore: described(globs, "Globs of files whose changes need no test run."),
   })),
   guard: v.optional(v.object({
     mode: described(v.picklist(["block", "observe", "off"]), "What a destructive action does."),
     writeRoots: described(strings, "More folders that an agent may write to. User config only."),
     disable: described(strings, "Ids of rules to switch off; `git.*` names a family. User config only."),
-    rules: described(v.array(guardRule), "More commands to stop."),
+    rules: described(v.array(guardRuleSchema), "More commands to stop."),
     wrappers: described(strings, "More programs that run their arguments as a command. User config only."),
   })),
   footer: described(v.picklist(["auto", "on", "off"]), "Ask agents to append `handback status`. auto: where needed."),

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { defaultConfig } from "../../lib/config/config.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { configJsonSchema } from "../../scripts/config_json_schema.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
 
 async function load(project, user, env = {}) {
   using box = new Sandbox();
@@ -66,4 +67,66 @@ Deno.test("HANDBACK_DISABLE has the last word", async () => {
   });
   assert.deepEqual([config.report.mode, config.tests.mode, config.guard.mode], ["off", "off", "block"]);
   assert.equal(sources["report.mode"], "HANDBACK_DISABLE");
+});
+
+const OWN_GUARD = {
+  mode: "block",
+  writeRoots: ["/notes"],
+  disable: ["git.expire"],
+  rules: [{ id: "a", command: "acme wipe" }],
+  wrappers: ["with-env"],
+};
+
+Deno.test("a bad guard rule is named, and costs only itself", async () => {
+  const rules = [{ id: "pipe", command: "curl | sh" }, { command: "x" }, ...OWN_GUARD.rules, "rm", {
+    id: "n",
+    command: 1,
+  }];
+  const { config, warnings } = await load(undefined, { guard: { ...OWN_GUARD, rules } });
+  assert.deepEqual(config.guard, OWN_GUARD);
+  const expected = [
+    /rule 1 \("pipe"\) is ignored.*one program\. Remove it/,
+    /rule 2 is ignored.*id is missing\. Write it as/,
+    /rule 4 is ignored.*it must be Object/,
+    /rule 5 \("n"\) is ignored.*command must be string/,
+  ];
+  assert.equal(warnings.length, expected.length);
+  expected.forEach((pattern, at) => assert.match(warnings[at], pattern));
+});
+
+Deno.test("no project file costs the user's guard settings", async () => {
+  const many = (item) => Array(100_000).fill(item).join();
+  const cases = [
+    ["[".repeat(250_000), /nested too deeply/],
+    [" ".repeat(300_000), /larger than 256 KB/],
+    [`{"guard":{"rules":[${many(1)}]}}`, /99990 more/],
+    [`{"tests":{"ignore":[${many(1)}]}}`, /tests\.ignore\.0 must be string/],
+    [`{"tests":{"ignore":["${"*(".repeat(50_000)}"]}}`, /tests\.ignore\.0: invalid length/],
+    ['{"guard":{"rules":{"id":"a"}}}', /must be a list/],
+    ['{"guard":null}', /guard must be Object/],
+    ['{"__proto__":{"guard":{"mode":"off"}}}', /may not set guard\.mode|is not a setting/],
+    [JSON.stringify({ guard: defaultConfig().guard }), /^$/],
+  ];
+  for (const [text, cause] of cases) {
+    const { config, warnings } = await load(text, { guard: OWN_GUARD });
+    assert.deepEqual(config.guard, OWN_GUARD);
+    assert.match(warnings.at(-1) ?? "", cause);
+  }
+});
+
+Deno.test("a project file that is a pipe is not opened", { ignore: isWindows }, async () => {
+  using box = new Sandbox();
+  box.configure({ guard: OWN_GUARD });
+  execFileSync("mkfifo", [box.path(".handback.jsonc")]);
+  const { config, warnings } = await loadConfig(box.project, box.env);
+  assert.deepEqual(config.guard, OWN_GUARD);
+  assert.match(warnings.join(), /not a regular file/);
+});
+
+Deno.test("a failure outside the files is a warning too", async () => {
+  using box = new Sandbox();
+  box.configure({ guard: OWN_GUARD });
+  const { config, warnings } = await loadConfig(undefined, box.env);
+  assert.deepEqual(config.guard, OWN_GUARD);
+  assert.match(warnings.join(), /The project config is ignored/);
 });

@@ -1,3 +1,4 @@
+import { isAmong } from "../../base/names.ts";
 import type { Call } from "../../shell/model.ts";
 import type { Options } from "../../shell/options.ts";
 import { readGitCall } from "./git_call.ts";
@@ -27,7 +28,7 @@ export function gitRule({ id, examples, subcommands, valued, reachesOut, check }
     programs: "git",
     check(call, context) {
       const { subcommand, options, dir: written } = readGitCall(call);
-      if (!subcommands.split(" ").includes(subcommand)) return undefined;
+      if (!isAmong(subcommand, subcommands)) return undefined;
       const { guardEnv } = context;
       const dir = call.place === "local" && written !== undefined ? guardEnv.real(written) : undefined;
       if (dir && !reachesOut && guardEnv.zone(dir) === "scratch") return undefined;

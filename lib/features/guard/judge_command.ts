@@ -3,10 +3,11 @@ import { resolveScripts } from "../../shell/resolve_scripts.ts";
 import { type Call, type Script, shown, UNSET } from "../../shell/model.ts";
 import { messageOf } from "../../base/errors.ts";
 import { memo } from "../../base/memo.ts";
+import { isAmong } from "../../base/names.ts";
 import { oneLine } from "../../base/printable.ts";
 import { isDisabled } from "./disabled.ts";
 import type { GuardEnv } from "./guard_env.ts";
-import type { GuardFinding, Rule } from "./rule.ts";
+import type { GuardFinding } from "./rule.ts";
 import { builtInRules } from "./rules/all.ts";
 import { customRule } from "./rules/custom.ts";
 import { UNKNOWN_TARGET } from "./rules/files.ts";
@@ -29,7 +30,7 @@ export function judgeCommand(
   config: Config["guard"],
 ): GuardFinding[] {
   const rules = [...builtInRules, ...config.rules.map(customRule)].filter(({ id }) => !isDisabled(id, config));
-  const rulesFor = memo((program: string) => rules.filter((rule) => isAbout(rule, program)));
+  const rulesFor = memo((program: string) => rules.filter(({ programs }) => isAmong(program, programs)));
   const findings: GuardFinding[] = [];
   const earlier: Call[] = [];
   let budget = MAX_CALLS_BEHIND;
@@ -64,10 +65,4 @@ export function judgeCommand(
   }
   const unread = findings.length === 0 && problem && !isDisabled(UNREADABLE, config) && unreadHarm(text, problem);
   return unread ? [{ rule: UNREADABLE, ...unread }] : findings;
-}
-
-function isAbout({ programs }: Rule, program: string): boolean {
-  if (` ${programs} `.includes(` ${program} `) && program !== "") return true;
-  return programs.includes("*") &&
-    programs.split(" ").some((name) => name.endsWith("*") && program.startsWith(name.slice(0, -1)));
 }

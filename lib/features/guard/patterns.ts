@@ -1,3 +1,5 @@
+// Not picomatch: these patterns come from an agent's command, so they have unknown pieces, their `*` crosses `/`, and a
+// regex made from one can backtrack for longer than the host waits.
 import { UNKNOWN, UNSET } from "../../shell/model.ts";
 
 /** Whether `text` fits a shell pattern. A piece that we do not know fits anything. Linear in each: no backtracking. */

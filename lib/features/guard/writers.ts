@@ -1,4 +1,5 @@
 // Programs that edit or create the files that they are given: formatters, compilers, archivers, downloads.
+import { isAmong } from "../../base/names.ts";
 import type { Call, Word } from "../../shell/model.ts";
 import { readOptions } from "../../shell/options.ts";
 import { readGitCall } from "./git_call.ts";
@@ -86,7 +87,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
 };
 
 export function filesWrittenBy(call: Call): (Word | undefined)[] {
-  if (call.wraps || call.program === "") return [];
-  const programs = Object.keys(WRITERS).find((names) => ` ${names} `.includes(` ${call.program} `));
+  if (call.wraps) return [];
+  const programs = Object.keys(WRITERS).find((names) => isAmong(call.program, names));
   return programs ? WRITERS[programs]!(call) : [];
 }

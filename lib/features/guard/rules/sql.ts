@@ -14,7 +14,7 @@ import { aimsAtTests } from "./throwaway.ts";
 const FILE_FLAGS = "-f --file -i --input-file -init --filename --queries-file -inputfile";
 const INCLUDE = /^\s*(?:\.read|\\ir?|\\\.|source)\s+['"]?([^\s;'"]+)/gim;
 /** Programs that run SQL only in these forms. */
-const SUBCOMMANDS = {
+export const SUBCOMMANDS = {
   wrangler: "d1 execute",
   turso: "db shell",
   bq: "query !--dry_run",

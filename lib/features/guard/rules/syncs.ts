@@ -9,7 +9,7 @@ import type { Context, Harm, Rule } from "../rule.ts";
 import { hasForm, isRehearsal } from "../table_rule.ts";
 import { targetsOf } from "../targets.ts";
 
-const MIRRORS = {
+export const MIRRORS = {
   rsync: "--del|--delete* !-n|--list-only",
   rclone: "sync|purge|delete|deletefile !-n",
   aws: "s3 sync --delete",

@@ -1,0 +1,19 @@
+import * as v from "valibot";
+import { oneLine } from "../base/printable.ts";
+
+export function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const key = v.getDotPath(issue) ?? "it";
+  if (issue.kind !== "schema") return `${key}: ${issue.message.toLowerCase()}`;
+  if (issue.input === undefined) return `${key} is missing`;
+  return `${key} must be ${issue.expected?.replace(/[()]/g, "").replaceAll(" |", " or")}, not ${
+    oneLine(issue.received, 80)
+  }`;
+}
+
+/** The dotted keys of `given` that validation left out of `kept`. */
+export function unknownKeys(given: unknown, kept: unknown, prefix = ""): string[] {
+  if (typeof given !== "object" || given === null || typeof kept !== "object" || kept === null) return [];
+  return Object.entries(given).flatMap(([key, value]) =>
+    Object.hasOwn(kept, key) ? unknownKeys(value, Reflect.get(kept, key), `${prefix}${key}.`) : [prefix + key]
+  );
+}
