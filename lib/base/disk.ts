@@ -1,4 +1,4 @@
-// Looks at the disk that never throw: what cannot be read counts as missing.
+// Reads of the disk that never throw: what cannot be read counts as missing.
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 
 /** Of a link itself, not of its target. */

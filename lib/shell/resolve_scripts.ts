@@ -24,7 +24,7 @@ const MAX_STEPS = 100;
 
 /**
  * What a call runs from the project's own files: a package script, a task, a make target, a just recipe or a shell
- * script. One level deep. Empty when there is nothing behind it, or that cannot be read. `masked` in the result is
+ * script. One level deep. Empty when it names no script, or that cannot be read. `masked` in the result is
  * relative to `call`, whose own `masked` is not repeated.
  */
 export function resolveScripts(call: Call, shellEnv: ShellEnv, wrappers?: readonly string[]): Script[] {

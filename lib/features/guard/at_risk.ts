@@ -27,13 +27,13 @@ const NOUNS: Record<AtRiskFile["kind"], (n: number) => string> = {
   unversioned: (n) => `${count(n, "file")} that git has no copy of`,
 };
 
-/** What is at stake at or under the real path `path`. */
+/** What could be lost at or under the real path `path`. */
 export function atRiskUnder(path: string, guardEnv: GuardEnv): AtRiskFile[] {
   if (!guardEnv.kind(path)) return [];
   const top = guardEnv.gitTopLevel(path);
   const inner = displayPath(path, top ?? guardEnv.root);
   if (/(?:^|\/)\.git(?:\/|$)/.test(inner)) {
-    return /\.lock$|\.git\/(?:hooks|info)\/|_(?:MSG|EDITMSG)$/.test(inner) ? [] : [stake(path, "history")];
+    return /\.lock$|\.git\/(?:hooks|info)\/|_(?:MSG|EDITMSG)$/.test(inner) ? [] : [atRiskFile(path, "history")];
   }
   // A repo inside build output, as a fetched dependency is, goes with it.
   if (
@@ -44,10 +44,10 @@ export function atRiskUnder(path: string, guardEnv: GuardEnv): AtRiskFile[] {
   const known = top && atRiskInRepo(top, top, [`:(literal)${inner}`], guardEnv);
   if (!known) return unversioned(path, top ?? guardEnv.root, guardEnv);
   if (path !== top || guardEnv.kind(join(top, ".git")) !== "folder") return known;
-  return [...["HEAD", "index"].map((name) => stake(join(top, ".git", name), "history")), ...known];
+  return [...["HEAD", "index"].map((name) => atRiskFile(join(top, ".git", name), "history")), ...known];
 }
 
-/** What is at stake under git `pathspecs`. Undefined when git cannot tell. */
+/** What could be lost under git `pathspecs`. Undefined when git cannot tell. */
 export function atRiskInRepo(
   top: string,
   cwd: string,
@@ -58,9 +58,9 @@ export function atRiskInRepo(
 }
 
 /** "3 files with uncommitted changes: a, b, c; 1 untracked file: d". */
-export function describeAtRisk(stakes: readonly AtRiskFile[], guardEnv: GuardEnv): string {
+export function describeAtRisk(files: readonly AtRiskFile[], guardEnv: GuardEnv): string {
   return Object.entries(NOUNS).flatMap(([kind, noun]) => {
-    const names = stakes.filter((one) => one.kind === kind).map(({ path }) =>
+    const names = files.filter((one) => one.kind === kind).map(({ path }) =>
       oneLine(displayPath(path, guardEnv.root), 80)
     );
     if (names.length === 0) return [];
@@ -68,21 +68,23 @@ export function describeAtRisk(stakes: readonly AtRiskFile[], guardEnv: GuardEnv
   }).join("; ");
 }
 
-function stake(path: string, kind: AtRiskFile["kind"], code = "", base = ""): AtRiskFile {
+function atRiskFile(path: string, kind: AtRiskFile["kind"], code = "", base = ""): AtRiskFile {
   return { path, kind, code, base };
 }
 
 function atRiskOf({ path: name, code, base }: StatusEntry, top: string, guardEnv: GuardEnv): AtRiskFile[] {
   const path = join(top, name.replace(/\/$/, ""));
   if (code === "!!") {
-    return irreplaceableIn(name, top, guardEnv, IGNORED_DEPTH).map((file) => stake(file, "ignored", code));
+    return irreplaceableIn(name, top, guardEnv, IGNORED_DEPTH).map((file) => atRiskFile(file, "ignored", code));
   }
   if (code === "??") {
     const rebuilt = (isDisposable(name) && !isCodeInDisguise(name)) || guardEnv.isCompiledProgram(path);
-    return rebuilt ? [] : [stake(path, "untracked", code)];
+    return rebuilt ? [] : [atRiskFile(path, "untracked", code)];
   }
   // A deleted file has nothing left to lose, and a lockfile is written again by its tool.
-  return code === ".D" || code === "D." || isDisposable(basename(name)) ? [] : [stake(path, "changed", code, base)];
+  return code === ".D" || code === "D." || isDisposable(basename(name))
+    ? []
+    : [atRiskFile(path, "changed", code, base)];
 }
 
 function irreplaceableIn(name: string, top: string, guardEnv: GuardEnv, depth: number): string[] {
@@ -99,7 +101,7 @@ function unversioned(path: string, root: string, guardEnv: GuardEnv): AtRiskFile
   for (const next of queue) {
     const real = join(dirname(next), basename(next));
     if (real !== root && isDisposable(displayPath(real, isWithin(real, root) ? root : dirname(path)))) continue;
-    if (!next.endsWith("/")) found.push(stake(real, "unversioned"));
+    if (!next.endsWith("/")) found.push(atRiskFile(real, "unversioned"));
     else if (queue.length < MAX_LISTED) queue.push(...guardEnv.list(real).map((name) => `${real}/${name}`));
   }
   return found;

@@ -66,11 +66,11 @@ export function deletionHarm(target: Target, recursive: boolean, context: Contex
   const here = judged && (guardEnv.zone(path) === "project" || guardEnv.gitTopLevel(path))
     ? atRiskUnder(path, guardEnv)
     : [];
-  const selected = here.filter((stake) => !selects || selects(stake, !recursive));
+  const selected = here.filter((file) => !selects || selects(file, !recursive));
   const lost = [...unsaved(selected, context), ...moved];
   // The agent may take back what it just made, but not along with the whole project.
   if (
-    lost.every((stake) => isAgentsOwn(stake, guardEnv)) &&
+    lost.every((file) => isAgentsOwn(file, guardEnv)) &&
     (lost.length === 0 || path !== guardEnv.root || target.names?.some((name) => /\w/.test(name)))
   ) return undefined;
   const instead = lost.some(({ kind }) => kind === "changed" || kind === "untracked")

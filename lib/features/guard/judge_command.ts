@@ -14,11 +14,11 @@ import { UNKNOWN_TARGET } from "./rules/files.ts";
 import { unreadHarm } from "./unread.ts";
 
 /** How far a name is followed: a package script that runs a make target that runs a shell script. */
-const MAX_DEPTH_BEHIND = 4;
-const MAX_CALLS_BEHIND = 2000;
+const MAX_SCRIPT_DEPTH = 4;
+const MAX_SCRIPT_CALLS = 2000;
 const MAX_FINDINGS = 5;
 /** Of the calls before one, how many a rule looks back on. */
-const MEMORY = 50;
+const MAX_EARLIER_CALLS = 50;
 
 const UNREADABLE = "shell.unreadable";
 
@@ -33,13 +33,13 @@ export function judgeCommand(
   const rulesFor = memo((program: string) => rules.filter(({ programs }) => isAmong(program, programs)));
   const findings: GuardFinding[] = [];
   const earlier: Call[] = [];
-  let budget = MAX_CALLS_BEHIND;
+  let budget = MAX_SCRIPT_CALLS;
 
   function judge({ calls }: Script, via: string | undefined, depth: number): void {
     for (const call of calls) {
       if (findings.length >= MAX_FINDINGS || (depth > 0 && budget-- <= 0)) return;
       const source = oneLine(shown(call.source), 120);
-      const context = { guardEnv, earlier: earlier.slice(-MEMORY) };
+      const context = { guardEnv, earlier: earlier.slice(-MAX_EARLIER_CALLS) };
       for (const { id, check } of rulesFor(call.program)) {
         // A script works out paths as it runs, which is no accident. A variable that nothing sets is one.
         if (id === UNKNOWN_TARGET && via && !call.args.some(({ text }) => text.startsWith(`${UNSET}/`))) continue;
@@ -52,7 +52,7 @@ export function judgeCommand(
         break;
       }
       earlier.push(call);
-      if (depth >= MAX_DEPTH_BEHIND) continue;
+      if (depth >= MAX_SCRIPT_DEPTH) continue;
       for (const inner of resolveScripts(call, guardEnv, config.wrappers)) judge(inner, via ?? source, depth + 1);
     }
   }

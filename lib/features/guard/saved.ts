@@ -8,8 +8,8 @@ import type { Context } from "./rule.ts";
 import type { AtRiskFile } from "./at_risk.ts";
 
 /** Leaves out what an earlier step of the same line has stashed, committed, copied or moved to safety. */
-export function unsaved(stakes: AtRiskFile[], { earlier, guardEnv }: Context): AtRiskFile[] {
-  if (stakes.length === 0) return stakes;
+export function unsaved(atRisk: AtRiskFile[], { earlier, guardEnv }: Context): AtRiskFile[] {
+  if (atRisk.length === 0) return atRisk;
   const kept = new Set<AtRiskFile["kind"]>();
   let staged = false;
   const copied: string[] = [];
@@ -18,7 +18,7 @@ export function unsaved(stakes: AtRiskFile[], { earlier, guardEnv }: Context): A
     if (call.program === "cp" || call.program === "mv") copied.push(...sourcesOf(call).map(guardEnv.real));
     if (call.program !== "git") continue;
     const { subcommand, options, dir } = readGitCall(call);
-    if (!dir || guardEnv.gitTopLevel(guardEnv.real(dir)) !== guardEnv.gitTopLevel(stakes[0]!.path)) continue;
+    if (!dir || guardEnv.gitTopLevel(guardEnv.real(dir)) !== guardEnv.gitTopLevel(atRisk[0]!.path)) continue;
     const given = options("-m --message -F");
     const [first, ...more] = given.operands.map(({ text }) => text);
     if (subcommand === "add") staged ||= given.has("-A", "--all") || first === ".";
@@ -32,7 +32,7 @@ export function unsaved(stakes: AtRiskFile[], { earlier, guardEnv }: Context): A
       if (given.has("-a", "--all")) kept.add("ignored");
     }
   }
-  return stakes.filter(({ path, kind }) => !kept.has(kind) && !copied.some((source) => isWithin(path, source)));
+  return atRisk.filter(({ path, kind }) => !kept.has(kind) && !copied.some((source) => isWithin(path, source)));
 }
 
 /** Where the things came from that earlier steps of the line moved to `path` or under it. */

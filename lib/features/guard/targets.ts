@@ -16,7 +16,7 @@ export interface Target {
   /** Real and absolute. */
   path: string;
   /** Set when only some of the files under `path` are meant. `byName`: being in a selected folder is not enough. */
-  selects?(stake: AtRiskFile, byName?: boolean): boolean;
+  selects?(file: AtRiskFile, byName?: boolean): boolean;
   /** The patterns that select them, as far as names do. */
   names?: string[];
 }
@@ -68,8 +68,7 @@ export function searchTargets(call: Call, guardEnv: GuardEnv, removesFolders: bo
       path,
       names: search.names,
       selects: selects ??
-        ((stake, byName) =>
-          searchReaches(search, start.text, displayPath(stake.path, path), removesFolders && !byName)),
+        ((file, byName) => searchReaches(search, start.text, displayPath(file.path, path), removesFolders && !byName)),
     }))
   );
   return starts.includes(undefined) ? undefined : starts.flat() as Target[];
@@ -105,8 +104,8 @@ function narrowed(target: Target, { program, args }: Call): Target {
   const name = `*${ending.replace("\\", "")}${anchor ? "" : "*"}`;
   return {
     ...target,
-    selects: (stake, byName) =>
-      (target.selects?.(stake, byName) ?? true) && stake.path.split(sep).some((part) => fits(name, part)),
+    selects: (file, byName) =>
+      (target.selects?.(file, byName) ?? true) && file.path.split(sep).some((part) => fits(name, part)),
   };
 }
 
@@ -137,9 +136,9 @@ function listedBy(call: Call, guardEnv: GuardEnv): Target[] | undefined {
     // These print files from any depth.
     return under(options.operands.slice(options.has("-e") ? 0 : 1))?.map((target) => ({
       ...target,
-      selects: (stake) =>
-        (target.selects?.(stake) ?? true) &&
-        (only.length === 0 || only.some((pattern) => fits(pattern, basename(stake.path)))),
+      selects: (file) =>
+        (target.selects?.(file) ?? true) &&
+        (only.length === 0 || only.some((pattern) => fits(pattern, basename(file.path)))),
     }));
   }
   if (program !== "git" || !["ls-files", "diff", "status"].includes(subcommandOf(call)[0] ?? "")) return undefined;

@@ -225,7 +225,7 @@ function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call
     call.args.some(({ text }) => text === "/dev/null") ||
     (call.program === "tee" ? printsOldVersion(call.stdin?.from) : readsIt(call));
   if (!discards && !/^\.|\.\w+$/.test(basename(path))) return undefined;
-  const lost = unsaved(atRiskUnder(path, guardEnv).filter((stake) => selects?.(stake, true) ?? true), context)
+  const lost = unsaved(atRiskUnder(path, guardEnv).filter((file) => selects?.(file, true) ?? true), context)
     .filter(({ kind, base }) =>
       (kind === "ignored" || discards) && kind !== "history" && !guardEnv.isOwnWork(path, base)
     );

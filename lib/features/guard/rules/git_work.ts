@@ -179,15 +179,15 @@ function discarding(
   { top, dir }: Pick<Repo, "top" | "dir">,
   paths: Word[],
   context: Context,
-  isLost: (stake: AtRiskFile) => boolean,
+  isLost: (file: AtRiskFile) => boolean,
 ): Harm | undefined {
   const { guardEnv } = context;
   // A path that we cannot know may be any.
   const pathspecs = paths.every(({ text }) => isKnown(text)) ? texts(paths) : [];
-  const stakes = top && dir ? atRiskInRepo(top, dir, pathspecs, guardEnv) : undefined;
-  if (!stakes) return UNSEEN;
+  const atRisk = top && dir ? atRiskInRepo(top, dir, pathspecs, guardEnv) : undefined;
+  if (!atRisk) return UNSEEN;
   const named = (path: string): boolean => pathspecs.some((spec) => absolutePath(spec, dir) === path);
-  const lost = unsaved(stakes.filter(isLost), context).filter(({ path, base }) =>
+  const lost = unsaved(atRisk.filter(isLost), context).filter(({ path, base }) =>
     !(named(path) && guardEnv.isOwnWork(path, base))
   );
   return lost.length > 0 ? { loss: describeAtRisk(lost, guardEnv), instead: STASH_FIRST } : undefined;

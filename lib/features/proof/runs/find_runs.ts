@@ -18,7 +18,7 @@ export interface Run {
   flaw?: string;
   /** The argument or variable that is the flaw. */
   lenient?: string;
-  /** The runner behind a script that loses its status. */
+  /** The runner inside a script that loses its status. */
   hidden?: Call;
 }
 
@@ -114,7 +114,7 @@ function taskRun(call: Call, task: TaskCall, shellEnv: ShellEnv, configured: rea
     )
     : texts(args).filter((arg) => !named.includes(arg));
   const promised = named.length > 0 ? byName(named[0]!, handedOn, dir, partial, shellEnv) : undefined;
-  const found = scripts.length > 0 ? runBehind(scripts, first, promised, shellEnv, configured, depth) : promised;
+  const found = scripts.length > 0 ? runInScripts(scripts, first, promised, shellEnv, configured, depth) : promised;
   if (!isRun(found)) return found;
 
   const ignores = file === "make" &&
@@ -159,7 +159,7 @@ function fileRun(call: Call, file: Call, shellEnv: ShellEnv, configured: readonl
   const partial = isTestFile ? !/^run/.test(program) : !inTestsDir && !isWholeSuiteName(program);
   const promised = named ? byName(program, texts(args), cwd, partial, shellEnv) : undefined;
   const scripts = /\.(?!\w*sh$)\w+$/.test(program) ? [] : resolveScripts(call, shellEnv);
-  return scripts.length > 0 ? runBehind(scripts, program, promised, shellEnv, configured, depth) : promised;
+  return scripts.length > 0 ? runInScripts(scripts, program, promised, shellEnv, configured, depth) : promised;
 }
 
 /** A run that is known only by its name. */
@@ -172,8 +172,8 @@ function byName(name: string, args: string[], dir: string | undefined, partial: 
   return { partial: partial || filtered, dirs: [dir] };
 }
 
-/** What the scripts behind a name do. `promised` is what the name alone would mean. */
-function runBehind(
+/** What the scripts that a name resolves to do. `promised` is what the name alone would mean. */
+function runInScripts(
   scripts: readonly Script[],
   name: string,
   promised: Finding,
