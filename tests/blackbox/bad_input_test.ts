@@ -19,6 +19,7 @@ Deno.test("bad stdin, an unknown event or host: valid JSON, exit 0, and a record
     [[], "{}", /is not a host/],
   ];
   for (const [args, input, cause] of cases) {
+    box.expectErrors(cause);
     assert.deepEqual(box.run(["hook", ...args], { input }), { status: 0, stdout: "{}\n", stderr: "" });
     assert.match(faultsOf(box).trim().split("\n").at(-1), cause);
   }
@@ -38,6 +39,7 @@ Deno.test("a BOM, CRLF, long multibyte text and a missing transcript are fine", 
 
 Deno.test("a corrupt store is set aside, and the hook goes on", () => {
   using box = new Sandbox();
+  box.expectErrors(/corrupt/);
   const junk = "not a database ".repeat(500);
   box.write(join(box.state, "handback.db"), junk);
   const reply = new Agent(box).start();
@@ -52,6 +54,7 @@ Deno.test("with a locked store no stop is blocked, and the user is told", () => 
   const agent = new Agent(box);
   agent.prompt();
   agent.write("notes.md");
+  box.expectErrors(/locked/);
   const db = new DatabaseSync(join(box.state, "handback.db"));
   db.exec("BEGIN IMMEDIATE");
   const reply = agent.stop("Bad report.");
@@ -63,6 +66,7 @@ Deno.test("with a locked store no stop is blocked, and the user is told", () => 
 
 Deno.test("with a state folder that cannot be written, the hook still answers", () => {
   using box = new Sandbox();
+  box.expectErrors(/a-file/);
   const agent = new Agent(box, { env: { HANDBACK_STATE_DIR: join(box.write("a-file", ""), "state") } });
   assert.match(contextOf(agent.start()), /ALL FINISHED/);
   const reply = agent.stop("## ❓ DECISION\n**Which?**\n\nA or B.");

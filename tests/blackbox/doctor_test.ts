@@ -193,7 +193,13 @@ const BREAKAGES = [
     /future/,
   ],
   ["git is gone", (box) => fs.rmSync(join(box.bin, "git")), "git", "warn", /Install git/],
-  ["a hook failed", (box) => box.run(["hook", "claude"], { input: "{" }), "faults", "warn", /not JSON/],
+  [
+    "a hook failed",
+    (box) => (box.expectErrors(/not JSON/), box.run(["hook", "claude"], { input: "{" })),
+    "faults",
+    "warn",
+    /not JSON/,
+  ],
 ];
 
 for (const [what, breakIt, name, status, words] of BREAKAGES) {

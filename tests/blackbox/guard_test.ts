@@ -125,6 +125,7 @@ scenario("the agent may put back a backup that it made in this turn", (agent, bo
 });
 
 scenario("observe only records, and the guard works with no store", (agent, box) => {
+  box.expectErrors(/README\.md.state/);
   const broken = new Agent(box, { attended: false, env: { HANDBACK_STATE_DIR: box.path("README.md/state") } });
   assert.match(reason(broken.shell(WIPE)), /ask the user to do it/);
   box.configure({ guard: { mode: "observe" } });

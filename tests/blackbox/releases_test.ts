@@ -15,6 +15,8 @@ for (const version of fs.readdirSync(releases)) {
 
   Deno.test(`the config, store and log of ${version} open whole, and its sessions go on`, () => {
     using box = new Sandbox();
+    // A fixture holds no private key.
+    box.expectErrors(/the log has a new key/);
     box.write("../.config/handback/config.jsonc", fs.readFileSync(kept("config.jsonc")));
     box.write(join(box.state, "handback.db"), fs.readFileSync(kept("handback.db")));
     assert.deepEqual(box.json(["config"]).warnings, []);

@@ -87,6 +87,7 @@ inTmux("a locked, broken or missing store is a message", async () => {
   fs.mkdirSync(box.state);
   fs.writeFileSync(file, "not a store ".repeat(100));
   await term.waitFor("Not up to date");
+  box.expectErrors(/corrupt/);
   prompted(box, "second", "Second task");
   await term.waitFor("Second task");
 });
@@ -121,7 +122,7 @@ inTmux("a fault in the view restores the terminal before it is reported", async 
   using box = new Sandbox();
   const script = box.write(
     "faulty.ts",
-    `import { watchBoard } from "${join(repoRoot, "lib/board/view/watch.ts")}";
+    `import { watchBoard } from "${import.meta.resolve("../../lib/cli/board/watch.ts")}";
     const watching = watchBoard(() => undefined);
     Date.now = () => { throw new Error("no clock"); };
     await watching.catch((error) => console.log("reported:", error.message));

@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { repoRoot } from "../../scripts/bun.ts";
+import { InternalErrors } from "./internal_errors.ts";
 import "./own_env.ts";
 
 export const isWindows = process.platform === "win32";
@@ -30,7 +31,10 @@ export function findProgram(name) {
 const withoutGit = Boolean(process.env.HANDBACK_TEST_WITHOUT_GIT);
 export const NEEDS_GIT = "This test needs git.";
 
+/** Disposal throws if handback had an internal error that `expectErrors` does not name. */
 export class Sandbox {
+  #errors = new InternalErrors();
+  #movedStates = new Set();
   dir = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "handback-test-")));
   home = join(this.dir, "home");
   project = join(this.home, "project");
@@ -55,6 +59,11 @@ export class Sandbox {
     for (const dir of [this.project, this.bin]) fs.mkdirSync(dir, { recursive: true });
     if (!isWindows) { for (const name of ["git", "sh"]) fs.symlinkSync(findProgram(name), join(this.bin, name)); }
     this.write("../.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n");
+  }
+
+  /** Lets the internal errors whose message matches pass. */
+  expectErrors(...patterns) {
+    this.#errors.expect(patterns);
   }
 
   /** Paths are relative to the project. */
@@ -87,6 +96,14 @@ export class Sandbox {
     });
   }
 
+  /** Gives handback a shell script for its git. `$GIT` in it is the real one. */
+  replaceGit(script) {
+    const file = join(this.bin, "git");
+    // It is a link, so writing to it would overwrite the system's git.
+    fs.rmSync(file);
+    fs.writeFileSync(file, `#!/bin/sh\nGIT='${findProgram("git")}'\n${script}\n`, { mode: 0o755 });
+  }
+
   /** Makes the project a repo with `files` committed. */
   initRepo(files = { "README.md": "# Project\n" }) {
     for (const [name, content] of Object.entries(files)) this.write(name, content);
@@ -102,6 +119,11 @@ export class Sandbox {
     const { status, stdout, stderr, error } = spawnSync(launcher[0], [...launcher.slice(1), ...args], options);
     if (error) throw error;
     if (status === undefined) throw new Error("handback left its input unread, so Deno lost its status and output.");
+    if (args[0] === "hook") {
+      this.#errors.readStderr(stderr);
+      // At once, because the test may go on to remove the folder.
+      this.#errors.readFolder(this.#stateFor(env));
+    }
     return { status, stdout, stderr };
   }
 
@@ -113,10 +135,27 @@ export class Sandbox {
 
   /** Starts handback and returns the child process. */
   start(args, { env = {}, cwd = this.project } = {}) {
-    return spawn(launcher[0], [...launcher.slice(1), ...args], { cwd, env: { ...this.env, ...env } });
+    const child = spawn(launcher[0], [...launcher.slice(1), ...args], { cwd, env: { ...this.env, ...env } });
+    if (args[0] === "hook") {
+      this.#stateFor(env);
+      child.stderr.on("data", (chunk) => this.#errors.readStderr(String(chunk)));
+    }
+    return child;
+  }
+
+  #stateFor(env) {
+    const moved = env.HANDBACK_STATE_DIR ?? this.env.HANDBACK_STATE_DIR;
+    if (moved) this.#movedStates.add(moved);
+    return moved || this.state;
   }
 
   [Symbol.dispose]() {
-    fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+    try {
+      for (const dir of this.#movedStates) this.#errors.readFolder(dir);
+      this.#errors.readTree(this.dir);
+    } finally {
+      fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+    }
+    this.#errors.assertAllExpected();
   }
 }
