@@ -20,7 +20,7 @@ function deno(args: string[], env: Record<string, string> = {}): void {
   const { status } = spawnSync(process.execPath, args, {
     cwd: repoRoot,
     stdio: "inherit",
-    env: { ...process.env, ...env },
+    env: { ...process.env, ...process.env.CI && { HANDBACK_TEST_EVERY_TOOL: "1" }, ...env },
   });
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -33,9 +33,9 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: lts/*
-      - name: Install tmux and the linters on macOS
+      - name: Install the tools on macOS
         if: runner.os == 'macOS'
-        run: brew install tmux shellcheck actionlint
+        run: brew install tmux fish wget shellcheck actionlint
       - name: Run every test and check
         if: matrix.build == 'bun'
         run: .ci/run
@@ -47,5 +47,6 @@ jobs:
         env:
           HANDBACK_TEST_TARGET: dist/handback-deno${{ runner.os == 'Windows' && '.exe' || '' }}
         run: |
+          .ci/run tools
           npx -y deno task compile
           npx -y deno task test blackbox

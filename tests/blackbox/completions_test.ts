@@ -1,7 +1,8 @@
 // Each script is loaded by its real shell, which is then asked to complete some lines.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 
 const CASES = {
   "handback in": ["inbox", "install"],
@@ -56,7 +57,7 @@ const DRIVERS = {
 };
 
 for (const [shell, driver] of Object.entries(DRIVERS)) {
-  const program = findProgram(shell === "powershell" ? "pwsh" : shell);
+  const program = optionalTool(shell === "powershell" ? "pwsh" : shell);
   const ignore = !program || isWindows && shell !== "powershell";
   Deno.test(
     `${shell} completes commands, flags, choices and paths${ignore ? " (not installed)" : ""}`,

@@ -6,7 +6,7 @@ import { homebrewTap, repository, repositoryUrl } from "../../lib/base/repositor
 import { version } from "../../lib/base/version.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { releaseTargets } from "../../scripts/targets.ts";
-import { findProgram } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 import { runRelease, scratchDir, sha256 } from "./release.ts";
 
 const dir = scratchDir();
@@ -28,7 +28,7 @@ Deno.test("the sums cover every archive, and the formula pairs each address with
   ]);
 });
 
-Deno.test("the formula is valid Ruby", { ignore: !findProgram("ruby") }, () => {
+Deno.test("the formula is valid Ruby", { ignore: !optionalTool("ruby") }, () => {
   assert.match(execFileSync("ruby", ["-c", join(dir, "handback.rb")], { encoding: "utf8" }), /Syntax OK/);
 });
 

@@ -6,11 +6,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { version } from "../../lib/base/version.ts";
 import { repoRoot } from "../../scripts/bun.ts";
-import { binary, findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+import { binary, isWindows, Sandbox } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 import { archiveOf, run, serve, snapshot } from "./release.ts";
 
 const ARCHIVE = "handback-windows-x64.zip";
-const pwsh = findProgram("pwsh");
+const pwsh = optionalTool("pwsh");
 if (!pwsh) console.warn("install.ps1 is not tested: pwsh is not on PATH.");
 const script = fs.readFileSync(join(repoRoot, "install/install.ps1"), "utf8");
 const good = pwsh && { "install.ps1": script, ...archiveOf(ARCHIVE, "handback.exe", fs.readFileSync(binary)) };

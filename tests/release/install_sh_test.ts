@@ -6,6 +6,7 @@ import { repositoryUrl } from "../../lib/base/repository.ts";
 import { version } from "../../lib/base/version.ts";
 import { ownTarget } from "../../scripts/targets.ts";
 import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 import { archiveOf, run, runRelease, scratchDir, serve, snapshot } from "./release.ts";
 
 const TOOLS = [
@@ -123,7 +124,7 @@ test("wget will do, and the PATH line works for any folder", async ({ box, serve
   const output = await succeeds(sh(script, { HANDBACK_INSTALL_DIR: "it's my $bin/", SHELL: "/bin/zsh" }));
   const [, addToPath] = /~\/\.zshrc:\n(.*)/.exec(output);
   assert.equal(await succeeds(sh(`${addToPath}; command -v handback`)), `${box.path("it's my $bin/handback")}\n`);
-}, { ignore: !findProgram("wget") });
+}, { ignore: !optionalTool("wget") });
 
 test("it tells of a folder that cannot be written, and of another handback on PATH", async ({ box, server, sh }) => {
   Object.assign(server.files, small());

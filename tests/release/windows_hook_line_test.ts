@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { commandLine } from "../../install/command_line.ts";
 import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 
 const PATHS = ["C:/tools", "C:/Program Files (x86)/a b", "C:/Users/O'Neil & $on", "C:/Users/Zoë ’s"];
 // PowerShell has read the line by now. Off Windows it only fails to find a program on a drive.
@@ -13,7 +14,7 @@ const FIND_IN_FOLDER = `$ExecutionContext.InvokeCommand.CommandNotFoundAction = 
 }`;
 
 for (const [form, shell] of [["powershell", "pwsh"], ["sh-or-powershell", "pwsh"], ["sh-or-powershell", "bash"]]) {
-  Deno.test(`a ${form} line runs in ${shell}`, { ignore: isWindows || !findProgram(shell) }, () => {
+  Deno.test(`a ${form} line runs in ${shell}`, { ignore: isWindows || !optionalTool(shell) }, () => {
     using box = new Sandbox();
     const lines = PATHS.map((dir) => {
       fs.chmodSync(box.write(`${dir}/handback.exe`, '#!/bin/sh\necho "$1,$2"\n'), 0o755);

@@ -2,11 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findProgram, type Sandbox } from "../../support/sandbox.ts";
+import type { Sandbox } from "../../support/sandbox.ts";
+import { optionalTool } from "../../support/tools.ts";
 import type { Launch } from "./host.ts";
 import { waitUntil } from "./wait_until.ts";
 
-const tmuxBinary = findProgram("tmux");
+const tmuxBinary = optionalTool("tmux");
 export const hasTmux = tmuxBinary !== undefined;
 
 /** The hosts take an Enter that follows other keys at once for part of a paste. */
