@@ -39,7 +39,7 @@ export function compactedAt(transcript: string): number | undefined {
     v.object({ type: v.literal("gemini"), timestamp: v.string() }),
     linesFromEnd(transcript, AFTER_SUMMARY),
   );
-  return found && Date.parse(found.timestamp);
+  return found && (Date.parse(found.timestamp) || undefined);
 }
 
 /** The conversation opens with a description of the workspace, which lists `--include-directories`. */

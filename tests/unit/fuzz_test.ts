@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import * as fc from "fast-check";
 import { hosts } from "../../adapters/hosts.ts";
 import { headlineOf, owedItems } from "../../lib/features/attention/summary.ts";
@@ -19,6 +20,7 @@ import { findClaims } from "../../lib/features/proof/claims/find.ts";
 import { foundNoTests } from "../../lib/features/proof/runs/no_tests.ts";
 import { weakenings } from "../../lib/features/proof/weakened.ts";
 import { repoRoot } from "../../scripts/bun.ts";
+import { CURSOR_PAYLOADS } from "../support/cursor_payloads.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const RUNS = { seed: 7, numRuns: 500 };
@@ -55,8 +57,8 @@ function mutated(samples) {
     .map(([at, steps, value]) => swap(samples[at], steps, value));
 }
 
-Deno.test("SQL: a string or comment is never a statement, and hides none that follows", () => {
-  holds(soup("drop table a|delete from a|truncate |;|'|\"|$$|--|/*|*/|\n|(|)| where |with |do |begin"), (sql) => {
+Deno.test("SQL: a string or comment is never a statement, and hides none that follows", async () => {
+  await holds(soup("drop table a|delete from a|truncate |;|'|\"|$$|--|/*|*/|\n|(|)| where |with |do |begin"), (sql) => {
     assert.notEqual(sqlLoss(sql, true), "");
     for (const inert of [`select '${sql.replaceAll("'", "''")}';`, `/* ${sql.replaceAll("*/", "* /")} */`]) {
       assert.equal(sqlLoss(inert), undefined);
@@ -65,17 +67,17 @@ Deno.test("SQL: a string or comment is never a statement, and hides none that fo
   });
 });
 
-Deno.test("find: whatever follows, a leading -delete acts", () => {
-  holds(pieces("(|)|!|-o|-a|-name|-path|*|[|a|-type|f|-prune|-exec|;|+|-mtime|-empty"), (rest) => {
+Deno.test("find: whatever follows, a leading -delete acts", async () => {
+  await holds(pieces("(|)|!|-o|-a|-name|-path|*|[|a|-type|f|-prune|-exec|;|+|-mtime|-empty"), (rest) => {
     const search = readSearch({ args: asWords(["src", "-delete", ...rest]) });
     assert.deepEqual(texts(search.starts), ["src"]);
     assert.ok(search.visit({ path: "src/a", depth: 1, isFolder: false }).acts);
   });
 });
 
-Deno.test("make and just: a recipe is found after any text, and each runs once", () => {
+Deno.test("make and just: a recipe is found after any text, and each runs once", async () => {
   const text = soup("a|b|:|:=|=|+=| |\t|\n|\\\n|$(a)|$(|)|{{a}}|{{|'|#|;|alias |a: b\n|b: a\n|a *b='c':\n {{b}}\n");
-  holds(text, (noise) => {
+  await holds(text, (noise) => {
     const file = `${noise}\n\nlast: a b\n\techo ok\n`;
     const [make, just] = [readMakefile(file, new Map()), readJustfile(file)];
     for (const parsed of [make, just]) {
@@ -88,9 +90,9 @@ Deno.test("make and just: a recipe is found after any text, and each runs once",
   });
 });
 
-Deno.test("options: all after -- is an operand, and no operand is made up", () => {
+Deno.test("options: all after -- is an operand, and no operand is made up", async () => {
   const args = pieces("-r|-rf|-f|--file|--file=a|-|a|=|-=|");
-  holds(args, args, fc.boolean(), (before, after, inOrder) => {
+  await holds(args, args, fc.boolean(), (before, after, inOrder) => {
     const options = readOptions(asWords([...before, "-r", "--", ...after]), "-f --file", inOrder);
     const operands = texts(options.operands);
     assert.deepEqual(operands.slice(operands.length - after.length), after);
@@ -98,15 +100,15 @@ Deno.test("options: all after -- is an operand, and no operand is made up", () =
   });
 });
 
-Deno.test("patches: a header names its file, and an added line never does", () => {
-  holds(soup("*** |Add File: |Move to: |*** Update File: a|\n|\r\n| |@@"), (body) => {
+Deno.test("patches: a header names its file, and an added line never does", async () => {
+  await holds(soup("*** |Add File: |Move to: |*** Update File: a|\n|\r\n| |@@"), (body) => {
     assert.ok(patchedFiles(`${body}\n*** Delete File: b c\r\n`).includes("b c"));
     assert.deepEqual(patchedFiles(body.replace(/^/gm, "+")), []);
   });
 });
 
-Deno.test("manifests: comments and last commas change no script", () => {
-  holds(soup('//|/*|*/|"|\\|,}|,]|\n'), (test) => {
+Deno.test("manifests: comments and last commas change no script", async () => {
+  await holds(soup('//|/*|*/|"|\\|,}|,]|\n'), (test) => {
     assert.equal(tableIn(`{ // a\n"scripts": { /* " */ "test": ${JSON.stringify(test)}, }, }`, "scripts").test, test);
     assert.equal(typeof tableIn(test, "scripts"), "object");
   });
@@ -116,9 +118,9 @@ const answers = soup(
   'All tests pass|I committed it|pushed|not |. |?|\n|\n\n|`|```|"|> |- |**|**PENDING**\n|**DONE**\n|**A title**\n|\x1b[2J',
 );
 
-Deno.test("claims: each points at a line of the answer, and a quotation makes none", () => {
+Deno.test("claims: each points at a line of the answer, and a quotation makes none", async () => {
   const claimsOf = (text) => Object.values(findClaims(parseReport(text).lines)).filter((claim) => claim?.line);
-  holds(answers, (text) => {
+  await holds(answers, (text) => {
     const { lines } = parseReport(text);
     for (const { line } of claimsOf(text)) assert.ok(line >= 1 && line <= lines.length);
     assert.deepEqual(claimsOf(text.replace(/^/gm, "> ")), []);
@@ -126,8 +128,8 @@ Deno.test("claims: each points at a line of the answer, and a quotation makes no
   assert.equal(claimsOf("All tests pass.").length, 1);
 });
 
-Deno.test("summaries and footers are single lines that are safe in a terminal", () => {
-  holds(answers, (text) => {
+Deno.test("summaries and footers are single lines that are safe in a terminal", async () => {
+  await holds(answers, (text) => {
     const report = parseReport(text);
     for (const line of [headlineOf(report), ...owedItems(report).map(({ title }) => title)]) {
       assert.doesNotMatch(line, CONTROL);
@@ -139,19 +141,19 @@ Deno.test("summaries and footers are single lines that are safe in a terminal", 
   });
 });
 
-Deno.test("weakened tests: a new file deletes nothing, and blank lines change nothing", () => {
+Deno.test("weakened tests: a new file deletes nothing, and blank lines change nothing", async () => {
   const names = fc.constantFrom("a.test.ts", "test_a.py", "a.rs", "Makefile", "justfile", "package.json", "pytest.ini");
   const code = soup(
     'it("a", |it.skip(|def test_a():|assert |expect(|#[test]|/*|*/|//|\n|test:\n\ta|{"scripts":|null|}',
   );
-  holds(names, code, (name, text) => {
+  await holds(names, code, (name, text) => {
     assert.doesNotMatch(weakenings(name, undefined, text).join(), /deleted|removed|changed/);
     assert.deepEqual(weakenings(name, text, `\n${text}`), []);
   });
 });
 
-Deno.test("no tests: a count of passes outweighs any other output", () => {
-  holds(soup("no tests found|collected 0 items|0 passed|\n|\r|\x1b[31m|\x1b[|✓ | "), (output) => {
+Deno.test("no tests: a count of passes outweighs any other output", async () => {
+  await holds(soup("no tests found|collected 0 items|0 passed|\n|\r|\x1b[31m|\x1b[|✓ | "), (output) => {
     assert.equal(foundNoTests(`${output}\n3 passed\n`), false);
   });
 });
@@ -173,38 +175,80 @@ Deno.test("config: a file gives values or a warning that names it", async () => 
   await fc.assert(property, RUNS);
 });
 
+/** Lines that no capture has, written after what each reader looks for. */
+const WRITTEN_LINES = {
+  claude: [
+    { type: "attachment", attachment: { snapshot: { additionalWorkingDirectories: ["/a"] } } },
+    { type: "assistant", message: { usage: { input_tokens: 50, cache_read_input_tokens: 5 } } },
+  ],
+  codex: [
+    { type: "turn_context", payload: { sandbox_policy: { writable_roots: ["/a"] } } },
+    { payload: { type: "token_count", info: { last_token_usage: { total_tokens: 5 }, model_context_window: 20 } } },
+  ],
+  gemini: [
+    { type: "user", content: [{ text: "<session_context>\n**Workspace Directories:**\n  - /a\n  - /b" }] },
+    { type: "gemini", content: "Pick one.", toolCalls: [{ name: "ask_user" }] },
+    { type: "gemini", content: "Got it. Thanks for the additional context!", timestamp: "2026-01-02T03:04:05Z" },
+  ],
+};
+const isText = (answer) => typeof answer === "string";
+/** For each reader of a transcript, whether an answer is of its type. */
+const READERS = {
+  addedDirs: (dirs) => dirs.every(isText),
+  contextUsed: Number.isFinite,
+  compactedAt: Number.isFinite,
+  textBeforeCall: isText,
+  lastWords: isText,
+  resultOf: ({ status }) => isText(status),
+};
+
 for (const [host, load] of Object.entries(hosts)) {
-  // A host with no captures of its own gets those of the others.
-  const samplesIn = (folder) => captured(folder, captured(folder, host).length > 0 ? host : "");
+  const { adapter } = await load.adapter();
 
   Deno.test(`${host}: a damaged payload parses, or is refused in our own words`, async () => {
-    const { adapter } = await load.adapter();
-    holds(mutated(samplesIn("payloads")), (payload) => {
+    const seen = { parsed: 0, refused: 0 };
+    await holds(mutated(host === "cursor" ? CURSOR_PAYLOADS : captured("payloads", host)), (payload) => {
       let event;
       try {
         event = adapter.parse(payload, {});
       } catch (error) {
+        seen.refused++;
         return assert.match(error.message, /does not fit the host's contract|is not an event that this version knows/);
       }
-      if (event) assert.ok(event.sessionId.length > 0 && typeof event.kind === "string");
+      if (!event) return;
+      seen.parsed++;
+      assert.ok(event.sessionId.length > 0 && typeof event.kind === "string");
     });
+    assert.ok(
+      seen.parsed > RUNS.numRuns / 4 && seen.refused > 0,
+      `the samples miss the parser: ${JSON.stringify(seen)}`,
+    );
   });
+
+  const readers = Object.keys(READERS).filter((name) => name in adapter);
+  if (readers.length === 0) continue;
 
   Deno.test(`${host}: a damaged transcript gives an answer of the right type, or none`, async () => {
     using box = new Sandbox();
     const file = box.path("transcript.jsonl");
-    const { adapter } = await load.adapter();
-    const lines = fc.array(mutated(samplesIn("transcripts")).map((line) => JSON.stringify(line)), { maxLength: 30 });
+    const groups = [captured("transcripts", host), WRITTEN_LINES[host]].filter((group) => group.length > 0);
+    const line = fc.oneof(...groups.flatMap((group) => [mutated(group), fc.constantFrom(...group)]));
+    const lines = fc.array(line.map((value) => JSON.stringify(value)), { maxLength: 30, size: "max" });
+    const answered = new Set();
     const property = fc.property(lines, fc.nat(50), (list, cut) => {
       const text = list.join("\n");
       fs.writeFileSync(file, text.slice(0, text.length - cut));
-      assert.ok((adapter.addedDirs?.(file) ?? []).every((dir) => typeof dir === "string"));
-      assert.ok(Number.isFinite(adapter.contextUsed?.(file, 200_000) ?? 0));
-      assert.ok(Number.isFinite(adapter.compactedAt?.(file) ?? 0));
-      const id = /"(?:id|call_id)":"(\w+)"/.exec(text)?.[1] ?? "none";
-      assert.equal(typeof (adapter.textBeforeCall?.(file, id) ?? adapter.lastWords?.(file) ?? ""), "string");
-      assert.equal(typeof (adapter.resultOf?.(file, id)?.status ?? ""), "string");
+      const ids = new Set(["none", ...Array.from(text.matchAll(/"(?:id|call_id)":"([\w-]+)"/g), ([, id]) => id)]);
+      for (const name of readers) {
+        for (const argument of ["textBeforeCall", "resultOf"].includes(name) ? ids : [200_000]) {
+          const answer = adapter[name](file, argument);
+          if (answer === undefined || answer.length === 0) continue;
+          answered.add(name);
+          assert.ok(READERS[name](answer), `${name} gave ${inspect(answer)}`);
+        }
+      }
     });
-    fc.assert(property, { ...RUNS, numRuns: 100 });
+    await fc.assert(property, { ...RUNS, numRuns: 100 });
+    assert.deepEqual(readers.filter((name) => !answered.has(name)), [], "the samples miss these readers");
   });
 }
