@@ -1,8 +1,5 @@
-import { type Call, type Script, texts } from "./model.ts";
+import { type Call, texts } from "./model.ts";
 import { readOptions } from "./options.ts";
-
-/** `files`: it may write files. `outside`: it changes state that no look at the files would show. */
-export type Effect = "none" | "files" | "outside";
 
 function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.split(" "));
@@ -66,11 +63,6 @@ const SAME_AS: Readonly<Record<string, string>> = {
 const ACTING_NAME = /^(?:[\w-]+:)?(?:deploy|publish|migrate)(?::(?!status|check|dry|generate|make|create)[\w-]+)?$/;
 const VALUED = "-C -c -f --file -n --namespace --context --profile --region -R --repo -p --project-name";
 const CHANGING_SQL = /\b(?:insert\s+into|update\s+\S+\s+set|delete\s+from|(?:create|alter|drop|truncate)\s+table)\b/i;
-
-export function effectOf(script: Script): Effect {
-  if (script.calls.some(actsOutside)) return "outside";
-  return script.problem || script.calls.some(mayWriteFiles) ? "files" : "none";
-}
 
 export function mayWriteFiles(call: Call): boolean {
   return redirectsToFile(call) || programMayWrite(call);

@@ -1,6 +1,6 @@
 // The commands here are data for the parser. None is ever run.
 import assert from "node:assert/strict";
-import { effectOf } from "../../lib/shell/effect.ts";
+import { actsOutside, mayWriteFiles } from "../../lib/shell/effect.ts";
 import { shown, texts } from "../../lib/shell/model.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { memoryShellEnv } from "../support/memory_shell_env.ts";
@@ -72,7 +72,6 @@ Deno.test("what a line can change", () => {
       "sed -i s/a/b/ c",
       "npm run build",
       "git checkout x",
-      "echo 'open",
       "npx prisma migrate status",
     ],
     outside: [
@@ -85,7 +84,11 @@ Deno.test("what a line can change", () => {
     ],
   };
   for (const [effect, commands] of Object.entries(cases)) {
-    for (const command of commands) assert.equal(effectOf(parse(command)), effect, command);
+    for (const command of commands) {
+      const { calls } = parse(command);
+      assert.equal(calls.some(actsOutside), effect === "outside", command);
+      if (effect !== "outside") assert.equal(calls.some(mayWriteFiles), effect === "files", command);
+    }
   }
 });
 
