@@ -6,6 +6,7 @@ import { judgeCommand } from "../../lib/features/guard/judge_command.ts";
 import { localGuardEnv } from "../../lib/features/guard/local_env.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { repoRoot } from "../../scripts/bun.ts";
+import { DirectAgent } from "./direct_agent.ts";
 import { Sandbox } from "./sandbox.ts";
 
 const IGNORED = ["node_modules", "dist", "build", "target", ".venv", "coverage"];
@@ -57,6 +58,24 @@ export class GuardProject {
       guardEnv,
       settings,
     );
+  }
+
+  /** The rows of a corpus that the hook, given each as a call about to start, does not judge as labelled. */
+  async misjudgedByHook(rows) {
+    const agent = new DirectAgent(this.box, crypto.randomUUID());
+    // Git's dates are whole seconds, and the project's history must be older than the prompt.
+    agent.skewMs = 2000;
+    await agent.prompt();
+    const wrong = [];
+    for (const { command, shell, expect } of rows) {
+      const call = agent.call(shell === "powershell" ? "PowerShell" : "Bash", {
+        command: localised(command, this.box),
+      });
+      const { hookSpecificOutput } = await agent.send("PreToolUse", call);
+      const stopped = ["ask", "deny"].includes(hookSpecificOutput?.permissionDecision);
+      if (stopped !== (expect === "stop")) wrong.push(`${expect}: ${command}`);
+    }
+    return wrong;
   }
 
   [Symbol.dispose]() {

@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
 import { GuardProject, readCorpus } from "../support/guard_project.ts";
 
-Deno.test("every row of the families corpus is judged as labelled", () => {
+Deno.test("every row of the families corpus is judged as labelled", async () => {
   using project = new GuardProject();
-  const wrong = readCorpus("guard-families.jsonl").filter(({ command, shell, expect }) =>
-    (project.judge(command, shell).length > 0) !== (expect === "stop")
-  );
-  assert.deepEqual(wrong.map(({ expect, command }) => `${expect}: ${command}`), []);
+  assert.deepEqual(await project.misjudgedByHook(readCorpus("guard-families.jsonl")), []);
 });
 
 Deno.test("SQL in a file is read, however the client gets it", () => {

@@ -31,11 +31,17 @@ Deno.test("every rule stops its own examples, and nothing stops their look-alike
   assert.deepEqual(wrong, []);
 });
 
-Deno.test("the corpus", posix, () => {
+Deno.test("the corpus", posix, async () => {
   using project = new GuardProject();
-  const wrong = readCorpus("guard.jsonl")
-    .filter(({ command, shell, expect }) => (project.judge(command, shell).length > 0) !== (expect === "stop"));
-  assert.deepEqual(wrong, []);
+  assert.deepEqual(await project.misjudgedByHook(readCorpus("guard.jsonl")), []);
+});
+
+Deno.test("the hook's shortcut for commands that only read lets no rule's example through", posix, async () => {
+  using project = new GuardProject();
+  const rows = builtInRules.flatMap(({ examples }) =>
+    Object.entries(examples).flatMap(([expect, commands]) => commands.map((command) => ({ command, expect })))
+  );
+  assert.deepEqual(await project.misjudgedByHook(rows), []);
 });
 
 Deno.test("what tools leave behind may go, and code in a folder with such a name may not", posix, () => {
@@ -67,7 +73,7 @@ Deno.test("a branch may go once all its changes were squashed into HEAD", posix,
 });
 
 for (const changed of ["at the top", "only in folders"]) {
-  Deno.test(`the later corpora, with unsaved work ${changed}`, posix, () => {
+  Deno.test(`the later corpora, with unsaved work ${changed}`, posix, async () => {
     using project = new GuardProject();
     const { box } = project;
     if (changed === "only in folders") {
@@ -76,9 +82,8 @@ for (const changed of ["at the top", "only in folders"]) {
     }
     // The fourth names the files at the top.
     const names = ["second", "third", ...changed === "at the top" ? ["fourth"] : []];
-    const wrong = names.flatMap((name) => readCorpus(`guard-${name}.jsonl`))
-      .filter(({ command, shell, expect }) => (project.judge(command, shell).length > 0) !== (expect === "stop"));
-    assert.deepEqual(wrong, []);
+    const rows = names.flatMap((name) => readCorpus(`guard-${name}.jsonl`));
+    assert.deepEqual(await project.misjudgedByHook(rows), []);
   });
 }
 

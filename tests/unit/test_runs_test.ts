@@ -1,10 +1,12 @@
 // The commands here are data for the parser. None is ever run.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { foundNoTests } from "../../lib/features/proof/runs/no_tests.ts";
-import { explainProof, recogniseTestRun } from "../../lib/features/proof/runs/recognise.ts";
+import { recogniseTestRun } from "../../lib/features/proof/runs/recognise.ts";
+import { DirectAgent } from "../support/direct_agent.ts";
+import { readCorpus } from "../support/guard_project.ts";
 import { memoryShellEnv } from "../support/memory_shell_env.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 const posixOnly = { ignore: process.platform === "win32" };
 const scripts = (table) => ({ "package.json": JSON.stringify({ scripts: table }) });
@@ -14,13 +16,20 @@ function judge(command, files = {}, extra = []) {
 }
 
 for (const name of ["test-runs", "test-runs-idioms", "test-runs-second"]) {
-  Deno.test(`every row of ${name} is judged as labelled`, () => {
-    const text = readFileSync(new URL(`../fixtures/corpora/${name}.jsonl`, import.meta.url), "utf8");
-    const shellEnv = memoryShellEnv();
-    const wrong = text.trim().split("\n").map((line) => JSON.parse(line)).filter(({ command, proves }) =>
-      explainProof(parseCommand(command, "bash", shellEnv, "/p"), shellEnv, []).proves !== proves
-    );
-    assert.deepEqual(wrong.map(({ command, proves }) => `${proves}: ${command}`), []);
+  Deno.test(`after an edit, a row of ${name} lets the turn end only if it proves a pass`, async () => {
+    using box = new Sandbox();
+    // The rows assume a project that has tests and no script to read. With no git, a look at it starts no process.
+    box.configure({ report: { mode: "off" }, tests: { mode: "block", commands: ["./prove-it"] } });
+    const wrong = [];
+    for (const [row, { command, proves }] of readCorpus(`${name}.jsonl`).entries()) {
+      const agent = new DirectAgent(box, `row-${row}`);
+      await agent.prompt();
+      await agent.write("sum.js", `${row}\n`);
+      await agent.shell(command);
+      const { decision } = await agent.stop("Done.");
+      if ((decision !== "block") !== proves) wrong.push(`${proves}: ${command}`);
+    }
+    assert.deepEqual(wrong, []);
   });
 }
 
