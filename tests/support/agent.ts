@@ -84,6 +84,14 @@ export class Agent {
     return reply;
   }
 
+  /** Reports a call of any other tool. `effect` does what it would have done. */
+  tool(name, input, effect = () => {}) {
+    const call = this.call(name, input);
+    this.send("PreToolUse", call);
+    effect();
+    this.send("PostToolUse", { ...call, tool_response: {} });
+  }
+
   finish(call, exit = 0, output = "") {
     if (this.host === "codex") {
       this.logExit(call, exit, output);
@@ -106,4 +114,22 @@ export class Agent {
 
 export function contextOf(reply) {
   return reply.hookSpecificOutput?.additionalContext ?? "";
+}
+
+export function assertBlocked(reply, pattern) {
+  assert.equal(reply.decision, "block", `The stop was let through: ${JSON.stringify(reply)}`);
+  assert.match(reply.reason, pattern);
+}
+
+/** Stops, and expects that to stand with the tests in this state. Returns the reply. */
+export function assertEnds(agent, answer, tests) {
+  const reply = agent.stop(answer);
+  assert.equal(reply.reason, undefined);
+  assert.equal(agent.show().tests, tests);
+  return reply;
+}
+
+/** The code in the guard's refusal. */
+export function codeIn(reply) {
+  return /allow (\w{4})\b/.exec(reply.hookSpecificOutput.permissionDecisionReason)[1];
 }
