@@ -1,8 +1,12 @@
 import * as v from "valibot";
 import { oneLine } from "../base/printable.ts";
 
-export function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const key = v.getDotPath(issue) ?? "it";
+export function describeIssue(issue: v.BaseIssue<unknown>, parent?: string): string {
+  const key = [parent, v.getDotPath(issue)].filter(Boolean).join(".") || "it";
+  // Of a value that can have several shapes, the fault lies within the shape that it has.
+  const inner = issue.issues?.find(({ path }) => path);
+  if (inner) return describeIssue(inner, key);
+  if (issue.type === "min_length") return `${key} must not be empty`;
   if (issue.kind !== "schema") return `${key}: ${issue.message.toLowerCase()}`;
   if (issue.input === undefined) return `${key} is missing`;
   return `${key} must be ${issue.expected?.replace(/[()]/g, "").replaceAll(" |", " or")}, not ${

@@ -38,10 +38,17 @@ Deno.test("a file reads the same however it was saved", async () => {
 });
 
 Deno.test("a broken file gives the defaults and says why", async () => {
-  const cases = [['{\n "report": {"mode" "off"}}', /line 2, column 20/], [
-    '{"report":{"mode":"loud"}}',
-    /report\.mode must be .*"block"/,
-  ], ["[]", /one object/]];
+  const cases = [
+    ['{\n "report": {"mode" "off"}}', /line 2, column 20/],
+    [
+      '{"report":{"mode":"loud"}}',
+      /report\.mode must be .*"block"/,
+    ],
+    ["[]", /one object/],
+    ['{"notify":{"afterSeconds":"9"}}', /notify\.afterSeconds must be number, not "9"/],
+    ['{"notify":{"command":[]}}', /notify\.command must not be empty/],
+    ['{"notify":"on"}', /notify must be "auto" or/],
+  ];
   for (const [text, cause] of cases) {
     const { config, warnings } = await load(text);
     assert.deepEqual(config, defaultConfig());
