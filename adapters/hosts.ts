@@ -8,6 +8,13 @@ interface Host {
   health(): Promise<{ health: HostHealth }>;
 }
 
+/** Every adapter, for a command that shows the sessions of all hosts. */
+export async function loadAdapters(): Promise<(host: string) => Adapter | undefined> {
+  const loaded = new Map<string, Adapter>();
+  for (const [name, host] of Object.entries(hosts)) loaded.set(name, (await host.adapter()).adapter);
+  return (host) => loaded.get(host);
+}
+
 /** Every host, by the name that commands use. A hook loads one adapter and no more. */
 export const hosts: Record<string, Host> = {
   claude: {

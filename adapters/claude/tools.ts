@@ -2,9 +2,13 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
-import { lenient, match, mcpTool, optionalText, read, readToolCall } from "../common/payload.ts";
+import { lenient, match, optionalText, read, readToolCall, unknownTool } from "../common/payload.ts";
 
 export const PICKER = "AskUserQuestion";
+
+/** A subagent's own calls come as events of their own. */
+const INERT =
+  /^(?:Read|Glob|Grep|LS|LSP|NotebookRead|Web(?:Fetch|Search)|Todo\w+|Task\w*|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|Kill\w+|Cron\w+|Schedule\w+|Send\w+|Team\w+|Sleep|Workflow|(?:List|Read)McpResource\w*)$/;
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
@@ -43,7 +47,7 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case "Monitor": {
       const command = match(v.object({ command: v.string() }), input)?.command;
       const dialect = name === "PowerShell" ? "powershell" : "bash";
-      return command === undefined ? { kind: "other", acts: false } : { kind: "shell", command, dialect };
+      return command === undefined ? { kind: "inert" } : { kind: "shell", command, dialect };
     }
     case "Write":
     case "Edit":
@@ -62,9 +66,9 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case PICKER:
       return readCard(input);
     default:
-      return name.startsWith("mcp__")
-        ? mcpTool(name.split("__").at(-1)!)
-        : { kind: "other", acts: name === "CronCreate" };
+      return INERT.test(name)
+        ? { kind: "inert", acts: name === "CronCreate" }
+        : unknownTool(name.split("__").at(-1)!, input, cwd);
   }
 }
 

@@ -3,7 +3,11 @@ import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { patchedFiles } from "../../lib/shell/patch.ts";
 import { oneLine } from "../../lib/base/printable.ts";
-import { lenient, match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { lenient, match, NATIVE_DIALECT, read, readToolCall, unknownTool } from "../common/payload.ts";
+
+/** A subagent's own calls come as events of their own. */
+const INERT =
+  /^(?!mcp__).*(?:update_plan|view_image|web_search|tool_search|_agents?|_goal|send_input|send_message\w*|followup_task|request_user_input|(?:list|read)_mcp_\w+)$/;
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
@@ -26,7 +30,7 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     };
   }
   if (name.endsWith("request_user_input_async")) return questionOf(input);
-  return name.startsWith("mcp__") ? mcpTool(name.split("__").at(-1)!) : { kind: "other", acts: false };
+  return INERT.test(name) ? { kind: "inert" } : unknownTool(name.split("__").at(-1)!, input, cwd);
 }
 
 function questionOf(input: unknown): Tool {

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Event, Happening, Sender, Tool, ToolCall } from "../../lib/model/event.ts";
+import { isRecord } from "../../lib/base/is_record.ts";
+import { type Event, type Happening, markOf, type Sender, type Tool, type ToolCall } from "../../lib/model/event.ts";
 import { BLOCK_OPENING, SIGNATURE } from "../../lib/model/verdict.ts";
-import { callMark } from "../../lib/session/session.ts";
 import type { Dialect } from "../../lib/shell/model.ts";
 
 /** An optional field. One of another type, as after a change in the host, counts as missing. */
@@ -89,7 +89,8 @@ export function readToolCall(payload: unknown, toolOf: (name: string, input: unk
   const schema = v.object({ tool_name: v.string(), tool_input: v.optional(v.unknown()), tool_use_id: optionalText });
   const { tool_name: name, tool_input: input, tool_use_id: id } = read(schema, payload);
   const tool = toolOf(name, input);
-  return { id: id ?? callMark({ name, tool }), name, tool };
+  const mark = markOf(name, tool);
+  return { id: id ?? mark, name, tool, mark };
 }
 
 /** Some hosts send the reason of a block back as the next prompt. */
@@ -110,8 +111,14 @@ const CHANGING_VERB =
   /(?:^|_)(?:create|update|delete|remove|write|edit|replace|insert|add|send|post|push|merge|deploy|publish|apply|move|rename|upload|close_issue|commit)(?:_|$)/;
 const READING_VERB = /^(?:get|list|read|search|find|fetch|view|show|browser)_/;
 
-/** A tool of an MCP server. Its name is all that tells whether it changes anything. */
-export function mcpTool(name: string): Tool {
+const PATH_FIELD = /^(?:\w*_)?(?:paths?|file(?:name)?|dir(?:ectory)?|cwd|source|destination)$|(?:Path|Dir)$/;
+
+/** A tool that we know nothing of, such as an MCP server's. Its name is all that tells whether it changes anything. */
+export function unknownTool(name: string, input: unknown, cwd: string): Tool {
   const words = name.replace(/([a-z])([A-Z])|-/g, "$1_$2").toLowerCase();
-  return { kind: "other", acts: CHANGING_VERB.test(words) && !READING_VERB.test(words) };
+  const paths = Object.entries(isRecord(input) ? input : {})
+    .flatMap(([field, value]) => PATH_FIELD.test(field) ? [value].flat() : [])
+    .filter((value) => typeof value === "string").filter((path) => path.length < 1024 && !/[\0\n]|:\/\//.test(path))
+    .slice(0, 20).map((path) => resolve(cwd, path));
+  return { kind: "other", acts: CHANGING_VERB.test(words) && !READING_VERB.test(words), paths };
 }

@@ -1,19 +1,23 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
-import { match, mcpTool, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { markOf, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
+import { match, NATIVE_DIALECT, read, readToolCall, unknownTool } from "../common/payload.ts";
 import { readCard } from "../common/card.ts";
 
 export const PICKER = "ask_user";
 const SHELL = "run_shell_command";
 const TRAILER = /^(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): /;
 
+const INERT =
+  /^(?:read_\w+|list_\w+|glob|grep_search|search_file_content|google_web_search|web_fetch|write_todos|save_memory|activate_skill|get_internal_docs|(?:enter|exit)_plan_mode|update_topic|tracker_\w+|codebase_investigator|cli_help)$/;
+
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
 }
 
 export function shellCall(command: string): Omit<ToolCall, "id"> {
-  return { name: SHELL, tool: { kind: "shell", command, dialect: NATIVE_DIALECT } };
+  const tool: Tool = { kind: "shell", command, dialect: NATIVE_DIALECT };
+  return { name: SHELL, tool, mark: markOf(SHELL, tool) };
 }
 
 /** A failed command differs from one that passed only by the lines after its output. Anything else is no pass. */
@@ -45,5 +49,5 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     return { kind: "edit", paths: [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)], input };
   }
   if (name === PICKER) return readCard(input);
-  return name.startsWith("mcp_") ? mcpTool(name.split("_").slice(2).join("_")) : { kind: "other", acts: false };
+  return INERT.test(name) ? { kind: "inert" } : unknownTool(name.replace(/^mcp_[^_]*_/, ""), input, cwd);
 }

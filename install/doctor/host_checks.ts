@@ -1,12 +1,11 @@
 import { hosts } from "../../adapters/hosts.ts";
-import type { Session } from "../../lib/session/session.ts";
-import type { HookFault } from "../../lib/store/faults.ts";
+import type { Session } from "../../lib/model/session.ts";
+import type { InternalError } from "../../lib/store/internal_errors.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { onPath } from "../../lib/base/on_path.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import { age, count, someOf } from "../../lib/base/wording.ts";
-import type { NamedHost } from "../../lib/cli/edit_hosts.ts";
-import type { HostSettings } from "../../lib/model/host_settings.ts";
+import type { HostSettings, NamedHost } from "../../lib/model/host_settings.ts";
 import { compare } from "../merge.ts";
 import { readTarget, settingsPath } from "../target.ts";
 import { unreadableWarning } from "../warnings.ts";
@@ -24,7 +23,7 @@ import { runProgram } from "../../lib/base/run_program.ts";
 
 export interface History {
   sessions: Session[];
-  faults: HookFault[];
+  faults: InternalError[];
   now: number;
 }
 

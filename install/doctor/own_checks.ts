@@ -4,7 +4,7 @@ import { disabledParts } from "../../lib/config/disabled.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { isUnused, storedLines } from "../../lib/store/log/rows.ts";
 import { verifyLines } from "../../lib/store/log/verify.ts";
-import type { Session } from "../../lib/session/session.ts";
+import type { Session } from "../../lib/model/session.ts";
 import { allSessions } from "../../lib/store/sessions.ts";
 import { isCorruption, openStore, type Store, storeFile } from "../../lib/store/store.ts";
 import { codeOf, messageOf } from "../../lib/base/errors.ts";
@@ -104,7 +104,7 @@ function storeChecks(dir: string): { findings: Finding[]; sessions: Session[] } 
     const [damage] = Object.values(store.get<object>("PRAGMA quick_check(1)")!);
     if (damage !== "ok") throw new Error(`database disk image is malformed (${damage})`);
     store.transaction(() => {});
-    const sessions = allSessions(store).map(({ session }) => session);
+    const sessions = allSessions(store);
     const aside = readdirSync(dir).filter((name) => /\.corrupt-\d+-\d+$/.test(name));
     const logIsSound = isUnused(store) || verifyLines(storedLines(store)).ok;
     return {

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { withStore } from "../../lib/cli/with_store.ts";
-import { recentFaults } from "../../lib/store/faults.ts";
+import { openStore } from "../../lib/store/store.ts";
+import { recentInternalErrors } from "../../lib/store/internal_errors.ts";
 import { findSession } from "../../lib/store/sessions.ts";
 import { version } from "../../lib/base/version.ts";
 import { oneLine } from "../../lib/base/printable.ts";
@@ -62,6 +62,8 @@ function replyProblem(stdout: string, host: string, state: string): string | und
   } catch {
     return `it printed "${oneLine(stdout, 80)}", which is not JSON`;
   }
-  const recorded = withStore((store) => findSession(store, host, SESSION), state);
-  return recorded ? undefined : recentFaults(state, Date.now())[0]?.message ?? "it did not record the event";
+  const store = openStore(state);
+  const recorded = findSession(store, host, SESSION);
+  store.close();
+  return recorded ? undefined : recentInternalErrors(state, Date.now())[0]?.message ?? "it did not record the event";
 }

@@ -15,6 +15,8 @@ export interface RunOptions extends Pick<SpawnSyncOptions, "cwd" | "maxBuffer"> 
 export interface RunResult {
   /** Undefined unless the program exited 0. */
   output?: Buffer;
+  /** What it wrote to stderr. */
+  complaint: string;
   error?: Error;
 }
 
@@ -28,15 +30,15 @@ export function runSync(
     throw new Error(`the input for ${program} is longer than ${MAX_INPUT_BYTES} bytes`);
   }
   const start = process.versions.deno ? exactlyInDeno(program, args, env) : { program, args, env };
-  const { status, stdout, error } = childProcessModule().spawnSync(start.program, start.args, {
+  const { status, stdout, stderr, error } = childProcessModule().spawnSync(start.program, start.args, {
     ...options,
     env: start.env,
-    stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "ignore"],
+    stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     timeout: timeoutMs,
     killSignal: "SIGKILL",
     windowsHide: true,
   });
-  return { output: status === 0 ? stdout : undefined, error };
+  return { output: status === 0 ? stdout : undefined, complaint: status === 0 ? "" : stderr?.toString() ?? "", error };
 }
 
 /** Deno's spawnSync adds this process's variables to `env`. They are unset on the way, or on Windows emptied. */

@@ -4,13 +4,11 @@ import type { Arguments, Flag } from "./command.ts";
 import { paint, print, printError } from "./output.ts";
 import { codeOf, messageOf } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
-import type { HostSettings, Scope, Target } from "../model/host_settings.ts";
+import type { HostSettings, NamedHost, Scope, Target } from "../model/host_settings.ts";
 import { applyPlan, type Plan } from "../../install/plan.ts";
 import { checkWritable } from "../../install/settings_file.ts";
 import { readTarget, settingsPath } from "../../install/target.ts";
 import { movedWarning } from "../../install/warnings.ts";
-
-export type NamedHost = [name: string, host: HostSettings];
 
 export const editFlags: Record<string, Flag> = {
   "host": { help: "Only this host; may be repeated", value: "HOST", choices: Object.keys(hosts), multiple: true },

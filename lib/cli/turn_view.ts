@@ -1,33 +1,42 @@
-import { changedSince, type Run } from "../workspace/evidence.ts";
-import type { Interception } from "../features/guard/grants.ts";
-import type { Fault } from "../hook/gate.ts";
-import { answersOf } from "../store/answers.ts";
-import { loadEvidence } from "../store/evidence.ts";
-import type { StoredSession } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
-import { displayPath } from "../base/within.ts";
-import { describeRun } from "../features/proof/messages.ts";
 import { oneLine, printable } from "../base/printable.ts";
+import { displayPath } from "../base/within.ts";
 import { count } from "../base/wording.ts";
-import type { TestState, Turn } from "../session/session.ts";
+import { describeRun } from "../features/proof/messages.ts";
+import type { Finding } from "../model/finding.ts";
+import type { Interception } from "../model/guard.ts";
+import type { TestState } from "../model/proof.ts";
+import type { Run } from "../model/run.ts";
+import { currentTurn, type Session } from "../model/session.ts";
+import type { Turn, TurnRecord } from "../model/turn.ts";
+import type { Commit } from "../model/workspace.ts";
+import { changesOfTurn } from "../store/files.ts";
+import { runsOfTurn } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import { answersOf } from "../store/turns.ts";
+import { ownNetChanges } from "../workspace/changes.ts";
 
-/** A session's last turn. This is the JSON of `show`. */
+/** One turn of a session. This is the JSON of `show`. */
 export interface TurnView {
   session: string;
   host: string;
   cwd: string;
+  turn: number;
   prompt: string;
+  /** Typed while the turn was going on. */
+  laterPrompts: string[];
   outcome: NonNullable<Turn["outcome"]> | "open";
   blocks: number;
   answers: string[];
   changed: string[];
   /** Files that changed meanwhile and cannot be put down to this session. */
   unclear: string[];
+  commits: Commit[];
   tests: TestState;
-  runs: Omit<Run, "covers" | "turn">[];
+  testsNote?: string;
+  runs: Omit<Run, "turn" | "scan" | "missed" | "afterBlindSpot">[];
   weakened: string[];
   stops: Pick<Interception, "rule" | "part" | "loss" | "answer" | "code">[];
-  findings: Fault[];
+  findings: Finding[];
 }
 
 const OUTCOMES: Record<TurnView["outcome"], string> = {
@@ -39,32 +48,31 @@ const OUTCOMES: Record<TurnView["outcome"], string> = {
   waiting: "waiting for background work",
 };
 
-export function viewTurn(store: Store, { key, session }: StoredSession): TurnView {
-  const { turn } = session;
-  const evidence = loadEvidence(store, key);
+export function viewTurn(store: Store, session: Session, record: TurnRecord = currentTurn(session)): TurnView {
+  const { key, root } = session;
+  const { turn } = record;
+  const changes = changesOfTurn(store, key, turn.number);
+  const unclear = changes.filter(({ owner }) => owner === "unclear").map(({ path }) => displayPath(path, root));
   return {
     session: session.id,
     host: session.host,
-    cwd: session.root,
+    cwd: root,
+    turn: turn.number,
     prompt: turn.prompt,
+    laterPrompts: turn.laterPrompts,
     outcome: turn.outcome ?? "open",
-    blocks: turn.blocks.total,
+    blocks: turn.blockCount,
     answers: answersOf(store, key, turn.number),
-    changed: changedSince(evidence, "atPrompt").map((path) => displayPath(path, session.root)),
-    unclear: turn.unclear,
-    tests: session.tests,
-    runs: evidence.runs.filter((run) => run.turn === turn.number).map(({ covers: _covers, turn: _turn, ...run }) =>
-      run
-    ),
-    weakened: turn.weakened,
-    stops: session.stops.filter((stop) => stop.turn === turn.number).map(({ rule, part, loss, answer, code }) => ({
-      rule,
-      part,
-      loss,
-      answer,
-      code,
-    })),
-    findings: turn.faults,
+    changed: ownNetChanges(changes).map(({ path }) => displayPath(path, root)),
+    unclear: [...new Set(unclear)],
+    commits: record.commits,
+    tests: record.tests,
+    testsNote: record.testsNote,
+    runs: runsOfTurn(store, key, turn.number)
+      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _afterBlindSpot, ...run }) => run),
+    weakened: record.weakened,
+    stops: record.interceptions.map(({ rule, part, loss, answer, code }) => ({ rule, part, loss, answer, code })),
+    findings: turn.findings,
   };
 }
 
@@ -75,10 +83,12 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
   return [
     heading(oneLine(`${view.host} ${view.session} in ${view.cwd}`)),
     `Prompt: ${view.prompt}`,
-    `Turn:   ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
-    `Tests:  ${view.tests}`,
+    ...view.laterPrompts.map((prompt) => `Then:   ${prompt}`),
+    `Turn:   ${view.turn}, ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
+    `Tests:  ${view.tests}${view.testsNote ? `. ${oneLine(view.testsNote, 400)}` : ""}`,
     ...list("Changed", view.changed),
     ...list("Changed by someone or something else", view.unclear),
+    ...list("Commits", view.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)),
     ...list("Test runs", view.runs.map(describeRun)),
     ...list("Weakened tests", view.weakened),
     ...list(

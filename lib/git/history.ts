@@ -1,7 +1,8 @@
 import type { Env } from "../base/paths.ts";
 import { MAX_INPUT_BYTES } from "../base/run_sync.ts";
 import { fieldsOf, runGit } from "./run_git.ts";
-import { objectId } from "./status.ts";
+import type { Content } from "../model/content.ts";
+import { contentInGit } from "./status.ts";
 
 const MAX_MOVES = 200;
 const SUBMODULE_MODE = "160000";
@@ -15,15 +16,16 @@ export interface Move {
   at: number;
   /** It made a commit of new work, where a pull or checkout only brings what others made. */
   authored: boolean;
+  subject: string;
 }
 
 /** The latest moves of HEAD, newest first. */
 export function headMoves(top: string, env: Env): Move[] {
-  const args = ["log", "--walk-reflogs", "-z", `-${MAX_MOVES}`, "--date=unix", "--format=%H %gd %gs", "HEAD", "--"];
+  const args = ["log", "--walk-reflogs", "-z", `-${MAX_MOVES}`, "--date=unix", "--format=%H %gd %gs%n%s", "HEAD", "--"];
   return (fieldsOf(runGit(top, args, env)) ?? []).flatMap((line) => {
-    const [, to, seconds, subject] = /^(\w+) \S*\{(\d+)\} ?(.*)/s.exec(line) ?? [];
-    const authored = /^(?:commit|cherry-pick|revert|am|rebase \(continue\))/.test(subject ?? "");
-    return to ? [{ to, at: Number(seconds) * 1000, authored }] : [];
+    const [, to, seconds, reason = "", subject = ""] = /^(\w+) \S*\{(\d+)\} ?([^\n]*)\n?(.*)/s.exec(line) ?? [];
+    const authored = /^(?:commit|cherry-pick|revert|am|rebase \(continue\))/.test(reason);
+    return to ? [{ to, at: Number(seconds) * 1000, authored, subject }] : [];
   });
 }
 
@@ -33,17 +35,18 @@ export function filesBetween(
   from: string,
   to: string,
   env: Env,
-): Map<string, { before: string; after: string }> | undefined {
+): Map<string, { before: Content; after: Content }> | undefined {
   const emptyTree = (): string =>
     runGit(top, ["hash-object", "-t", "tree", "--stdin"], env, "")?.toString().trim() ?? "";
   const fields = fieldsOf(
     runGit(top, ["diff-tree", "-r", "-z", "--no-renames", from || emptyTree(), to || emptyTree()], env),
   );
   if (!fields) return undefined;
-  const files = new Map<string, { before: string; after: string }>();
+  const files = new Map<string, { before: Content; after: Content }>();
   for (let i = 0; i + 1 < fields.length; i += 2) {
-    const [, mode, before, after] = fields[i]!.split(" ");
-    if (mode !== SUBMODULE_MODE) files.set(fields[i + 1]!, { before: objectId(before!), after: objectId(after!) });
+    const [oldMode, mode, before, after] = fields[i]!.slice(1).split(" ");
+    if (mode === SUBMODULE_MODE || oldMode === SUBMODULE_MODE) continue;
+    files.set(fields[i + 1]!, { before: contentInGit(before!, oldMode), after: contentInGit(after!, mode) });
   }
   return files;
 }

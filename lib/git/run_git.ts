@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { codeOf } from "../base/errors.ts";
+import { namesFromBytes } from "../base/file_names.ts";
+import { oneLine } from "../base/printable.ts";
 import { onPath } from "../base/on_path.ts";
 import type { Env } from "../base/paths.ts";
 import { runSync } from "../base/run_sync.ts";
@@ -12,13 +14,25 @@ const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** A git that hangs once would hang again, so for the rest of that event it is not asked. */
 const SHUN_MS = 30_000;
 let shunnedUntil = 0;
+const TOO_SLOW: GitFailure = { failure: `git took more than ${GIT_TIMEOUT_MS / 1000} s` };
 
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
 const NO_PROGRAMS: readonly string[] = ["core.fsmonitor=false", "log.showSignature=false", "protocol.allow=never"];
 
+/** Why git gave no answer, for the user. */
+export interface GitFailure {
+  failure: string;
+}
+
 /** The output of a git command that only reads, or undefined when it failed, timed out or git is missing. */
 export function runGit(top: string, args: readonly string[], env: Env, input?: string): Buffer | undefined {
-  const filters = ["status", "diff", "ls-files"].includes(args[0]!) ? filterNames(top, env) : [];
+  const result = askGit(top, args, env, input);
+  return "failure" in result ? undefined : result;
+}
+
+/** As `runGit`, with the cause of a failure. */
+export function askGit(top: string, args: readonly string[], env: Env, input?: string): Buffer | GitFailure {
+  const filters = ["status", "diff", "ls-files"].includes(args[0]!) ? ownFilters(top, env) : [];
   const settings = [
     ...NO_PROGRAMS,
     ...filters.flatMap((name) => ["clean=", "process=", "required=false"].map((rest) => `filter.${name}.${rest}`)),
@@ -28,7 +42,7 @@ export function runGit(top: string, args: readonly string[], env: Env, input?: s
 
 /** The fields of git's `-z` output. */
 export function fieldsOf(output: Buffer | undefined): string[] | undefined {
-  return output?.toString().split("\0").filter(Boolean);
+  return output && namesFromBytes(output);
 }
 
 /** The folder that a work tree shares with its linked worktrees. */
@@ -51,21 +65,24 @@ function spawnGit(
   env: Env,
   settings: string[],
   input?: string,
-): Buffer | undefined {
+): Buffer | GitFailure {
   const [program] = onPath("git", env, [".exe"]);
-  if (!program || performance.now() < shunnedUntil) return undefined;
-  // GIT_DIR and its kin would point git at another repo.
-  const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/.test(name));
+  if (!program) return { failure: "git is not on PATH" };
+  if (performance.now() < shunnedUntil) return TOO_SLOW;
+  // GIT_DIR and its kin would point git at another repo. Config is the user's, however it is given.
+  const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_|TEST_ASSUME_DIFFERENT_OWNER)/.test(name));
+  const given = Math.max(0, parseInt(env.GIT_CONFIG_COUNT ?? "") || 0);
   // As variables, because `-c` cannot carry a name with "=" in it.
   const config = settings.flatMap((setting, index) => [
-    [`GIT_CONFIG_KEY_${index}`, setting.slice(0, setting.lastIndexOf("="))],
-    [`GIT_CONFIG_VALUE_${index}`, setting.slice(setting.lastIndexOf("=") + 1)],
+    [`GIT_CONFIG_KEY_${given + index}`, setting.slice(0, setting.lastIndexOf("="))],
+    [`GIT_CONFIG_VALUE_${given + index}`, setting.slice(setting.lastIndexOf("=") + 1)],
   ]);
-  const { output, error } = runSync(program, args, {
+  const { output, complaint, error } = runSync(program, args, {
     cwd: top,
     env: {
       ...Object.fromEntries([...inherited, ...config]),
-      GIT_CONFIG_COUNT: String(settings.length),
+      GIT_CONFIG_COUNT: String(given + settings.length),
+      LC_ALL: "C",
       // The user's own git must never find the index locked by us.
       GIT_OPTIONAL_LOCKS: "0",
       GIT_NO_LAZY_FETCH: "1",
@@ -74,17 +91,22 @@ function spawnGit(
     timeoutMs: GIT_TIMEOUT_MS,
     maxBuffer: MAX_OUTPUT_BYTES,
   });
-  if (codeOf(error) === "ETIMEDOUT") shunnedUntil = performance.now() + SHUN_MS;
-  return output;
+  if (output) return output;
+  if (codeOf(error) === "ETIMEDOUT") {
+    shunnedUntil = performance.now() + SHUN_MS;
+    return TOO_SLOW;
+  }
+  return /dubious ownership|unsafe repository/.test(complaint)
+    ? { failure: "git refuses the repo's owner (add the folder to safe.directory in your git config)" }
+    : { failure: `git failed (${oneLine(complaint || (error?.message ?? "no message"), 160)})` };
 }
 
 /** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */
-function filterNames(top: string, env: Env): string[] {
+export function ownFilters(top: string, env: Env): string[] {
   const files = [join(commonGitDir(top) ?? top, "config"), join(gitDir(top) ?? top, "config.worktree")];
   if (!files.some((file) => existsSync(file) && /\[\s*(?:filter|include)/i.test(readFileSync(file, "utf8")))) return [];
-  const fields =
-    fieldsOf(spawnGit(top, ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."], env, [])) ??
-      [];
+  const listed = spawnGit(top, ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."], env, []);
+  const fields = "failure" in listed ? [] : namesFromBytes(listed);
   const own = fields.filter((_, index) => ["local", "worktree"].includes(fields[index - 1] ?? ""));
   return [...new Set(own.map((key) => key.slice("filter.".length, key.lastIndexOf("."))))];
 }

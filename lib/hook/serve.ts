@@ -1,38 +1,75 @@
 import { hosts } from "../../adapters/hosts.ts";
-import { disabledParts } from "../config/disabled.ts";
-import { recordFault } from "../store/faults.ts";
+import { decodeText } from "../base/decode.ts";
 import { messageOf } from "../base/errors.ts";
+import { once } from "../base/memo.ts";
 import { type Env, stateDir } from "../base/paths.ts";
 import { readStdin, writeAll } from "../base/stdio.ts";
-import { decodeText } from "../base/decode.ts";
-import { handleEvent } from "./pipeline.ts";
+import { disabledParts } from "../config/disabled.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { recordInternalError } from "../store/internal_errors.ts";
+import type { HookContext } from "./context.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
 /** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
 export async function serveHook(host: string | undefined): Promise<void> {
-  // The moment that the host started us: it orders events, and brackets a call's writes, better than any later one.
-  const startedAt = Math.floor(performance.timeOrigin);
   let reply: object = {};
   try {
     const input = readStdin(MAX_PAYLOAD_BYTES);
     if (disabledParts(process.env) !== "all") {
-      reply = await replyTo(host ?? "", parsePayload(input), process.env, startedAt);
+      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0);
     }
   } catch (error) {
-    recordFault(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
+    recordInternalError(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
   }
   writeAll(1, `${JSON.stringify(reply)}\n`);
 }
 
-/** The host's JSON for one of its payloads. */
-export async function replyTo(host: string, payload: unknown, env: Env, now: number): Promise<object> {
+/** The host's JSON for one of its payloads. It was `now` when `performance.now()` was `startedAt`. */
+export async function replyTo(
+  host: string,
+  payload: unknown,
+  env: Env,
+  now: number,
+  startedAt: number = performance.now(),
+): Promise<object> {
   if (!Object.hasOwn(hosts, host)) {
     throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
   }
   const { adapter } = await hosts[host]!.adapter();
   const event = adapter.parse(payload, env);
-  return event ? adapter.render(await handleEvent({ host, adapter, event, env, now }), event, payload) : {};
+  if (!event) return {};
+  const context: HookContext = {
+    host,
+    adapter,
+    event,
+    env,
+    stateDir: stateDir(env),
+    now,
+    clock: () => Math.ceil(now + performance.now() - startedAt),
+    capabilities: once(() => adapter.capabilities(event, env)),
+    internalErrors: new Set(),
+  };
+  try {
+    return adapter.render(await handle(context), event, payload);
+  } finally {
+    for (const message of context.internalErrors) recordInternalError(context.stateDir, { at: now, host, message });
+  }
+}
+
+/** Only the handler of this event is loaded. */
+async function handle(context: HookContext): Promise<Verdict> {
+  const { event } = context;
+  if (event.kind === "tool-start") return (await import("./on_tool_start.ts")).onToolStart({ ...context, event });
+  if (event.kind === "tool-end") return (await import("./on_tool_end.ts")).onToolEnd({ ...context, event });
+  if (!event.agentId) {
+    if (event.kind === "stop") return (await import("./on_stop.ts")).onStop({ ...context, event });
+    if (event.kind === "prompt") return (await import("./on_prompt.ts")).onPrompt({ ...context, event });
+    if (event.kind === "session-start") {
+      return (await import("./on_session_start.ts")).onSessionStart({ ...context, event });
+    }
+  }
+  return (await import("./on_other_event.ts")).onOtherEvent(context);
 }
 
 function parsePayload(input: Buffer | undefined): unknown {

@@ -1,7 +1,7 @@
-import type { Session } from "../session/session.ts";
 import type { Env } from "../base/paths.ts";
 import type { HostProcess } from "../base/processes.ts";
 import type { Event, ToolResult } from "./event.ts";
+import type { Session } from "./session.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** What the host can do in this session. The core reads this, and never a host's name. */

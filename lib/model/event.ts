@@ -1,4 +1,6 @@
-import type { Dialect } from "../shell/model.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+
+export type Dialect = "bash" | "powershell" | "cmd";
 
 export interface CardOption {
   label: string;
@@ -21,14 +23,22 @@ export type Tool =
   | { kind: "picker"; questions: CardQuestion[] }
   /** A question that is put to the user while the turn goes on. */
   | { kind: "question"; asked: { title: string; detail: string } }
-  /** `acts`: by its name, the tool changes something, as `create_issue` does. */
-  | { kind: "other"; acts: boolean };
+  /** One of the host's own tools that is known to write no file. `acts`: it changes something else. */
+  | { kind: "inert"; acts?: boolean }
+  /** Any other tool may write. `acts`: so its name says, as `create_issue` does. `paths` are those that it is given. */
+  | { kind: "other"; acts: boolean; paths: string[] };
 
 export interface ToolCall {
   id: string;
   /** The host's name for the tool. */
   name: string;
   tool: Tool;
+  /** Tells it from the other calls of the moment, for an event that comes with no id. */
+  mark: string;
+}
+
+export function markOf(name: string, tool: Tool): string {
+  return fingerprint(tool.kind === "shell" ? tool.command : tool.kind === "edit" ? `${name} ${tool.paths}` : name);
 }
 
 export interface ToolResult {

@@ -74,3 +74,5 @@ export interface Target {
   isOurs: IsOurs;
   ours: FoundHook[];
 }
+
+export type NamedHost = [name: string, host: HostSettings];

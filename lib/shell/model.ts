@@ -1,6 +1,8 @@
 // One model of a command line, in any dialect: the flat list of the programs that it would run.
 
-export type Dialect = "bash" | "powershell" | "cmd";
+import type { Dialect } from "../model/event.ts";
+
+export type { Dialect };
 
 /** Stands in a word's text for a piece that only running the command would tell. */
 export const UNKNOWN = "\ue000";

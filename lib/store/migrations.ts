@@ -1,6 +1,13 @@
-/** Step N takes a store from `user_version` N to N + 1. A released step is never edited: add another. */
-export const migrations: readonly string[] = [
-  `
+import { convertFormat1 } from "./convert_format_1.ts";
+import type { Store } from "./store.ts";
+
+export interface Migration {
+  schema: string;
+  /** Moves the data into the new schema. */
+  convert?(store: Store): void;
+}
+
+const FORMAT_1 = `
   CREATE TABLE sessions (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
     host TEXT NOT NULL,
@@ -33,5 +40,58 @@ export const migrations: readonly string[] = [
   CREATE TABLE chores (name TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE log (key INTEGER PRIMARY KEY, line TEXT NOT NULL);
   CREATE TABLE log_marks (kind TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID;
-  `,
-];
+`;
+
+const FORMAT_2 = `
+  ALTER TABLE sessions ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE sessions ADD COLUMN updated_at INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE sessions DROP COLUMN revision;
+  CREATE INDEX sessions_by_listing ON sessions (listed_until);
+  CREATE TABLE marks (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+  CREATE TABLE turns (
+    session INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (session, number)
+  );
+  CREATE TABLE writing_calls (
+    started INTEGER PRIMARY KEY,
+    ended INTEGER,
+    session INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    footprint TEXT NOT NULL
+  );
+  CREATE INDEX writing_calls_by_end ON writing_calls (ended);
+  CREATE TABLE snapshots (
+    session INTEGER NOT NULL,
+    tree TEXT NOT NULL,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (session, tree, name)
+  ) WITHOUT ROWID;
+  CREATE TABLE own_files (
+    session INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (session, path)
+  ) WITHOUT ROWID;
+  CREATE TABLE changes (
+    key INTEGER PRIMARY KEY,
+    session INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    scan INTEGER NOT NULL,
+    document TEXT NOT NULL
+  );
+  CREATE INDEX changes_by_scan ON changes (session, scan);
+  CREATE INDEX changes_by_turn ON changes (session, turn);
+  CREATE TABLE runs (key INTEGER PRIMARY KEY, session INTEGER NOT NULL, turn INTEGER NOT NULL, document TEXT NOT NULL);
+  CREATE INDEX runs_by_turn ON runs (session, turn);
+  ALTER TABLE holds RENAME TO uncommitted_edits;
+  CREATE INDEX uncommitted_edits_by_session ON uncommitted_edits (session);
+`;
+
+/** Step N takes a store from `user_version` N to N + 1. A released step is never edited: add another. */
+export const migrations: readonly Migration[] = [{ schema: FORMAT_1 }, { schema: FORMAT_2, convert: convertFormat1 }];

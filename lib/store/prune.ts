@@ -1,37 +1,64 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { entriesIn, statOf } from "../base/disk.ts";
 import type { Config } from "../config/config.ts";
 import { pruneLog } from "./log/prune.ts";
-import { choreDoneAt, noteChore } from "./chores.ts";
+import { readValue, writeValue } from "./marks.ts";
 import type { Store } from "./store.ts";
 
 const DAY_MS = 24 * 3600 * 1000;
-/** A call only matters until the next look at the files. */
+/** A call only matters until the next scan. */
 const CALL_DAYS = 2;
+const OF_A_TURN: readonly string[] = ["answers", "changes", "runs"];
+const OF_A_SESSION: readonly string[] = ["turns", "writing_calls", "snapshots", "own_files", "uncommitted_edits"];
 
 export function isPruneDue(store: Store, now: number): boolean {
-  const last = choreDoneAt(store, "prune") ?? 0;
-  return Math.abs(now - last) >= DAY_MS;
+  return Math.abs(now - (readValue<number>(store, "chore prune") ?? 0)) >= DAY_MS;
 }
 
 /** Drops what is older than the retention rule allows. The caller holds a transaction. */
-export function prune(store: Store, stateDir: string, { days, logDays }: Config["retention"], now: number): void {
-  const before = now - days * DAY_MS;
-  store.run("DELETE FROM sessions WHERE json_extract(document, '$.updatedAt') < ?", before);
-  for (const table of ["answers", "calls", "evidence", "holds"]) {
+export function prune(store: Store, { days, logDays }: Config["retention"], now: number): void {
+  writeValue(store, "chore prune", now);
+  // Ages count from the last day of use before this one, so a date far in the future makes nothing old.
+  const { lastUse } = store.get<{ lastUse: number | null }>(
+    "SELECT max(at) AS lastUse FROM (SELECT updated_at AS at FROM sessions UNION ALL SELECT started_at FROM turns) " +
+      "WHERE at < ?",
+    now - DAY_MS / 2,
+  )!;
+  if (lastUse === null) return;
+  const before = lastUse - days * DAY_MS;
+  pruneSessions(store, before);
+  pruneTurns(store, before);
+  store.run(
+    "DELETE FROM writing_calls WHERE started < (SELECT min(started) FROM writing_calls WHERE started_at >= ?)",
+    lastUse - CALL_DAYS * DAY_MS,
+  );
+  pruneLog(store, store.dir, lastUse - logDays * DAY_MS);
+  removeOldFiles(join(store.dir, "status"), now - DAY_MS);
+}
+
+/** Only what also comes before all that is kept, by sequence: a date far in the past makes nothing old either. */
+function pruneSessions(store: Store, before: number): void {
+  const firstKept = "SELECT min(sequence) FROM sessions WHERE updated_at >= ?";
+  const sql = `DELETE FROM sessions WHERE updated_at < ? AND sequence <= (${firstKept})`;
+  if (store.run(sql, before, before) === 0) return;
+  for (const table of [...OF_A_SESSION, ...OF_A_TURN]) {
     store.run(`DELETE FROM ${table} WHERE session NOT IN (SELECT key FROM sessions)`);
   }
-  store.run("DELETE FROM answers WHERE at < ?", before);
-  store.run("DELETE FROM calls WHERE started_at < ?", now - CALL_DAYS * DAY_MS);
-  pruneLog(store, stateDir, now - logDays * DAY_MS);
-  removeOldFiles(join(stateDir, "status"), now - DAY_MS);
-  store.run("DELETE FROM chores WHERE at < ?", before);
-  noteChore(store, "prune", now);
+}
+
+function pruneTurns(store: Store, before: number): void {
+  const sql =
+    "SELECT session, coalesce(min(CASE WHEN started_at >= ? THEN number END), max(number) + 1) AS firstKept " +
+    "FROM turns GROUP BY session HAVING min(started_at) < ?";
+  for (const { session, firstKept } of store.all<{ session: number; firstKept: number }>(sql, before, before)) {
+    store.run("DELETE FROM turns WHERE session = ? AND number < ?", session, firstKept);
+    for (const table of OF_A_TURN) store.run(`DELETE FROM ${table} WHERE session = ? AND turn < ?`, session, firstKept);
+  }
 }
 
 function removeOldFiles(dir: string, before: number): void {
-  if (!statSync(dir, { throwIfNoEntry: false })) return;
-  for (const file of readdirSync(dir).map((name) => join(dir, name))) {
-    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < before) rmSync(file, { force: true });
+  for (const file of entriesIn(dir).map(({ name }) => join(dir, name))) {
+    if ((statOf(file)?.mtimeMs ?? Infinity) < before) rmSync(file, { force: true });
   }
 }

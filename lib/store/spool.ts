@@ -1,12 +1,9 @@
-// Events that came while the store was unusable wait here, one file each, until it works again.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+// Version 0.1 left an event in a file here when the store was unusable, as a newer format is to it.
+import { readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Event } from "../model/event.ts";
+import { entriesIn, statOf } from "../base/disk.ts";
 import { spoolDir } from "../base/paths.ts";
-import { maskSecrets } from "../base/secrets.ts";
-
-const MAX_SPOOLED = 2000;
-const OUTPUT_TAIL = 8192;
+import type { Event } from "../model/event.ts";
 
 export interface Spooled {
   host: string;
@@ -14,55 +11,24 @@ export interface Spooled {
   now: number;
 }
 
-/** Returns whether the event is now safe. */
-export function spool(stateDir: string, entry: Spooled): boolean {
-  const dir = spoolDir(stateDir);
-  const file = join(dir, `${String(entry.now).padStart(15, "0")}-${process.pid}`);
-  try {
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    if (readdirSync(dir).length >= MAX_SPOOLED) return false;
-    try {
-      writeFileSync(file, JSON.stringify(entry, withoutSecrets), { mode: 0o600 });
-      renameSync(file, `${file}.json`);
-    } finally {
-      rmSync(file, { force: true });
-    }
-    return true;
-  } catch {
-    return false;
-  }
+/** The waiting files, oldest first. */
+export function spooledFiles(stateDir: string): string[] {
+  return entriesIn(spoolDir(stateDir)).map(({ name }) => name).filter((name) => name.endsWith(".json")).sort()
+    .map((name) => join(spoolDir(stateDir), name));
 }
 
-/** The names of the waiting events, oldest first. */
-export function spooledNames(stateDir: string): string[] {
-  try {
-    return readdirSync(spoolDir(stateDir)).filter((name) => name.endsWith(".json")).sort();
-  } catch {
-    return [];
-  }
+export function readSpooled(file: string): Spooled {
+  if (!statOf(file)?.isFile()) throw new Error("it is not a regular file");
+  return JSON.parse(readFileSync(file, "utf8"));
 }
 
-/** Undefined when another hook has just taken it. */
-export function readSpooled(stateDir: string, name: string): Spooled | undefined {
+/** A file that could not be used is kept under another name. */
+export function clearSpooled(file: string, wasUsed: boolean): void {
   try {
-    return JSON.parse(readFileSync(join(spoolDir(stateDir), name), "utf8"));
+    if (wasUsed) rmSync(file);
+    else renameSync(file, `${file}.bad`);
+    rmdirSync(join(file, ".."));
   } catch {
-    return undefined;
+    // Another hook got there first, or more are waiting.
   }
-}
-
-export function removeSpooled(stateDir: string, name: string): void {
-  rmSync(join(spoolDir(stateDir), name), { force: true });
-  try {
-    rmdirSync(spoolDir(stateDir));
-  } catch {
-    // More are waiting.
-  }
-}
-
-function withoutSecrets(this: { kind?: string }, key: string, value: unknown): unknown {
-  if (key === "input") return undefined;
-  if (typeof value !== "string") return value;
-  if (key === "output") return maskSecrets(value.slice(-OUTPUT_TAIL));
-  return key === "command" || (key === "text" && this.kind === "prompt") ? maskSecrets(value) : value;
 }

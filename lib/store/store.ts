@@ -1,9 +1,10 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { messageOf } from "../base/errors.ts";
+import { memo } from "../base/memo.ts";
 import { pause } from "../base/stdio.ts";
-import { migrations } from "./migrations.ts";
+import { type Migration, migrations } from "./migrations.ts";
 
 /** The longest that one statement waits for another process's lock. */
 const LOCK_WAIT_MS = 2000;
@@ -21,14 +22,25 @@ const CODES_BY_MESSAGE: readonly [start: string, code: number][] = [
   ["file is not a database", SQLITE_NOTADB],
 ];
 
+/** A failure of SQLite or of its file, as opposed to one of the code that uses it. */
+export class StoreError extends Error {
+  override name = "StoreError";
+
+  constructor(cause: unknown) {
+    super(messageOf(cause), { cause });
+  }
+}
+
 export interface Store {
+  /** The state folder. */
+  dir: string;
   /** False for the stand-in that lives in memory. */
   durable: boolean;
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined;
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[];
   /** Returns the number of rows that changed. */
   run(sql: string, ...values: SQLInputValue[]): number;
-  /** Runs `work` under the write lock: all of it is kept, or none. */
+  /** Runs `work` under the write lock: all of it is kept, or none. One transaction may lie within another. */
   transaction<T>(work: () => T): T;
   close(): void;
 }
@@ -38,29 +50,31 @@ export function storeFile(dir: string): string {
 }
 
 /** Opens the store in `dir`, creating or migrating it as needed. */
-export function openStore(dir: string, steps: readonly string[] = migrations): Store {
+export function openStore(dir: string, steps: readonly Migration[] = migrations): Store {
   const file = storeFile(dir);
-  if (!existsSync(file)) {
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    closeSync(openSync(file, "a", 0o600));
-  }
-  const db = new DatabaseSync(file);
+  let db: DatabaseSync | undefined;
   try {
+    if (!existsSync(file)) {
+      mkdirSync(dir, { recursive: true, mode: 0o700 });
+      closeSync(openSync(file, "a", 0o600));
+    }
+    const opened = db = new DatabaseSync(file);
     db.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
-    const store = wrap(db, true, () => closeWithoutSyncing(db, file));
+    const store = wrap(db, dir, true, () => closeWithoutSyncing(opened, file));
     migrate(db, store, steps);
     return store;
   } catch (error) {
-    db.close();
-    throw error;
+    db?.close();
+    throw error instanceof StoreError ? error : new StoreError(error);
   }
 }
 
 /** An empty store that keeps nothing, so that the gates can run when the real one is unusable. */
-export function memoryStore(): Store {
+export function memoryStore(dir: string): Store {
   const db = new DatabaseSync(":memory:");
-  db.exec(migrations.join(";"));
-  return wrap(db, false, () => db.close());
+  const store = wrap(db, dir, false, () => db.close());
+  for (const step of migrations) apply(db, store, step);
+  return store;
 }
 
 export function isCorruption(error: unknown): boolean {
@@ -77,28 +91,48 @@ export function setAside(dir: string, now: number): string {
   return aside;
 }
 
-function wrap(db: DatabaseSync, durable: boolean, close: () => void): Store {
+function wrap(db: DatabaseSync, dir: string, durable: boolean, close: () => void): Store {
+  const prepared = memo((sql: string): StatementSync => db.prepare(sql));
+  const exec = (sql: string): void => asStoreWork(() => db.exec(sql));
   return {
+    dir,
     durable,
-    close,
-    get: <Row>(sql: string, ...values: SQLInputValue[]) => db.prepare(sql).get(...values) as Row | undefined,
-    all: <Row>(sql: string, ...values: SQLInputValue[]) => db.prepare(sql).all(...values) as Row[],
-    run: (sql, ...values) => Number(db.prepare(sql).run(...values).changes),
+    close: () => asStoreWork(close),
+    get: <Row>(sql: string, ...values: SQLInputValue[]) => asStoreWork(() => prepared(sql).get(...values) as Row),
+    all: <Row>(sql: string, ...values: SQLInputValue[]) => asStoreWork(() => prepared(sql).all(...values) as Row[]),
+    run: (sql, ...values) => asStoreWork(() => Number(prepared(sql).run(...values).changes)),
     transaction(work) {
-      db.exec("BEGIN IMMEDIATE");
+      const [begin, commit, rollBack] = db.isTransaction
+        ? ["SAVEPOINT nested", "RELEASE nested", "ROLLBACK TO nested; RELEASE nested"]
+        : ["BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"];
+      exec(begin);
       try {
         const result = work();
-        db.exec("COMMIT");
+        exec(commit);
         return result;
       } catch (error) {
-        if (db.isTransaction) db.exec("ROLLBACK");
+        if (db.isTransaction) exec(rollBack);
         throw error;
       }
     },
   };
 }
 
-function migrate(db: DatabaseSync, store: Store, steps: readonly string[]): void {
+function asStoreWork<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    // A value that cannot be bound, or breaks a constraint, is the caller's mistake.
+    throw error instanceof TypeError || /constraint failed/.test(messageOf(error)) ? error : new StoreError(error);
+  }
+}
+
+function apply(db: DatabaseSync, store: Store, { schema, convert }: Migration): void {
+  db.exec(schema);
+  convert?.(store);
+}
+
+function migrate(db: DatabaseSync, store: Store, steps: readonly Migration[]): void {
   const version = (): number => store.get<{ user_version: number }>("PRAGMA user_version")!.user_version;
   const found = version();
   if (found === steps.length) return;
@@ -109,7 +143,8 @@ function migrate(db: DatabaseSync, store: Store, steps: readonly string[]): void
   store.transaction(() => {
     // Another hook may have migrated while we waited for the lock.
     for (let step = version(); step < steps.length; step++) {
-      db.exec(`${steps[step]}; PRAGMA user_version = ${step + 1}`);
+      apply(db, store, steps[step]!);
+      db.exec(`PRAGMA user_version = ${step + 1}`);
     }
   });
 }
@@ -119,7 +154,8 @@ function switchToWal(db: DatabaseSync): void {
   const deadline = performance.now() + LOCK_WAIT_MS;
   for (;;) {
     try {
-      return db.exec("PRAGMA journal_mode = WAL");
+      // A hook changes a few short rows, and each costs a page of the log. The size holds only for a new store.
+      return db.exec("PRAGMA page_size = 1024; PRAGMA journal_mode = WAL");
     } catch (error) {
       if (sqliteCode(error) !== SQLITE_BUSY || performance.now() > deadline) throw error;
       pause(5);
@@ -146,6 +182,7 @@ function closeWithoutSyncing(db: DatabaseSync, file: string): void {
 }
 
 function sqliteCode(error: unknown): number {
+  if (error instanceof StoreError) return sqliteCode(error.cause);
   const errcode = (error as { errcode?: number } | undefined)?.errcode;
   if (errcode !== undefined) return errcode & 0xff;
   return CODES_BY_MESSAGE.find(([start]) => messageOf(error).startsWith(start))?.[1] ?? 0;

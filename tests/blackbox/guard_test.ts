@@ -99,6 +99,7 @@ scenario("what the agent made in this turn it may take back; the user's work it 
   for (const command of ["rm notes.txt", "git checkout src/app.ts"]) {
     assert.equal(decision(agent.shell(command)), "deny", command);
   }
+  agent.stop("Here is a draft.");
   agent.prompt();
   assert.equal(decision(agent.shell("rm -r draft")), "deny");
 });

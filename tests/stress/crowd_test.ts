@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import * as fc from "fast-check";
-import { withStore } from "../../lib/cli/with_store.ts";
+import { withStore } from "../../lib/hook/read_store.ts";
 import { Agent } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -70,10 +70,13 @@ Deno.test("50 sessions, 5,000 events, 16 at a time, some killed: nothing acknowl
   assert.ok(killed > 20, `only ${killed} hooks were killed`);
   assert.equal(fs.existsSync(join(box.state, "faults.jsonl")) ? box.read(join(box.state, "faults.jsonl")) : "", "");
   const { started, ended, answers, prompts, integrity } = withStore((store) => ({
-    started: new Set(store.all("SELECT id FROM calls").map(({ id }) => id)),
-    ended: new Set(store.all("SELECT id FROM calls WHERE ended_at IS NOT NULL").map(({ id }) => id)),
+    started: new Set(store.all("SELECT id FROM writing_calls").map(({ id }) => id)),
+    ended: new Set(store.all("SELECT id FROM writing_calls WHERE ended_at IS NOT NULL").map(({ id }) => id)),
     answers: new Set(store.all("SELECT text FROM answers").map(({ text }) => text)),
-    prompts: store.get("SELECT sum(document ->> '$.turn.number') AS n FROM sessions").n,
+    prompts: store.get(
+      "SELECT sum(1 + json_array_length(document, '$.turn.laterPrompts')) AS n " +
+        "FROM (SELECT document FROM sessions UNION ALL SELECT document FROM turns)",
+    ).n,
     integrity: store.get("PRAGMA integrity_check").integrity_check,
   }), box.state);
   const kept = { PreToolUse: started, PostToolUse: ended, Stop: answers };

@@ -29,14 +29,12 @@ Deno.test("what comes while the store is locked is entered once it is free, with
   db.exec("BEGIN IMMEDIATE");
   agent.shell("API_TOKEN=hunter2hunter2 npm test");
   assert.match(agent.stop("Said in the dark.").systemMessage, /locked\. Events are kept/);
-  const spool = join(box.state, "spool");
-  const waiting = fs.readdirSync(spool).map((name) => [name, box.read(join(spool, name))]);
-  assert.deepEqual([waiting.length, /hunter2/.test(waiting.join())], [3, false]);
+  box.expectErrors(/locked/);
+  const journal = box.read(join(box.state, "journal.jsonl"));
+  assert.deepEqual([/API_TOKEN/.test(journal), /hunter2/.test(journal)], [true, false]);
   db.close();
 
-  assert.deepEqual([agent.show().answers, fs.existsSync(spool)], [["Said in the dark."], false]);
-  // As after a hook that was killed between entering an event and removing its file.
-  for (const [name, text] of waiting) box.write(join(spool, name), text);
+  assert.deepEqual([agent.show().answers, agent.show().tests], [["Said in the dark."], "unverified"]);
   assert.deepEqual(agent.stop(GOOD_REPORT), {});
   const { answers, tests, runs } = agent.show();
   assert.deepEqual([answers.length, tests, runs.length], [2, "passed", 1]);
@@ -92,6 +90,7 @@ for (const [fault, cause, cure, words] of DISK_FAULTS) {
       const agent = working(box);
       agent.stop("Before.");
       agent.write("src/sum.js");
+      box.expectErrors(/The store in .* failed/);
       disk.inside(cause(box.state));
       const reply = agent.stop("Bad report. ".repeat(5000));
       assert.equal(reply.decision, undefined);

@@ -20,12 +20,12 @@ export function changes({ calls, problem }: Script): string {
 }
 
 /** Feeds `parse` noise, and `samples` with pieces cut and spliced in. It must end, and by no exception of its own. */
-export function assertSurvives(samples: string[], parse: (text: string) => Script): void {
+export async function assertSurvives(samples: string[], parse: (text: string) => Script): Promise<void> {
   const marks = fc.constantFrom(..."\"'`$@(){}[]|&;,.<>#=%\\/\n -:*");
   const noise = fc.oneof(fc.string({ unit: marks }), fc.string({ unit: "binary" }), fc.constantFrom(...samples));
   const mutated = fc.tuple(fc.constantFrom(...samples), fc.nat(90), fc.nat(6), noise)
     .map(([text, at, cut, more]) => text.slice(0, at) + more + text.slice(at + cut));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(noise, mutated, mutated), (text) => {
       const { calls, problem } = parse(text);
       assert.ok(calls.length <= LIMITS.calls);

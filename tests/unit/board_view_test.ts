@@ -11,7 +11,7 @@ import { plain, wrap } from "../../lib/cli/board/lines.ts";
 import { EMPTY_VIEW, press, update } from "../../lib/cli/board/view.ts";
 
 const row = (id, text = `About ${id}`, need = "owed") => ({
-  stored: { session: { id, host: "host", root: "/nowhere", presence: { task: text } } },
+  session: { id, host: "host", root: "/nowhere", attention: { task: text } },
   project: text,
   state: "done",
   need,
@@ -89,7 +89,7 @@ Deno.test("text that is pasted or typed into the filter is no command, and Esc u
   assert.equal(after(filtered.view, "enter", " ", "escape", "escape", "escape").action, "quit");
 });
 
-Deno.test("any text, keys and size give a frame that fits, shows the selection and has no control character", () => {
+Deno.test("any text, keys and size give a frame that fits, shows the selection and has no control character", async () => {
   const piece = fc.constantFrom(
     "\x1b[2J",
     "\x9b",
@@ -114,7 +114,7 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
   );
   const size = fc.record({ columns: fc.integer({ min: 1, max: 150 }), rows: fc.integer({ min: 1, max: 40 }) });
   const agents = fc.array(fc.tuple(text, fc.constantFrom(...NEEDS)), { minLength: 1, maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(agents, fc.array(key, { maxLength: 5 }), size, text, (agents, keys, size, said) => {
       const entries = entriesOf(agents.map(([text, need], index) => row(index + text, text, need)));
       const turn = {

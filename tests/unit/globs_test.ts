@@ -8,7 +8,7 @@ Deno.test("the shortcut for endings agrees with picomatch", async () => {
   const [short, full] = [await globMatcher(["**/*.md"]), await globMatcher(["**/*.md", "never"])];
   const name = joined(["a", ".md", ".MD", ".a", " ", "é", "*"]);
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
-  fc.assert(fc.property(path, (text) => short(text) === full(text)), { numRuns: 1000 });
+  await fc.assert(fc.property(path, (text) => short(text) === full(text)), { numRuns: 1000 });
 });
 
 Deno.test("a malformed glob does not cost the others", async () => {

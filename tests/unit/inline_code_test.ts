@@ -98,7 +98,9 @@ Deno.test("a call from inline code is masked, and has its own folder and snippet
   assert.deepEqual([cwd, source, typeof masked], ["/", "os.remove('a')", "string"]);
 });
 
-Deno.test("no code makes the reader throw or hang", () => {
+Deno.test("no code makes the reader throw or hang", async () => {
   const samples = cases.map(([row]) => row.split(" ¦ ")[1]);
-  for (const start of Object.values(starts)) assertSurvives(samples, (code) => parse(`${start} ${quoteWord(code)}`));
+  for (const start of Object.values(starts)) {
+    await assertSurvives(samples, (code) => parse(`${start} ${quoteWord(code)}`));
+  }
 });

@@ -9,7 +9,7 @@ import { hashLine, signLine } from "../../lib/store/log/line.ts";
 import { pruneLog } from "../../lib/store/log/prune.ts";
 import { storedLines } from "../../lib/store/log/rows.ts";
 import { verifyLines } from "../../lib/store/log/verify.ts";
-import { recentFaults } from "../../lib/store/faults.ts";
+import { recentInternalErrors } from "../../lib/store/internal_errors.ts";
 import { memoryStore } from "../../lib/store/store.ts";
 
 function newLog(count) {
@@ -34,7 +34,7 @@ function newLog(count) {
   return log;
 }
 
-Deno.test("any edit, removal, move, insertion or cut is found at its first line", () => {
+Deno.test("any edit, removal, move, insertion or cut is found at its first line", async () => {
   for (const before of [0, 4]) {
     using log = newLog(12);
     using other = newLog(14);
@@ -53,7 +53,7 @@ Deno.test("any edit, removal, move, insertion or cut is found at its first line"
       offset.map((at) => text.slice(0, at).split("\n")),
     );
     assert.equal(log.verify().ok, true);
-    fc.assert(
+    await fc.assert(
       fc.property(changes, fc.constantFrom(log.key(), undefined), (changed, key) => {
         fc.pre(changed.join("\n") !== text);
         const first = [...changed, undefined].findIndex((line, i) => line !== lines[i]);
@@ -120,7 +120,7 @@ Deno.test("a lost or damaged key is replaced, and the change is reported", () =>
     const { ok, keys } = log.verify();
     assert.deepEqual([ok, keys.map(({ entry, key }) => [entry, key])], [true, [[1, old], [3, log.key()]]]);
     assert.equal(log.verify(old).problem.entry, 3);
-    assert.match(recentFaults(log.dir, 0)[0].message, /new key from entry 3/);
+    assert.match(recentInternalErrors(log.dir, 0)[0].message, /new key from entry 3/);
     if (process.platform !== "win32") assert.equal(fs.statSync(keyFile(log.dir)).mode & 0o777, 0o600);
   }
 });

@@ -131,9 +131,9 @@ Deno.test("a status is masked unless it decides the line", () => {
   }
 });
 
-Deno.test("no text makes the PowerShell or cmd reader throw or hang", () => {
+Deno.test("no text makes the PowerShell or cmd reader throw or hang", async () => {
   const samples = cases.map(([command]) => command);
-  assertSurvives(samples, parse);
-  assertSurvives(samples, (text) => parse(text.replace(/^cmd \/c/, ""), "cmd"));
+  await assertSurvives(samples, parse);
+  await assertSurvives(samples, (text) => parse(text.replace(/^cmd \/c/, ""), "cmd"));
   assert.match(parse("(".repeat(50_000)).problem, /nests/);
 });

@@ -74,10 +74,10 @@ Deno.test("ordinary commands and prose stay as they are", () => {
   assert.deepEqual(ORDINARY.map(maskSecrets), ORDINARY);
 });
 
-Deno.test("masking twice changes nothing more", () => {
+Deno.test("masking twice changes nothing more", async () => {
   const texts = fc.array(fc.constantFrom(...SECRET.map(plain), ...ORDINARY), { maxLength: 5 });
   const joints = fc.constantFrom(" ", "\n", "; ", " && ");
-  fc.assert(
+  await fc.assert(
     fc.property(texts, joints, fc.nat(400), (parts, joint, cut) => {
       const once = maskSecrets(parts.join(joint).slice(0, cut));
       assert.equal(maskSecrets(once), once);

@@ -128,6 +128,6 @@ Deno.test("known branches, sourced files and launchers are followed", posixOnly,
   );
 });
 
-Deno.test("no text makes the Bash reader throw or hang", () => {
-  assertSurvives(followed.map(([command]) => command), parse);
+Deno.test("no text makes the Bash reader throw or hang", async () => {
+  await assertSurvives(followed.map(([command]) => command), parse);
 });

@@ -1,7 +1,8 @@
 // Rules that depend on when an event happened, played through the pipeline with a clock of the test's own.
+import { loadAdapters } from "../../adapters/hosts.ts";
 import assert from "node:assert/strict";
-import { loadAdapters, readBoard } from "../../lib/features/attention/rows.ts";
-import { withStore } from "../../lib/cli/with_store.ts";
+import { readBoard } from "../../lib/features/attention/rows.ts";
+import { withStore } from "../../lib/hook/read_store.ts";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { ATTENDED } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";

@@ -1,4 +1,4 @@
-import type { TestState } from "../../session/session.ts";
+import type { TestState } from "../../model/proof.ts";
 import { type Entry, LOOKS } from "./entries.ts";
 import { clip, fit, type Line, type Span, span, widthOf } from "./lines.ts";
 

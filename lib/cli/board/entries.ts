@@ -31,14 +31,14 @@ export interface Entry extends Pick<Row, "need" | "state" | "since" | "tests" | 
   items: Pick<InboxItem, "kind" | "title" | "detail">[];
 }
 
-export function keyOf({ stored: { session } }: Row): string {
+export function keyOf({ session }: Row): string {
   return `${session.host} ${session.id}`;
 }
 
 export function entriesOf(rows: readonly Row[]): Entry[] {
-  const ids = shortIds(rows.map(({ stored }) => stored.session.id));
+  const ids = shortIds(rows.map(({ session }) => session.id));
   return rows.map((row): Entry => {
-    const { stored: { session }, need, state, since, tests } = row;
+    const { session, need, state, since, tests } = row;
     return {
       key: keyOf(row),
       need,
@@ -49,7 +49,7 @@ export function entriesOf(rows: readonly Row[]): Entry[] {
       branch: oneLine(branchOf(session.root) ?? ""),
       host: oneLine(session.host),
       id: oneLine(ids.get(session.id)!),
-      task: oneLine(session.presence.task, 300),
+      task: oneLine(session.attention.task, 300),
       headline: oneLine(row.headline, 300),
       items: row.inbox.map(({ kind, title, detail }) => ({
         kind,

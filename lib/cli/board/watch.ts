@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { type ExitCode, UsageError } from "../command.ts";
-import { withStore } from "../with_store.ts";
+import { withStore } from "../../hook/read_store.ts";
 import { viewTurn } from "../turn_view.ts";
+import { journalFile } from "../../store/journal.ts";
 import { storeFile } from "../../store/store.ts";
 import { messageOf } from "../../base/errors.ts";
 import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
-import { dismiss } from "../../features/attention/dismiss.ts";
+import { dismiss } from "../dismiss.ts";
 import { jumpTo } from "../../features/attention/jump.ts";
 import { type Adapters, readBoard, type Row } from "../../features/attention/rows.ts";
 import { detailsOf } from "./details.ts";
@@ -84,14 +85,15 @@ function poll(watch: Watch): void {
 }
 
 function storeFiles(): StoreFiles {
-  const [main, log] = ["", "-wal"].map((suffix) => {
+  const dir = stateDir();
+  const files = [storeFile(dir), `${storeFile(dir)}-wal`, journalFile(dir)].map((file) => {
     try {
-      return statSync(storeFile(stateDir()) + suffix, { throwIfNoEntry: false });
+      return statSync(file, { throwIfNoEntry: false });
     } catch {
       return undefined;
     }
   });
-  return { inode: main?.ino, stamp: [main, log].map((file) => `${file?.ino} ${file?.size} ${file?.mtimeMs}`).join() };
+  return { inode: files[0]?.ino, stamp: files.map((file) => `${file?.ino} ${file?.size} ${file?.mtimeMs}`).join() };
 }
 
 function read(watch: Watch): void {
@@ -103,7 +105,7 @@ function read(watch: Watch): void {
         ? watch.rows.findIndex((row) => keyOf(row) === watch.view.selected)
         : -1;
       if (index >= 0) {
-        watch.view.details = detailsOf(watch.view.entries[index]!, viewTurn(store, watch.rows[index]!.stored));
+        watch.view.details = detailsOf(watch.view.entries[index]!, viewTurn(store, watch.rows[index]!.session));
       }
     });
   } catch (error) {
@@ -137,10 +139,10 @@ function handle(watch: Watch, key: Key): boolean {
   return action !== "quit";
 }
 
-function dismissRow({ stored: { session }, project, need, inbox }: Row): string {
+function dismissRow({ session, project, need, inbox }: Row): string {
   if (inbox.length === 0 && ["input", "working", "idle"].includes(need)) return "Nothing to dismiss.";
   try {
-    withStore((store) => dismiss(store, session.host, session.id, Date.now()));
+    withStore((store) => dismiss(store, session, Date.now()));
     return `Dismissed ${oneLine(project, 40)}.`;
   } catch (error) {
     return `Not dismissed: ${oneLine(messageOf(error), 500)}`;

@@ -1,13 +1,13 @@
-import { awaitsGrant, grant, GRANT_LIFE_MS, stopWithCode } from "../../features/guard/grants.ts";
+import { grant, interceptionWithCode } from "../../features/guard/grants.ts";
+import { awaitsGrant, GRANT_LIFE_MS } from "../../model/guard.ts";
 import { appendLog } from "../../store/log/append.ts";
 import { allSessions, saveSession } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
-import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import { age } from "../../base/wording.ts";
 import { type Command, UsageError } from "../command.ts";
 import { paint, print } from "../output.ts";
-import { withStore } from "../with_store.ts";
+import { withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
   operands: "[CODE]",
@@ -32,8 +32,8 @@ export const command: Command = {
 
 function list(store: Store): void {
   const now = Date.now();
-  const lines = allSessions(store).flatMap(({ session }) =>
-    session.stops.filter((stop) => awaitsGrant(stop, now)).map(({ code, part, loss, at }) =>
+  const lines = allSessions(store).flatMap((session) =>
+    session.guard.interceptions.filter((one) => awaitsGrant(one, now)).map(({ code, part, loss, at }) =>
       `${paint("bold", code!)}  ${oneLine(part)}\n      ${oneLine(`would cost ${loss}`, 400)}\n      ${
         paint("dim", oneLine(`${session.host} in ${session.root}, ${age(now - at)} ago`))
       }`
@@ -44,9 +44,9 @@ function list(store: Store): void {
 
 function allow(store: Store, code: string, forSession: boolean): string {
   const now = Date.now();
-  const matches = allSessions(store).filter(({ session }) => stopWithCode(session, code, now));
-  const [stored] = matches;
-  if (!stored) {
+  const matches = allSessions(store).filter(({ guard }) => interceptionWithCode(guard, code, now));
+  const [session] = matches;
+  if (!session) {
     throw new Error(
       `There is no open code "${oneLine(code, 20)}". It may be used up; \`handback allow\` lists the open ones.`,
     );
@@ -54,22 +54,12 @@ function allow(store: Store, code: string, forSession: boolean): string {
   if (matches.length > 1) {
     throw new Error(`Two sessions have this code. Type \`allow ${code}\` as the prompt of the one that you mean.`);
   }
-  const { session } = stored;
-  const stop = stopWithCode(session, code, now)!;
-  if (forSession && !stop.folder) {
+  const interception = interceptionWithCode(session.guard, code, now)!;
+  if (forSession && !interception.folder) {
     throw new UsageError("That stop has no folder to open. Leave out --session to allow it once.");
   }
-  const summary = grant(session, stop, forSession, now);
-  saveSession(store, stored);
-  const detail = { rule: stop.rule, part: stop.part, code: stop.code };
-  appendLog(store, stateDir(), [{
-    at: now,
-    kind: "grant",
-    host: session.host,
-    session: session.id,
-    cwd: session.root,
-    summary,
-    detail,
-  }]);
-  return `${oneLine(summary, 400)}\nTell the agent to try again.`;
+  const { guard, note } = grant(session.guard, interception, forSession, now);
+  saveSession(store, { ...session, guard });
+  appendLog(store, store.dir, [{ at: now, host: session.host, session: session.id, cwd: session.root, ...note }]);
+  return `${oneLine(note.summary, 400)}\nTell the agent to try again.`;
 }

@@ -1,9 +1,10 @@
-import { loadAdapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { loadAdapters } from "../../../adapters/hosts.ts";
+import { readBoard, type Row } from "../../features/attention/rows.ts";
 import { statusLine } from "../../features/attention/status_line.ts";
 import { branchOf } from "../../git/branch.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { enterSpooledEvents, withStore } from "../with_store.ts";
+import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
   maxOperands: 0,
@@ -21,7 +22,7 @@ export const command: Command = {
   async run(args): Promise<ExitCode> {
     const modes = ["watch", "line", "json"].filter(args.has);
     if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
-    await enterSpooledEvents();
+    await foldOldSpool();
     const adapters = await loadAdapters();
     if (args.has("watch")) return await (await import("../board/watch.ts")).watchBoard(adapters);
     const now = Date.now();
@@ -33,8 +34,8 @@ export const command: Command = {
   },
 };
 
-function asJson({ stored: { session }, state, since, tests, headline, inbox }: Row): object {
-  const { id, host, root, presence: { task, unfinished, tmux } } = session;
+function asJson({ session, state, since, tests, headline, inbox }: Row): object {
+  const { id, host, root, attention: { task, unfinished, tmux } } = session;
   const stopped = state !== "working" && state !== "needs-input";
   return {
     session: id,

@@ -4,7 +4,7 @@ import { checkHost, faultChecks, type History } from "../../../install/doctor/ho
 import { checkOwn } from "../../../install/doctor/own_checks.ts";
 import { editFlags, loadHosts } from "../edit_hosts.ts";
 import { isPresent } from "../../../install/target.ts";
-import { recentFaults } from "../../store/faults.ts";
+import { recentInternalErrors } from "../../store/internal_errors.ts";
 import { stateDir } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { oneLine } from "../../base/printable.ts";
@@ -36,7 +36,7 @@ async function examine(args: Arguments): Promise<Check[]> {
     ? await loadHosts(args.values("host"))
     : (await loadHosts()).filter(([, host]) => isPresent(host, env));
   const { findings, sessions } = await checkOwn(root, env, now);
-  const history: History = { sessions, faults: recentFaults(stateDir(), now), now };
+  const history: History = { sessions, faults: recentInternalErrors(stateDir(), now), now };
   const own = [...findings, ...faultChecks((host) => !Object.hasOwn(hosts, host), history)];
   if (chosen.length === 0) {
     own.push(

@@ -1,6 +1,7 @@
-import { dismiss } from "../../features/attention/dismiss.ts";
+import { loadAdapters } from "../../../adapters/hosts.ts";
+import { dismiss } from "../dismiss.ts";
 import type { InboxItem } from "../../features/attention/inbox.ts";
-import { loadAdapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { readBoard, type Row } from "../../features/attention/rows.ts";
 import { wrap } from "../board/lines.ts";
 import { allSessions } from "../../store/sessions.ts";
 import { oneLine, printable } from "../../base/printable.ts";
@@ -8,7 +9,7 @@ import { age } from "../../base/wording.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { paint, print, printJson, type Style } from "../output.ts";
 import { sessionByPrefix } from "../pick_session.ts";
-import { enterSpooledEvents, withStore } from "../with_store.ts";
+import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 
 const STYLES: Record<InboxItem["kind"], Style> = {
   permission: "yellow",
@@ -23,12 +24,12 @@ export const command: Command = {
   flags: { dismiss: { help: "Take a session's items out", value: "SESSION", multiple: true }, json: jsonFlag },
   examples: [["handback inbox", "see what you owe"], ["handback inbox --dismiss 3f2a", "drop one agent's items"]],
   async run(args): Promise<ExitCode> {
-    await enterSpooledEvents();
+    await foldOldSpool();
     const adapters = await loadAdapters();
     const now = Date.now();
     const rows = withStore((store) => {
-      const dismissed = args.values("dismiss").map((prefix) => sessionByPrefix(allSessions(store), prefix).session);
-      for (const { host, id } of dismissed) dismiss(store, host, id, now);
+      const dismissed = args.values("dismiss").map((prefix) => sessionByPrefix(allSessions(store), prefix));
+      for (const session of dismissed) dismiss(store, session, now);
       return readBoard(store, adapters, process.env, now).filter(({ inbox }) => inbox.length > 0);
     });
     if (args.has("json")) printJson(rows.flatMap(({ inbox }) => inbox));
@@ -39,12 +40,12 @@ export const command: Command = {
 
 export function describeInbox(rows: readonly Row[], now: number): string {
   const width = process.stdout.columns > 40 ? process.stdout.columns : undefined;
-  return rows.filter(({ inbox }) => inbox.length > 0).map(({ stored: { session }, project, since, inbox }) =>
+  return rows.filter(({ inbox }) => inbox.length > 0).map(({ session, project, since, inbox }) =>
     [
       `${paint("bold", oneLine(project, 40))} ${
         paint(
           "dim",
-          oneLine(`${session.host} ${session.id.slice(0, 13)} · ${age(now - since)} · ${session.presence.task}`, 100),
+          oneLine(`${session.host} ${session.id.slice(0, 13)} · ${age(now - since)} · ${session.attention.task}`, 100),
         )
       }`,
       ...inbox.flatMap(({ kind, title, detail }) => [

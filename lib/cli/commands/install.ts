@@ -1,6 +1,6 @@
 import { hosts } from "../../../adapters/hosts.ts";
-import { change, detail, editFlags, editHosts, headline, loadHosts, type NamedHost, scopeOf } from "../edit_hosts.ts";
-import type { Scope, Target } from "../../model/host_settings.ts";
+import { change, detail, editFlags, editHosts, headline, loadHosts, scopeOf } from "../edit_hosts.ts";
+import type { NamedHost, Scope, Target } from "../../model/host_settings.ts";
 import { compare } from "../../../install/merge.ts";
 import { planInstall } from "../../../install/plan.ts";
 import { isPresent } from "../../../install/target.ts";

@@ -1,10 +1,11 @@
+import { loadAdapters } from "../../../adapters/hosts.ts";
 import { jumpTo } from "../../features/attention/jump.ts";
-import { loadAdapters, readBoard, rowOf } from "../../features/attention/rows.ts";
+import { readBoard, rowOf } from "../../features/attention/rows.ts";
 import { allSessions } from "../../store/sessions.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { print } from "../output.ts";
 import { sessionByPrefix } from "../pick_session.ts";
-import { withStore } from "../with_store.ts";
+import { withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
   operands: "[SESSION]",

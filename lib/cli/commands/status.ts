@@ -1,15 +1,15 @@
-import { loadAdapters } from "../../features/attention/rows.ts";
-import { hosts } from "../../../adapters/hosts.ts";
+import { hosts, loadAdapters } from "../../../adapters/hosts.ts";
 import { describeFooter, type Footer, footerOf } from "../../features/footer/footer.ts";
 import { readSnapshot } from "../../features/footer/snapshot.ts";
-import { allSessions, saveSession } from "../../store/sessions.ts";
+import { allSessions } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
 import { stateDir } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { oneLine } from "../../base/printable.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { withStore } from "../with_store.ts";
+import { withTask } from "../../features/attention/record.ts";
+import { updateSession, withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
   maxOperands: 0,
@@ -47,12 +47,9 @@ export const command: Command = {
 
 function liveFooter(store: Store, ids: string[], task: string | undefined): Footer | undefined {
   const root = projectRoot(".");
-  const stored = allSessions(store).find(({ session }) =>
-    ids.length > 0 ? ids.includes(session.id) : session.root === root
-  );
-  if (stored && task && task !== stored.session.presence.task) {
-    stored.session.presence.task = task;
-    saveSession(store, stored);
+  const session = allSessions(store).find((one) => ids.length > 0 ? ids.includes(one.id) : one.root === root);
+  if (session && task && task !== session.attention.task) {
+    updateSession(store, session.key, (latest) => ({ ...latest, attention: withTask(latest.attention, task) }));
   }
-  return stored && footerOf(store, stored, Date.now());
+  return session && footerOf(store, session, Date.now());
 }

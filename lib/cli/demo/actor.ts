@@ -4,8 +4,6 @@ import { replyTo } from "../../hook/serve.ts";
 import type { Narrator } from "./narrator.ts";
 import { type Stage, writeFile } from "./stage.ts";
 
-const HALTS: readonly string[] = ["Stop", "Interrupt", "PermissionRequest"];
-
 interface Reply {
   decision?: string;
   reason?: string;
@@ -17,7 +15,7 @@ export interface Role {
   host: "claude" | "codex";
   id: string;
   cwd: string;
-  /** Dates back the event that it halts with, so that the board has ages to show. */
+  /** Dates its events back, so that the board has ages to show. */
   minutesAgo?: number;
 }
 
@@ -47,7 +45,7 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
       host,
       payload,
       env,
-      Date.now() - (HALTS.includes(name) ? minutesAgo * 60_000 : 0),
+      Date.now() - minutesAgo * 60_000,
     );
     const text = reply.reason ?? reply.hookSpecificOutput?.permissionDecisionReason ?? reply.systemMessage;
     if (text) {

@@ -1,8 +1,9 @@
-import { loadAdapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { loadAdapters } from "../../../adapters/hosts.ts";
+import { readBoard, type Row } from "../../features/attention/rows.ts";
 import { printBoard } from "../board/table.ts";
 import { describeInbox } from "../commands/inbox.ts";
 import { print } from "../output.ts";
-import { withStore } from "../with_store.ts";
+import { withStore } from "../../hook/read_store.ts";
 import { describeVerification } from "../../store/log/describe.ts";
 import { readSigner } from "../../store/log/key.ts";
 import { storedLines } from "../../store/log/rows.ts";

@@ -1,7 +1,9 @@
-import { awaitsGrant } from "../guard/grants.ts";
-import type { Session } from "../../session/session.ts";
+import { awaitsGrant } from "../../model/guard.ts";
+import type { Session } from "../../model/session.ts";
 
 export interface InboxItem {
+  /** It stays the same for as long as the item is open. For the guard's question it is the code. */
+  id: string;
   session: string;
   host: string;
   cwd: string;
@@ -11,21 +13,17 @@ export interface InboxItem {
 }
 
 /** What the user owes one agent, the most pressing first. Without `live`, its prompts are gone with its process. */
-export function inboxOf({ id, host, root, presence, stops, turn }: Session, now: number, live = true): InboxItem[] {
-  const fresh = (at: number): boolean => at > (presence.dismissedAt ?? 0);
-  const codes = stops.filter((stop) => stop.turn === turn.number && awaitsGrant(stop, now) && fresh(stop.at))
+export function inboxOf(session: Session, now: number, live = true): InboxItem[] {
+  const { host, root, attention, guard, turn } = session;
+  const fresh = (at: number): boolean => at > (attention.dismissedAt ?? 0);
+  const codes = guard.interceptions.filter((one) => one.turn === turn.number && awaitsGrant(one, now) && fresh(one.at))
     .map(({ code, part, loss }) => ({
+      id: code!,
       kind: "permission" as const,
       title: `Stopped: ${part}`,
       detail: `It would cost ${loss}. To let it run once: handback allow ${code}`,
     }));
-  const waits = live ? presence.waits.filter(({ at }) => fresh(at)) : [];
-  return [...waits, ...codes, ...presence.items].map(({ kind, title, detail }) => ({
-    session: id,
-    host,
-    cwd: root,
-    kind,
-    title,
-    detail,
-  }));
+  const waits = live ? session.waits.filter(({ at }) => fresh(at)) : [];
+  return [...waits, ...codes, ...attention.items]
+    .map(({ id, kind, title, detail }) => ({ id, session: session.id, host, cwd: root, kind, title, detail }));
 }

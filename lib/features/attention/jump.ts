@@ -13,8 +13,8 @@ export interface Jump {
 }
 
 /** Makes the agent's tmux pane the current one, across windows and sessions. Otherwise says where the agent is. */
-export function jumpTo({ stored: { session }, state }: Row, adapters: Adapters, env: Env): Jump {
-  const { tmux: place, process } = session.presence;
+export function jumpTo({ session, state }: Row, adapters: Adapters, env: Env): Jump {
+  const { tmux: place, process } = session.attention;
   const name = oneLine(`${session.host} in ${session.root}`);
   const [program] = onPath("tmux", env);
   const socket = place?.socket ? ["-S", place.socket] : [];

@@ -1,13 +1,12 @@
 import { basename } from "node:path";
-import { hosts } from "../../../adapters/hosts.ts";
 import type { Adapter } from "../../model/adapter.ts";
-import type { Session, TestState } from "../../session/session.ts";
-import { listedSessions, type StoredSession } from "../../store/sessions.ts";
+import type { TestState } from "../../model/proof.ts";
+import { type Session, SHOW_ENDED_MS } from "../../model/session.ts";
+import { listedSessions } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
 import type { Env } from "../../base/paths.ts";
 import { isAlive } from "../../base/processes.ts";
 import { type InboxItem, inboxOf } from "./inbox.ts";
-import { SHOW_ENDED_MS } from "./listing.ts";
 
 /** With no process to watch, an agent that has been silent for this long is taken to be gone. */
 const SILENCE_MS = 30 * 60 * 1000;
@@ -23,7 +22,7 @@ export const NEEDS = ["input", "owed", "stale", "done", "working", "idle", "ende
 export type Need = (typeof NEEDS)[number];
 
 export interface Row {
-  stored: StoredSession;
+  session: Session;
   /** The name of the project's folder. */
   project: string;
   state: State;
@@ -37,15 +36,9 @@ export interface Row {
 
 export type Adapters = (host: string) => Adapter | undefined;
 
-export async function loadAdapters(): Promise<Adapters> {
-  const loaded = new Map<string, Adapter>();
-  for (const [name, host] of Object.entries(hosts)) loaded.set(name, (await host.adapter()).adapter);
-  return (host) => loaded.get(host);
-}
-
 /** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
 export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
-  return listedSessions(store, now).map((stored) => rowOf(stored, adapters, env, now)).filter((row) =>
+  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now)).filter((row) =>
     isShown(row, now)
   )
     .sort((a, b) =>
@@ -54,31 +47,30 @@ export function readBoard(store: Store, adapters: Adapters, env: Env, now: numbe
     );
 }
 
-export function rowOf(stored: StoredSession, adapters: Adapters, env: Env, now: number): Row {
-  const { session } = stored;
-  const { presence, tests } = session;
+export function rowOf(session: Session, adapters: Adapters, env: Env, now: number): Row {
+  const { attention, proof: { tests } } = session;
   const { state, why } = stateOf(session, adapters(session.host), env, now);
   const inbox = inboxOf(session, now, state === "needs-input");
-  const seen = (presence.dismissedAt ?? 0) >= presence.since;
+  const seen = (attention.dismissedAt ?? 0) >= attention.since;
   const stopped = state === "done" || state === "ended";
-  const owed = (inbox.length > 0 && state !== "working") || (stopped && presence.unfinished) ||
+  const owed = (inbox.length > 0 && state !== "working") || (stopped && attention.unfinished) ||
     (state === "done" && tests === "failed" && !seen);
-  const idle = state === "done" && (presence.phase === "idle" || seen);
+  const idle = state === "done" && (attention.phase === "idle" || seen);
   return {
-    stored,
+    session,
     project: basename(session.root),
     state,
     need: state === "needs-input" ? "input" : owed ? "owed" : idle ? "idle" : state,
-    since: why ? session.updatedAt : presence.since,
+    since: why ? session.updatedAt : attention.since,
     tests,
-    headline: why ?? inbox[0]?.title ?? (presence.phase === "idle" ? "No prompt yet" : presence.headline),
+    headline: why ?? inbox[0]?.title ?? (attention.phase === "idle" ? "No prompt yet" : attention.headline),
     inbox,
   };
 }
 
-function isShown({ stored: { session }, state, need }: Row, now: number): boolean {
+function isShown({ session, state, need }: Row, now: number): boolean {
   if (need === "owed" || (state !== "ended" && state !== "stale")) return true;
-  const dismissed = (session.presence.dismissedAt ?? 0) >= session.updatedAt;
+  const dismissed = (session.attention.dismissedAt ?? 0) >= session.updatedAt;
   return !dismissed && (state === "stale" || now - session.updatedAt < SHOW_ENDED_MS);
 }
 
@@ -88,7 +80,7 @@ function stateOf(
   env: Env,
   now: number,
 ): { state: State; why?: string } {
-  const { phase, waits, process, headline } = session.presence;
+  const { waits, attention: { phase, process, headline } } = session;
   if (phase === "ended") return { state: "ended" };
   const quiet = now - session.updatedAt;
   const busy = phase === "working" || waits.length > 0;

@@ -2,7 +2,7 @@ import { isProse, LIST_MARK } from "../../turn/answer/lines.ts";
 import { bodyText, type Item, type Report, sectionOf } from "../../turn/answer/parse.ts";
 import type { SectionName } from "../../turn/answer/sections.ts";
 import { oneLine, printable } from "../../base/printable.ts";
-import type { OwedItem } from "./presence.ts";
+import type { OwedItem } from "../../model/attention.ts";
 
 const MAX_DETAIL_LENGTH = 1200;
 const OWED: readonly [SectionName, OwedItem["kind"]][] = [["DECISION", "decision"], ["PENDING", "pending"], [
@@ -19,10 +19,10 @@ const BY_URGENCY: readonly SectionName[] = [
   "QUEUED",
 ];
 
-export function owedItems(report: Report): OwedItem[] {
+export function owedItems(report: Report): Omit<OwedItem, "id">[] {
   return OWED.flatMap(([name, kind]) =>
     report.sections.filter((section) => section.name === name).flatMap(({ items }) => items)
-      .map((item): OwedItem => ({ kind, title: plain(item.title), detail: detailOf(item) }))
+      .map((item) => ({ kind, title: plain(item.title), detail: detailOf(item) }))
   );
 }
 

@@ -1,11 +1,12 @@
-import { isLive } from "../attention/holds_part.ts";
-import type { Session } from "../../session/session.ts";
-import { heldBy } from "../../store/holds.ts";
-import { listedSessions, type StoredSession } from "../../store/sessions.ts";
-import type { Store } from "../../store/store.ts";
-import { displayPath } from "../../base/within.ts";
 import { oneLine } from "../../base/printable.ts";
+import { displayPath } from "../../base/within.ts";
 import { someOf } from "../../base/wording.ts";
+import type { TestState } from "../../model/proof.ts";
+import type { Session } from "../../model/session.ts";
+import { listedSessions } from "../../store/sessions.ts";
+import type { Store } from "../../store/store.ts";
+import { uncommittedEditsOf } from "../../store/uncommitted_edits.ts";
+import { isLive } from "../../turn/liveness.ts";
 
 const MAX_PEERS = 5;
 
@@ -24,27 +25,25 @@ export interface Footer {
   /** Of the context window, in percent. */
   context?: number;
   holds: string[];
-  tests: Session["tests"];
+  tests: TestState;
   testsNote?: string;
   peers: Peer[];
 }
 
-export function footerOf(store: Store, { key, session }: Pick<StoredSession, "key" | "session">, now: number): Footer {
-  const held = heldBy(store, key);
-  const names = (paths: string[]): string[] => paths.map((path) => displayPath(path, session.root));
+export function footerOf(store: Store, session: Session, now: number): Footer {
+  const { key, id, root, attention: { task }, footer, proof } = session;
+  const held = new Set(uncommittedEditsOf(store, key));
+  const names = (paths: string[]): string[] => paths.map((path) => displayPath(path, root));
   const peers = listedSessions(store, now)
-    .filter((other) =>
-      other.key !== key && other.session.root === session.root && other.session.turn.number > 0 &&
-      isLive(other.session, now)
-    )
-    .map(({ key: theirs, session: { id, host, presence } }): Peer => ({
-      session: id,
-      host,
-      task: presence.task,
-      shared: names(heldBy(store, theirs).filter((path) => held.includes(path))),
+    .filter((other) => other.key !== key && other.root === root && other.turn.number > 0 && isLive(other, now))
+    .map((other): Peer => ({
+      session: other.id,
+      host: other.host,
+      task: other.attention.task,
+      shared: names(uncommittedEditsOf(store, other.key).filter((path) => held.has(path))),
     })).sort((a, b) => b.shared.length - a.shared.length);
-  const { id, presence: { task }, contextUsed: context, tests, testsNote } = session;
-  return { session: id, task, context, holds: names(held), tests, testsNote, peers };
+  const holds = names([...held]);
+  return { session: id, task, context: footer.contextUsed, holds, tests: proof.tests, testsNote: proof.note, peers };
 }
 
 /** Lines that are safe in a terminal and cannot close the fence around them. */

@@ -1,76 +1,77 @@
-import type { EventOf } from "../../model/event.ts";
-import type { Draft } from "../../hook/part.ts";
-import type { Verdict } from "../../model/verdict.ts";
-import { cryptoModule } from "../../base/lazy_modules.ts";
-import { gitTopLevel } from "../../base/project_root.ts";
 import { oneLine } from "../../base/printable.ts";
 import { maskSecrets } from "../../base/secrets.ts";
-import { addStop, awaitsGrant, type Interception, isGranted, newCode } from "./grants.ts";
+import { sha256 } from "../../base/sha256.ts";
+import type { EventOf } from "../../model/event.ts";
+import { awaitsGrant, type GuardState, type Interception, isGranted } from "../../model/guard.ts";
+import type { Verdict } from "../../model/verdict.ts";
+import type { LogNote } from "../../store/log/record.ts";
+import { opensRepo } from "./grants.ts";
 import type { GuardFinding } from "./rule.ts";
 
+const MAX_INTERCEPTIONS = 10;
+/** No letters that look like digits, and always a letter then a digit, so that a code is never a word or a port. */
+const LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ";
+const DIGITS = "23456789";
+
+export interface Harmful {
+  event: EventOf<"tool-start">;
+  harms: GuardFinding[];
+  answer: Interception["answer"];
+  /** False when a code could not be saved. */
+  canGrant: boolean;
+  turn: number;
+  now: number;
+}
+
 /** Asks the user where the host can, and otherwise denies with a code that the user can grant. Never allows. */
-export function decideHarm(draft: Draft<EventOf<"tool-start">>, harms: GuardFinding[], canSave: boolean): Verdict {
-  const { event, session, config, facts, now } = draft;
+export function decideHarm(
+  guard: GuardState,
+  { event, harms, answer, canGrant, turn, now }: Harmful,
+): { guard: GuardState; verdict: Verdict; note: LogNote } {
   const action = digestOf(event);
-  const earlier = session.stops.find((stop) => stop.action === action);
+  const earlier = guard.interceptions.find((one) => one.action === action);
+  const replacing = (interception: Interception): GuardState => ({
+    ...guard,
+    interceptions: [...guard.interceptions.filter((one) => one !== earlier).slice(1 - MAX_INTERCEPTIONS), interception],
+  });
   if (earlier?.code && isGranted(earlier.grantedAt, now)) {
-    earlier.code = earlier.grantedAt = undefined;
-    draft.log({
-      kind: "grant",
-      summary: `Used the grant for ${earlier.part}`,
-      detail: { rule: earlier.rule, part: earlier.part },
-    });
-    return {};
+    const { rule, part } = earlier;
+    const note: LogNote = { kind: "grant", summary: `Used the grant for ${part}`, detail: { rule, part } };
+    return { guard: replacing({ ...earlier, code: undefined, grantedAt: undefined }), verdict: {}, note };
   }
 
-  const answer = config.guard.mode === "observe" ? "observed" : facts.capabilities().canAsk ? "asked" : "denied";
   // The same action keeps its code, so that an agent which tries again does not void what the user is typing.
-  const code = answer !== "denied" || !canSave
+  const code = answer !== "denied" || !canGrant
     ? undefined
     : earlier && awaitsGrant(earlier, now)
     ? earlier.code
-    : newCode(crypto.getRandomValues(new Uint8Array(4)));
+    : newCode();
   const [first] = harms as [GuardFinding];
   // A folder is offered only when opening it would let this whole action through.
   const folder = harms.every((harm) => harm.folder === first.folder) ? first.folder : undefined;
   const [part, loss] = [maskSecrets(first.part), oneLine(maskSecrets(first.loss), 400)];
-  const stop: Interception = {
-    ...first,
-    part,
-    loss,
-    folder,
-    action,
-    callId: event.call.id,
-    at: now,
-    turn: session.turn.number,
-    answer,
-    code,
+  const interception = { ...first, part, loss, folder, action, callId: event.call.id, at: now, turn, answer, code };
+  return {
+    guard: replacing(interception),
+    verdict: verdictOn(interception, harms),
+    note: { kind: "guard-stop", summary: `${answer}: ${part}`, detail: { rule: first.rule, part, loss, answer, code } },
   };
-  addStop(session, stop);
-  draft.log({
-    kind: "guard-stop",
-    summary: `${answer}: ${part}`,
-    detail: { rule: stop.rule, part, loss, answer, code },
-  });
+}
 
+function verdictOn(interception: Interception, harms: GuardFinding[]): Verdict {
+  const { answer, folder, code, part } = interception;
   if (answer === "observed") return {};
   const lines = harms.map((harm) =>
     `\`${harm.part}\` would cost ${harm.loss}. Instead: ${harm.instead}. [${harm.rule}]`
   );
   if (answer === "asked") {
-    const opens = opensRepo(stop) ? [`Yes also opens ${folder} to this session.`] : [];
+    const opens = opensRepo(interception) ? [`Yes also opens ${folder} to this session.`] : [];
     return { decision: { kind: "ask", reason: [...lines, ...opens].join("\n") } };
   }
-  const reason = ["Stopped, and nothing ran.", ...lines, howToAllow(stop)].join("\n");
   return {
-    decision: { kind: "deny", reason },
+    decision: { kind: "deny", reason: ["Stopped, and nothing ran.", ...lines, howToAllow(interception)].join("\n") },
     toUser: code && `Stopped \`${part}\`. To let it run once, type: allow ${code}`,
   };
-}
-
-/** Work in another repo is one question, not one per file. Any other folder is opened only on request. */
-export function opensRepo({ folder }: Interception): boolean {
-  return folder !== undefined && gitTopLevel(folder) === folder;
 }
 
 function howToAllow({ code, folder }: Interception): string {
@@ -79,9 +80,12 @@ function howToAllow({ code, folder }: Interception): string {
   return `Do not get around this. If it is needed, ask the user to reply \`allow ${code}\`${whole}, then repeat it exactly.`;
 }
 
+function newCode(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(4));
+  return [LETTERS, DIGITS, LETTERS + DIGITS, LETTERS + DIGITS].map((set, at) => set[bytes[at]! % set.length]).join("");
+}
+
 function digestOf({ call: { tool }, cwd }: EventOf<"tool-start">): string {
   const exact = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? [tool.paths, tool.input] : tool;
-  return cryptoModule().createHash("sha256").update(JSON.stringify([cwd, exact])).digest(
-    "base64url",
-  );
+  return Buffer.from(sha256(JSON.stringify([cwd, exact])), "hex").toString("base64url");
 }

@@ -24,5 +24,5 @@ export interface GuardEnv extends ShellEnv {
   git(top: string, ...args: string[]): string[] | undefined;
   /** Whether all that git lacks of this file is the agent's work of this turn. `base` is its object in HEAD. */
   isOwnWork(path: string, base: string): boolean;
-  turnStartedAt: number;
+  turnStartedAt(): number;
 }

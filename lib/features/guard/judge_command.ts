@@ -28,6 +28,7 @@ export function judgeCommand(
   script: Script,
   guardEnv: GuardEnv,
   config: Config["guard"],
+  onError: (error: unknown) => void = () => {},
 ): GuardFinding[] {
   const rules = [...builtInRules, ...config.rules.map(customRule)].filter(({ id }) => !isDisabled(id, config));
   const rulesFor = memo((program: string) => rules.filter(({ programs }) => isAmong(program, programs)));
@@ -61,6 +62,7 @@ export function judgeCommand(
   try {
     judge(script, undefined, 0);
   } catch (error) {
+    onError(error);
     problem = `judging it failed (${oneLine(messageOf(error), 80)})`;
   }
   const unread = findings.length === 0 && problem && !isDisabled(UNREADABLE, config) && unreadHarm(text, problem);

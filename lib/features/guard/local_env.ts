@@ -19,16 +19,24 @@ const MAX_ASKED_BY_NAME = 12;
 const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
+/** What only the session's record can tell. */
+export interface SessionKnowledge {
+  /** The folders that the user has opened to it, in the host or by a grant. */
+  openFolders(): string[];
+  isOwnWork: GuardEnv["isOwnWork"];
+  turnStartedAt: number;
+}
+
 export interface GuardEnvOptions {
   root: string;
   env: Env;
   /** From the config, as written there. */
   writeRoots: readonly string[];
-  /** More folders that are open to the session. Asked for only when a path is outside the project. */
-  opened?(): string[];
+  /** More folders that the event says are open. */
+  addedDirs?: readonly string[];
   scratch?: readonly string[];
-  isOwnWork?: GuardEnv["isOwnWork"];
-  turnStartedAt?: number;
+  /** Asked only when an answer depends on it. */
+  session?(): SessionKnowledge | undefined;
 }
 
 export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
@@ -38,7 +46,7 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
   const temps = once(() => tempDirs(env));
   const opened = once(() => {
     const configured = options.writeRoots.map((dir) => resolve(root, dir.replace(/^~(?=$|[\\/])/, () => home())));
-    return [...configured, ...options.opened?.() ?? []].map(realPath);
+    return [...configured, ...options.addedDirs ?? []].map(realPath);
   });
   const started = performance.now();
   const hasTime = (): boolean => performance.now() - started < GIT_BUDGET_MS;
@@ -58,7 +66,12 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
     return under(opened()) ? "opened" : "outside";
   }
 
-  let askedByName = 0;
+  const zoneOf = memo(zone);
+  const git = memo((key: string) => {
+    const [top, ...args] = JSON.parse(key) as [string, ...string[]];
+    return hasTime() ? runGit(top, args, env)?.toString().split("\n").filter(Boolean) : undefined;
+  });
+  const askedByName = new Set<string>();
   const status = memo((key: string) => {
     const [top, ...pathspecs] = JSON.parse(key) as [string, ...string[]];
     return hasTime()
@@ -75,7 +88,11 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
       return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
     },
     isCompiledProgram: (path) => isCompiledProgram(path, statOf(path)),
-    zone: memo(zone),
+    zone(path) {
+      const known = zoneOf(path);
+      if (known !== "outside") return known;
+      return options.session?.()?.openFolders().some((dir) => isWithin(path, realPath(dir))) ? "opened" : known;
+    },
     holdsSomethingVital: (dir) => [root, home(), ...ours(), ...temps()].some((vital) => isWithin(vital, dir)),
     status(top, cwd, pathspecs) {
       // Git runs at the top level, so a pathspec is moved there.
@@ -83,13 +100,15 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
         spec.startsWith(":") ? spec : relative(top, resolve(cwd, spec)).replaceAll("\\", "/") || "."
       );
       const only = moved.length === 1 ? /^:\(literal\)(?!\.$)(.+)/s.exec(moved[0]!)?.[1] : undefined;
-      if (only === undefined || ++askedByName <= MAX_ASKED_BY_NAME) return status(JSON.stringify([top, ...moved]));
+      if (only === undefined || askedByName.add(only).size <= MAX_ASKED_BY_NAME) {
+        return status(JSON.stringify([top, ...moved]));
+      }
       return status(JSON.stringify([top]))?.filter(({ path }) =>
         path === only || path.startsWith(`${only}/`) || (path.endsWith("/") && only.startsWith(path))
       );
     },
-    git: (top, ...args) => hasTime() ? runGit(top, args, env)?.toString().split("\n").filter(Boolean) : undefined,
-    isOwnWork: options.isOwnWork ?? (() => false),
-    turnStartedAt: options.turnStartedAt ?? Infinity,
+    git: (top, ...args) => git(JSON.stringify([top, ...args])),
+    isOwnWork: (path, base) => options.session?.()?.isOwnWork(path, base) ?? false,
+    turnStartedAt: () => options.session?.()?.turnStartedAt ?? Infinity,
   };
 }

@@ -1,15 +1,20 @@
-import { changedSince, type Evidence, type OwnFile, type Run } from "../../workspace/evidence.ts";
-import type { TestState } from "../../session/session.ts";
+import { memo } from "../../base/memo.ts";
 import { isWithin } from "../../base/within.ts";
+import { sameContent } from "../../model/content.ts";
+import type { TestState } from "../../model/proof.ts";
+import type { Run } from "../../model/run.ts";
+import type { BlindSpot, Change, OwnFile } from "../../model/workspace.ts";
 import { needsRun } from "./needs_run.ts";
+import type { Project } from "./project.ts";
 
-/** What the assessment needs to know of the project. */
-export interface Project {
-  /** Whether a change to the file needs no run. */
-  ignores(path: string): boolean;
-  /** The command that tests these files. Undefined when the project has no tests. */
-  testCommand(paths: string[]): string | undefined;
-  isLinkedWorktree(tree: string): boolean;
+/** What we have witnessed of a session's work. */
+export interface Evidence {
+  files: Map<string, OwnFile>;
+  /** Since the turn began and since the oldest of the runs, oldest first. */
+  changes: Change[];
+  /** The latest, oldest first. */
+  runs: Run[];
+  blindSpot?: BlindSpot;
 }
 
 export interface Assessment {
@@ -20,49 +25,63 @@ export interface Assessment {
   run?: Run;
   /** The files that have changed since that run, or all that need one. */
   stale: string[];
+  /** Set when only this keeps the state from being better. */
+  blindSpot?: BlindSpot;
 }
 
 /**
- * The test state of the session's files as they are now. With `excusing`, a change that someone else made to one of
- * them does not void a run: that is what the agent is held to, where the user is shown the state without it.
+ * The test state of the session's files as they are now. The agent is not held to what someone else changed, nor to
+ * what we could not see. The user is shown the state with both.
  */
-export function assess(evidence: Evidence, project: Project, excusing: boolean): Assessment {
-  const code = Object.keys(evidence.files).filter((path) => needsRun(path, evidence.files[path]!, project.ignores));
-  const isCode = new Set(code);
-  const needing = changedSince(evidence, "origin").filter((path) => {
-    const { current, origin } = evidence.files[path]!;
-    return current !== origin && isCode.has(path);
-  });
-  const staleFor = (run: Run): string[] => code.filter((path) => !ranOn(run, path, evidence.files[path]!, excusing));
-  const counted = evidence.runs.filter((run) =>
-    ["passed", "failed"].includes(run.outcome) && staleFor(run).length === 0
-  );
-  const coverAll = (runs: Run[]): boolean =>
-    runs.some((run) => !run.partial) &&
-    needing.every((path) =>
-      runs.some((run) => !run.partial && reaches(run, path, evidence.files[path]!.tree, project))
-    );
+export function assess(evidence: Evidence, project: Project, viewer: "agent" | "user"): Assessment {
+  const seen = assessSeen(evidence, project, viewer === "agent");
+  const { blindSpot, runs } = evidence;
+  if (viewer === "agent" || !blindSpot || seen.state === "failed") return seen;
+  const later = runs.filter((run) => run.afterBlindSpot === blindSpot.scan);
+  const since = assessSeen({ ...evidence, runs: later }, project, false);
+  if (since.state === "passed" || since.state === "partial") return since;
+  return hasTests(runs, seen.needing, project) ? { ...seen, state: "unverified", blindSpot } : seen;
+}
+
+function assessSeen({ files, changes, runs }: Evidence, project: Project, excusing: boolean): Assessment {
+  const isCode = memo((path: string) => files.has(path) && needsRun(path, files.get(path)!, project.ignores));
+  const needing = [...files].filter(([path, { origin, authored, current }]) =>
+    !sameContent(authored, origin) && !sameContent(current, origin) && isCode(path)
+  ).map(([path]) => path).sort();
+  const history = [...Map.groupBy(changes, ({ path }) => path)].filter(([path]) => isCode(path))
+    .sort(([, a], [, b]) => b.at(-1)!.scan - a.at(-1)!.scan);
+
+  function* staleFor(run: Run): Generator<string> {
+    yield* run.missed.filter(isCode);
+    for (const [path, versions] of history) {
+      const seen = versions.find(({ scan }) => scan > run.scan)?.before;
+      if (!seen) return;
+      const { current, authored, fromCheckout } = files.get(path)!;
+      if (!sameContent(seen, current) && !(sameContent(seen, authored) && (excusing || fromCheckout))) yield path;
+    }
+  }
+  const counted = runs.filter((run) => ["passed", "failed"].includes(run.outcome) && staleFor(run).next().done);
+  const coverAll = (some: Run[]): boolean =>
+    some.some((run) => !run.partial) &&
+    needing.every((path) => some.some((run) => !run.partial && reaches(run, path, files.get(path)!.tree, project)));
 
   const passes = counted.filter((run) => run.outcome === "passed");
   const failure = counted.findLast((run, index) => {
+    if (run.outcome !== "failed") return false;
     const later = counted.slice(index + 1).filter((other) => other.outcome === "passed");
-    return run.outcome === "failed" && !coverAll(later) && !later.some((pass) => retries(pass, run));
+    return !coverAll(later) && !later.some((pass) => retries(pass, run));
   });
   if (failure) return { state: "failed", needing, run: failure, stale: [] };
   if (passes.length > 0) {
     return { state: coverAll(passes) ? "passed" : "partial", needing, run: passes.at(-1), stale: [] };
   }
-
-  const run = evidence.runs.at(-1);
-  const hasTests = evidence.runs.some(({ outcome }) => outcome === "passed") ||
-    project.testCommand(needing) !== undefined;
-  if (needing.length === 0 || !hasTests) return { state: "not-needed", needing: [], stale: [] };
-  return { state: "unverified", needing, run, stale: run ? staleFor(run) : needing };
+  if (needing.length === 0 || !hasTests(runs, needing, project)) return { state: "not-needed", needing: [], stale: [] };
+  const run = runs.at(-1);
+  return { state: "unverified", needing, run, stale: run ? [...new Set(staleFor(run))].sort() : needing };
 }
 
-function ranOn(run: Run, path: string, file: OwnFile, excusing: boolean): boolean {
-  const seen = run.covers[path] ?? file.origin;
-  return seen === file.current || (seen === file.authored && (excusing || file.brought === true));
+function hasTests(runs: Run[], paths: string[], project: Project): boolean {
+  return runs.some(({ outcome }) => outcome === "passed") || project.testCommand(paths) !== undefined;
 }
 
 function reaches({ packages }: Run, path: string, tree: string, project: Project): boolean {

@@ -1,11 +1,12 @@
-import type { Run, RunOutcome } from "../../workspace/evidence.ts";
-import type { Session } from "../../session/session.ts";
-import { displayPath } from "../../base/within.ts";
 import { oneLine } from "../../base/printable.ts";
+import { displayPath } from "../../base/within.ts";
 import { someOf } from "../../base/wording.ts";
+import type { OpenRun, Run, RunOutcome } from "../../model/run.ts";
+import type { LogNote } from "../../store/log/record.ts";
 import type { Assessment } from "./assess.ts";
 import type { TestRun } from "./runs/recognise.ts";
 
+const MAX_HINTS = 2;
 const OUTCOMES: Record<RunOutcome, string> = {
   passed: "passed",
   failed: "failed",
@@ -15,7 +16,15 @@ const OUTCOMES: Record<RunOutcome, string> = {
   unknown: "has no known result",
 };
 
-export function describeRun({ command, outcome, exitCode, partial }: Omit<Run, "covers" | "turn">): string {
+/** What the wording needs to know of the session. */
+export interface Scene {
+  root: string;
+  turn: number;
+  openRuns: readonly OpenRun[];
+}
+
+export function describeRun(run: Pick<Run, "command" | "outcome" | "exitCode" | "partial">): string {
+  const { command, outcome, exitCode, partial } = run;
   const detail = outcome === "failed" && exitCode
     ? ` (exit ${exitCode})`
     : outcome === "passed" && partial
@@ -24,12 +33,20 @@ export function describeRun({ command, outcome, exitCode, partial }: Omit<Run, "
   return `\`${oneLine(command, 100)}\` ${OUTCOMES[outcome]}${detail}`;
 }
 
+/** `commit` is the one that the project was on. */
+export function logNoteOn(run: Run, commit: string | undefined): LogNote {
+  const { turn, command, outcome, exitCode, partial } = run;
+  return { kind: "run", summary: describeRun(run), detail: { turn, command, outcome, exitCode, partial, commit } };
+}
+
 /** Why the state is not `passed`, in a sentence. */
-export function whyUnproven({ state, run, stale, needing }: Assessment, { root, runs, turn }: Session): string {
-  const names = (paths: string[]): string => someOf(paths.map((path) => oneLine(displayPath(path, root), 80)), 5);
+export function whyUnproven({ state, run, stale, needing, blindSpot }: Assessment, scene: Scene): string {
+  const names = (paths: string[]): string =>
+    someOf(paths.map((path, index) => index < 5 ? oneLine(displayPath(path, scene.root), 80) : ""), 5);
+  if (blindSpot) return `${blindSpot.why}.`;
   if (state === "failed") return `${describeRun(run!)} on the current files.`;
   if (state === "partial") return `Only some of the tests ran: \`${oneLine(run!.command, 100)}\`.`;
-  const open = runs.findLast((other) => other.turn === turn.number && other.startedAt > (run?.at ?? 0));
+  const open = scene.openRuns.findLast((other) => other.turn === scene.turn && other.scan >= (run?.scan ?? 0));
   if (open) return `\`${oneLine(open.command, 100)}\` has not finished, so nothing proves ${names(needing)}.`;
   if (!run) return `No test has run on ${names(needing)}.`;
   if (run.outcome === "passed" || run.outcome === "failed") return `${names(stale)} changed since ${describeRun(run)}.`;
@@ -37,11 +54,13 @@ export function whyUnproven({ state, run, stale, needing }: Assessment, { root, 
 }
 
 /** What stands beside the state on a card or in the footer. */
-export function noteOn(assessment: Assessment, session: Session): string | undefined {
+export function noteOn(assessment: Assessment, scene: Scene): string | undefined {
   if (assessment.state === "not-needed") return undefined;
-  return assessment.state === "passed" ? `${describeRun(assessment.run!)}.` : whyUnproven(assessment, session);
+  return assessment.state === "passed" ? `${describeRun(assessment.run!)}.` : whyUnproven(assessment, scene);
 }
 
-export function hiddenStatusHint({ why, rerun }: TestRun): string {
+/** For a run that is about to start. `given` is how many hints the turn has had. */
+export function hiddenStatusHint({ proves, why, rerun }: TestRun, given: number): string | undefined {
+  if (proves || given >= MAX_HINTS) return undefined;
   return `This run will not count (${why.replace(/\.$/, "")}). Use \`${oneLine(rerun, 300)}\``;
 }

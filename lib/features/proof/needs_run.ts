@@ -1,5 +1,5 @@
 // Which of a session's changes could alter what the tests say.
-import type { OwnFile } from "../../workspace/evidence.ts";
+import type { OwnFile } from "../../model/workspace.ts";
 import { isScratchName } from "../../workspace/scratch.ts";
 import { displayPath } from "../../base/within.ts";
 
@@ -16,6 +16,6 @@ export function needsRun(path: string, file: OwnFile, ignores: (path: string) =>
   const name = displayPath(path, file.tree);
   if (INERT.test(name) || (PROSE.test(name) && ignores(`${path}.md`))) return false;
   // Any other file that came and went may be a module that the run relied on.
-  const cameAndWent = file.origin === "" && file.current === "";
+  const cameAndWent = file.origin.kind === "absent" && file.current.kind === "absent";
   return !(cameAndWent && (isScratchName(name) || STANDS_ALONE.test(name)));
 }

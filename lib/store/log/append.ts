@@ -1,5 +1,5 @@
 // This loads node:crypto, so the hook imports it only when there is something to log.
-import { recordFault } from "../faults.ts";
+import { recordInternalError } from "../internal_errors.ts";
 import type { Store } from "../store.ts";
 import { ensureSigner, keyFile } from "./key.ts";
 import { hashLine, isEntry, NOTHING, parseLine, type Position, signLine, UNSEALED } from "./line.ts";
@@ -22,7 +22,7 @@ export function appendLog(store: Store, stateDir: string, records: LogRecord[]):
   writeMark(store, "seal", sealLine({ next, prev }, seal?.anchor ?? hashLine(readMark(store, "anchor")), signer));
   if (seal && seal.key !== signer.publicKey) {
     const message = `${keyFile(stateDir)} was lost or damaged; the log has a new key from entry ${seal.next} on`;
-    recordFault(stateDir, { at: records[0]!.at, host: records[0]!.host, message });
+    recordInternalError(stateDir, { at: records[0]!.at, host: records[0]!.host, message });
   }
 }
 

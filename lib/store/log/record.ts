@@ -1,5 +1,8 @@
 export type LogKind = "run" | "verdict" | "block" | "release" | "guard-stop" | "grant";
 
+/** What a feature has to say for the log. */
+export type LogNote = Pick<LogRecord, "kind" | "summary" | "detail">;
+
 /** Something that happened, before it is chained and signed. Commands in it are masked already. */
 export interface LogRecord {
   at: number;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { withStore } from "../../../lib/cli/with_store.ts";
-import { addCall } from "../../../lib/store/calls.ts";
+import { withStore } from "../../../lib/hook/read_store.ts";
+import { addCall, endCall } from "../../../lib/store/calls.ts";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
 import { binary } from "../../support/sandbox.ts";
 import { EMPTY, type Scenario, timeAtMost } from "../scenario.ts";
@@ -14,15 +14,9 @@ export function addHistory(state: string, events: number, sessions: number): voi
   withStore((store) =>
     store.transaction(() => {
       for (let i = 0; i < events / 2; i++) {
-        const times = { startedAt: hourAgo - i, endedAt: hourAgo - i };
-        addCall(store, {
-          session: 1 + i % sessions,
-          id: `old-${i}`,
-          kind: "shell",
-          trees: ["/project"],
-          paths: [],
-          ...times,
-        });
+        const call = { session: 1 + i % sessions, id: `old-${i}`, startedAt: hourAgo - i };
+        addCall(store, -1 - i, call, { kind: "shell", trees: ["/project"], paths: [] });
+        endCall(store, -1 - i, -1 - i, hourAgo - i);
       }
     }), state);
 }

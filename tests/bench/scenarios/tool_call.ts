@@ -44,11 +44,11 @@ export const toolCall: Scenario = {
     }
 
     const peerState = `../.local/state/agent-state/${agent.id}`;
-    const storeOnly = [compileInto(sandbox.dir, "store_only"), join(sandbox.dir, "store-only")];
+    const journalOnly = [compileInto(sandbox.dir, "journal_only"), join(sandbox.dir, "journal-only")];
     return [
       {
-        name: "store only",
-        prepare: () => launchFor(agent, storeOnly, "PreToolUse", agent.call("Bash", BASH)),
+        name: "one line only",
+        prepare: () => launchFor(agent, journalOnly, "PreToolUse", agent.call("Bash", BASH)),
         verify,
       },
       ...bothEvents("Bash", BASH, BASH_RESULT),

@@ -232,7 +232,7 @@ function wasJustApplied(stash: string, { ask, top }: Repo, { guardEnv }: Context
   if (!top || !/^(?:stash@\{\d+\}|\d+)$/.test(stash)) return false;
   const ref = stash.startsWith("stash") ? stash : `stash@{${stash}}`;
   const [seconds] = ask("log", "-1", "--format=%ct", ref, "--") ?? [];
-  if (!(Number(seconds) * 1000 + 1000 > guardEnv.turnStartedAt)) return false;
+  if (!(Number(seconds) * 1000 + 1000 > guardEnv.turnStartedAt())) return false;
   const changed = new Set(guardEnv.status(top, top, [])?.map(({ path }) => path));
   return ask("diff-tree", "-r", "--name-only", `${ref}^`, ref)?.every((path) => changed.has(path)) ?? false;
 }

@@ -1,1 +1,0 @@
-export { launcher } from "../lib/base/launcher.ts";

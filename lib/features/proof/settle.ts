@@ -1,0 +1,96 @@
+// Takes the results of open runs, and works out the test state from them and the files.
+import { tailOf } from "../../base/json_lines.ts";
+import type { Event, ToolResult } from "../../model/event.ts";
+import type { ProofState } from "../../model/proof.ts";
+import type { OpenRun, Run, RunOutcome } from "../../model/run.ts";
+import type { Session } from "../../model/session.ts";
+import type { OwnFile } from "../../model/workspace.ts";
+import { changesAfterScan } from "../../store/files.ts";
+import { addRun, latestRuns } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
+import { assess, type Evidence } from "./assess.ts";
+import { noteOn } from "./messages.ts";
+import { needsRun } from "./needs_run.ts";
+import type { Project } from "./project.ts";
+import { resultInEvent } from "./record.ts";
+import { foundNoTests } from "./runs/no_tests.ts";
+
+const MAX_RUNS = 200;
+/** One is enough to void a run. More are kept only to be named. */
+const MAX_MISSED = 20;
+const OUTPUT_TAIL_BYTES = 64 * 1024;
+
+export type FinishedRun = [OpenRun, ToolResult];
+
+/** The open runs whose result is now in. `inTranscript` is for a host whose events do not say. */
+export function finishedRuns(
+  { openRuns }: ProofState,
+  event: Event,
+  inTranscript: (run: OpenRun) => ToolResult | undefined,
+): FinishedRun[] {
+  return openRuns.flatMap((run): FinishedRun[] => {
+    const told = run.result ?? resultInEvent(event, run);
+    const result = told && told.status !== "unknown" ? told : inTranscript(run);
+    if (!result || result.status === "running") return [];
+    const output = result.output ?? (result.outputFile ? tailOf(result.outputFile, OUTPUT_TAIL_BYTES) : "");
+    return [[run, { ...result, output }]];
+  });
+}
+
+/** Stores the finished runs against the session's latest scan. The caller holds a transaction. */
+export function settleRuns(
+  store: Store,
+  session: Session,
+  files: Map<string, OwnFile>,
+  finished: FinishedRun[],
+  project: Project,
+  now: number,
+): { proof: ProofState; evidence: Evidence; settled: Run[] } {
+  const { key, turn, proof, workspace } = session;
+  const earlier = latestRuns(store, key, MAX_RUNS);
+  const oldestScan = Math.min(turn.firstScan, ...[...earlier, ...proof.openRuns].map(({ scan }) => scan));
+  const known = { files, changes: changesAfterScan(store, key, oldestScan), blindSpot: workspace.blindSpot };
+  // Another hook may have taken one meanwhile.
+  const taken = finished.filter(([run]) => proof.openRuns.some(({ callId }) => callId === run.callId));
+  const settled = taken.map(([open, result]): Run => ({
+    command: open.command,
+    turn: turn.number,
+    at: now,
+    outcome: outcomeOf(open, result),
+    exitCode: result.exitCode,
+    partial: open.partial,
+    packages: [...new Set(open.dirs.map(project.packageOf))],
+    scan: workspace.scans,
+    missed: changedWhileItRan(open, known, project),
+    afterBlindSpot: beganAfterBlindSpot(open, known) ? known.blindSpot?.scan : undefined,
+  }));
+  for (const run of settled) addRun(store, key, run);
+
+  const evidence: Evidence = { ...known, runs: [...earlier, ...settled] };
+  const openRuns = proof.openRuns.filter((run) =>
+    !taken.some(([{ callId }]) => callId === run.callId) && (run.taskId !== undefined || run.turn >= turn.number - 1)
+  );
+  const assessment = assess(evidence, project, "user");
+  const note = noteOn(assessment, { root: session.root, openRuns, turn: turn.number });
+  return { proof: { ...proof, openRuns, tests: assessment.state, note }, evidence, settled };
+}
+
+function outcomeOf({ proves }: OpenRun, { status, output = "" }: ToolResult): RunOutcome {
+  if (status !== "ok" && status !== "failed") return status === "interrupted" ? status : "unknown";
+  if (!proves) return "hidden";
+  if (foundNoTests(output)) return "empty";
+  return status === "ok" ? "passed" : "failed";
+}
+
+/** A file that the session changed after the run began is covered only if an earlier step of the same line did it. */
+function changedWhileItRan(open: OpenRun, { changes, files }: Omit<Evidence, "runs">, project: Project): string[] {
+  const missed = changes.filter(({ scan, owner, call, at, path }) =>
+    scan > open.scan && owner === "own" && (call === open.callId ? open.writesAfter : at > open.startedAt + 1) &&
+    needsRun(path, files.get(path)!, project.ignores)
+  );
+  return [...new Set(missed.map(({ path }) => path))].slice(0, MAX_MISSED);
+}
+
+function beganAfterBlindSpot({ scan, callId, writesAfter }: OpenRun, { blindSpot }: Omit<Evidence, "runs">): boolean {
+  return blindSpot !== undefined && (blindSpot.call === callId ? !writesAfter : scan >= blindSpot.scan);
+}

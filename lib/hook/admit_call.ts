@@ -1,0 +1,166 @@
+import { once } from "../base/memo.ts";
+import { oneLine } from "../base/printable.ts";
+import { displayPath } from "../base/within.ts";
+import { count, someOf } from "../base/wording.ts";
+import type { GuardFinding } from "../features/guard/rule.ts";
+import type { EventOf } from "../model/event.ts";
+import type { Session } from "../model/session.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { changesAfter, ownNetChanges } from "../workspace/changes.ts";
+import { type HookContext, isolated, isolatedAsync } from "./context.ts";
+import { enforcement } from "./enforcement.ts";
+import { examine, type Examined } from "./on_tool_start.ts";
+import type { Reply } from "./reply.ts";
+import { type SessionHandle, withSession } from "./with_session.ts";
+import type { Witnessed } from "./witness.ts";
+
+type Context = HookContext<EventOf<"tool-start">>;
+
+/** The start of a call that needs the session: it may do harm, runs tests, shows a card or asks for the footer. */
+export function admitCall(context: Context, early: Examined | undefined): Promise<Verdict> {
+  return withSession(context, async (handle): Promise<Reply> => {
+    const { tool } = context.event.call;
+    const before = handle.session;
+    const call = early?.root === before.root ? early : await examine(context, before.root, handle.loaded);
+    const { footprint, plan, status } = call;
+
+    // Check and decide. The guard comes first, and depends on no other feature.
+    const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
+      call.guarded?.harms() ?? [];
+    const { decision, toUser } = harms.length > 0
+      ? await intercept(context, handle, harms)
+      : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
+    const denied = decision?.kind === "deny";
+    const recordStart = (session: Session): Session => handle.record(session, { footprint, run: plan, denied });
+    if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
+
+    // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
+    const needsScan = plan || status || tool.kind === "picker";
+    const seen = needsScan ? await (await import("./witness.ts")).witness(context, handle, recordStart) : undefined;
+    if (!seen) handle.update(recordStart);
+
+    const toAgent = [
+      seen && isolated(context, "tests gate", () => adviceOnTests(context, handle, call, before, seen)),
+      ...await isolatedAsync(context, "board", () => warnOfSharedFiles(context, handle, call)) ?? [],
+    ];
+    if (status) await isolatedAsync(context, "footer", () => prepareFooter(context, handle, status.task));
+    const isCard = tool.kind === "picker";
+    return {
+      decision,
+      toAgent,
+      cardNote: isCard ? noteForCard(handle, seen!) : undefined,
+      alert: isCard
+        ? await isolatedAsync(
+          context,
+          "board",
+          async () => (await import("../features/attention/alerts.ts")).alertOnChange(before, handle.session),
+        )
+        : undefined,
+      endNeedsStore: plan !== undefined || isCard || decision !== undefined,
+    };
+  }, early);
+}
+
+async function harmsOf(
+  { adapter }: Context,
+  { store, session }: SessionHandle,
+  { guarded }: Examined,
+): Promise<GuardFinding[]> {
+  if (!guarded?.needsSession) return [];
+  const { ownWork } = await import("../workspace/own_work.ts");
+  const { guard, transcript, turn } = session;
+  return guarded.harms({
+    openFolders: once(() => [...guard.openFolders, ...transcript ? adapter.addedDirs?.(transcript) ?? [] : []]),
+    isOwnWork: ownWork(store, session),
+    turnStartedAt: turn.startedAt,
+  });
+}
+
+async function intercept(
+  { event, now, capabilities }: Context,
+  handle: SessionHandle,
+  harms: GuardFinding[],
+): Promise<Verdict> {
+  const { decideHarm } = await import("../features/guard/decide.ts");
+  const answer = handle.config.guard.mode === "observe" ? "observed" : capabilities().canAsk ? "asked" : "denied";
+  const log = await handle.openLog();
+  let verdict: Verdict = {};
+  // Under the lock, which makes a grant good for exactly one use.
+  handle.update((session) => {
+    const harmful = { event, harms, answer, canGrant: handle.store.durable, turn: session.turn.number, now } as const;
+    const decided = decideHarm(session.guard, harmful);
+    log(decided.note);
+    verdict = decided.verdict;
+    return { ...session, guard: decided.guard };
+  });
+  return verdict;
+}
+
+async function checkCard(context: Context, handle: SessionHandle): Promise<Verdict> {
+  const { call: { tool }, agentId } = context.event;
+  if (tool.kind !== "picker" || agentId || !enforcement(context, handle).report) return {};
+  const findings = (await import("../features/report/gate.ts")).checkCard(tool.questions, handle.config.report);
+  const { decideCard } = await import("../turn/decide_stop.ts");
+  const { reason } = decideCard(handle.session.turn, findings);
+  if (!reason) return {};
+  handle.update((session) => ({ ...session, turn: decideCard(session.turn, findings).turn }));
+  return { decision: { kind: "deny", reason } };
+}
+
+/** What is better said now than at the stop. */
+function adviceOnTests(
+  { event }: Context,
+  { config }: SessionHandle,
+  { run, status }: Examined,
+  { proof, turn }: Session,
+  { tests, changes }: Witnessed,
+): string | undefined {
+  if (!tests || config.tests.mode === "off") return undefined;
+  if (run) return tests.gate.hiddenStatusHint(run, proof.hints);
+  const changed = ownNetChanges(changesAfter(changes, turn.judgedScan)).map(({ path }) => path);
+  return status && !event.agentId ? tests.gate.warningBeforeAnswer(changed, tests.record) : undefined;
+}
+
+async function warnOfSharedFiles(
+  { env, now }: Context,
+  handle: SessionHandle,
+  { footprint }: Examined,
+): Promise<string[]> {
+  if (footprint?.kind !== "edit") return [];
+  const { sharedFileWarnings, warnedOf } = await import("../features/attention/shared_files.ts");
+  const warnings = sharedFileWarnings(handle.store, handle.session, footprint.paths, env, now);
+  if (warnings.length > 0) {
+    handle.update((session) => ({ ...session, attention: warnedOf(session.attention, warnings) }));
+  }
+  return warnings.map(({ text }) => text);
+}
+
+/** Does for the agent's `handback status` what the host's sandbox may not let it do. */
+async function prepareFooter(
+  { event, adapter, stateDir, now }: Context,
+  handle: SessionHandle,
+  task?: string,
+): Promise<void> {
+  if (event.agentId || !handle.store.durable) return;
+  const [{ footerOf }, { withContextUsed }, { writeSnapshot }, { withTask }] = await Promise.all([
+    import("../features/footer/footer.ts"),
+    import("../features/footer/instruction.ts"),
+    import("../features/footer/snapshot.ts"),
+    import("../features/attention/record.ts"),
+  ]);
+  const share = event.transcript ? adapter.contextUsed?.(event.transcript, event.contextWindow) : undefined;
+  const session = handle.update((before) => ({
+    ...before,
+    attention: task ? withTask(before.attention, task) : before.attention,
+    footer: withContextUsed(before.footer, share),
+  }));
+  writeSnapshot(stateDir, footerOf(handle.store, session, now));
+}
+
+/** A card can hide the report above it, so it carries the evidence itself. */
+function noteForCard({ config, session: { root, proof } }: SessionHandle, { changes }: Witnessed): string | undefined {
+  const changed = ownNetChanges(changes).map(({ path }) => oneLine(displayPath(path, root), 60));
+  if (changed.length === 0 || config.report.card === "off") return undefined;
+  const tests = config.tests.mode === "off" ? "" : ` Tests ${proof.tests}. ${proof.note ?? ""}`;
+  return `${count(changed.length, "file")} changed (${someOf(changed)}).${tests}`.trim();
+}

@@ -1,0 +1,43 @@
+import type { Config } from "../config/config.ts";
+import type { Tool } from "../model/event.ts";
+import { localShellEnv } from "../shell/local_env.ts";
+import { onlyReads } from "../shell/only_reads.ts";
+import { parseCommand } from "../shell/parse.ts";
+import { commandFootprint } from "../workspace/command_footprint.ts";
+import { isolated, isolatedAsync } from "./context.ts";
+import type { CallContext, Inspection } from "./inspect_call.ts";
+
+export async function inspectCommand(
+  context: CallContext,
+  { command, dialect }: Extract<Tool, { kind: "shell" }>,
+  root: string,
+  config: Config,
+): Promise<Inspection> {
+  const shellEnv = localShellEnv(context.env);
+  const script = parseCommand(command, dialect, shellEnv, context.event.cwd, { wrappers: config.guard.wrappers });
+  const reads = onlyReads(script);
+  // A command that only reads is a test run only if the config calls it one.
+  const tests = reads && config.tests.commands.length === 0
+    ? undefined
+    : await isolatedAsync(context, "tests gate", async () => {
+      const { planOf, recogniseTestRun } = await import("../features/proof/plan.ts");
+      const run = recogniseTestRun(script, shellEnv, config.tests.commands);
+      return { run, plan: run && planOf(run, command) };
+    });
+  const run = tests?.run;
+  const onlyTests = run !== undefined && !run.writesBefore && !run.writesAfter;
+  const known = isolated(context, "workspace", () => ({ footprint: commandFootprint(script, onlyTests, root) }));
+  return {
+    ...tests,
+    ...known ?? { footprint: { kind: "shell", trees: [root], paths: [] } },
+    script,
+    onlyReads: reads,
+    status: command.includes("status") && !reads
+      ? await isolatedAsync(
+        context,
+        "footer",
+        async () => (await import("../features/footer/request.ts")).statusRequestIn(script),
+      )
+      : undefined,
+  };
+}

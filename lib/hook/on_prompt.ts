@@ -1,0 +1,56 @@
+import type { EventOf } from "../model/event.ts";
+import { grantInPrompt } from "../model/guard.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { type HookContext, isolated, isolatedAsync } from "./context.ts";
+import { instructions } from "./instructions.ts";
+import { placeOf } from "./occurrence.ts";
+import type { Reply } from "./reply.ts";
+import { type SessionHandle, withSession } from "./with_session.ts";
+import { witness } from "./witness.ts";
+
+type Context = HookContext<EventOf<"prompt">>;
+
+export function onPrompt(context: Context): Promise<Verdict> {
+  return withSession(context, async (handle): Promise<Reply> => {
+    const { event, adapter } = context;
+    const { turn, reminder, attention } = handle.session;
+    const place = isolated(context, "board", () => placeOf(context, attention));
+
+    // The scan comes first: what changed before the prompt is no part of a new turn.
+    await witness(context, handle, (session) => handle.record(session, { place }));
+
+    const wasCompacted = (adapter.compactedAt?.(event.transcript ?? "") ?? 0) > turn.promptedAt;
+    const again = wasCompacted ? await instructions(context, handle) : [];
+    const granted = await isolatedAsync(context, "guard", () => takeGrant(context, handle));
+    const footer = await isolatedAsync(context, "footer", () => askForFooter(context, handle));
+    return { toAgent: [...again, reminder, ...granted?.toAgent ?? [], ...footer ?? []], toUser: granted?.toUser };
+  });
+}
+
+async function takeGrant({ event, now }: Context, handle: SessionHandle): Promise<Reply> {
+  const typed = grantInPrompt(event.text);
+  if (!typed) return {};
+  const { grant, interceptionWithCode } = await import("../features/guard/grants.ts");
+  const log = await handle.openLog();
+  let reply: Reply = {
+    toUser: [`This session has no open code ${typed.code}. \`handback allow\` lists the open ones.`],
+  };
+  handle.update((session) => {
+    const interception = interceptionWithCode(session.guard, typed.code, now);
+    if (!interception) return session;
+    const { guard, note } = grant(session.guard, interception, typed.forSession, now);
+    log(note);
+    reply = { toAgent: [`${note.summary}. Repeat the stopped action exactly as it was.`], toUser: [note.summary] };
+    return { ...session, guard };
+  });
+  return reply;
+}
+
+async function askForFooter({ capabilities, env, now }: Context, handle: SessionHandle): Promise<string[]> {
+  const { footer: setting } = handle.config;
+  if (setting === "off" || (setting === "auto" && !capabilities().wantsFooter) || !capabilities().attended) return [];
+  const { footerInstruction } = await import("../features/footer/instruction.ts");
+  const { footer, toAgent } = footerInstruction(handle.store, handle.session, env, now);
+  if (footer.peersTold !== handle.session.footer.peersTold) handle.update((session) => ({ ...session, footer }));
+  return toAgent;
+}

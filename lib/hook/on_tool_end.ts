@@ -1,0 +1,17 @@
+import type { EventOf } from "../model/event.ts";
+import type { Verdict } from "../model/verdict.ts";
+import { appendToJournal, lastLineOf } from "../store/journal.ts";
+import type { HookContext } from "./context.ts";
+import { occurrenceOf, toolFootprint, withoutTexts } from "./occurrence.ts";
+
+/** The end of an ordinary call is only written down. */
+export async function onToolEnd(context: HookContext<EventOf<"tool-end">>): Promise<Verdict> {
+  const { stateDir, host, event: { sessionId: session, call } } = context;
+  const start = lastLineOf(stateDir, host, session, call.id);
+  if (start && !start.needsStore) {
+    const { root, alone } = start;
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint: toolFootprint(context, call.tool, root) }));
+    if (appendToJournal(stateDir, { host, session, root, alone, occurrence })) return {};
+  }
+  return (await import("./settle_call.ts")).settleCall(context);
+}

@@ -1,0 +1,56 @@
+// Records events: one that is being handled, and those that wait in the journal.
+import type { Occurrence, Step } from "../model/occurrence.ts";
+import { currentTurn, newSession, type Session } from "../model/session.ts";
+import type { JournalLine } from "../store/journal.ts";
+import { takeFromJournal } from "../store/journal_reader.ts";
+import { nextSequence } from "../store/marks.ts";
+import { addSession, findSession, saveSession } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import { keepTurn, saveAnswer } from "../store/turns.ts";
+import { answerOf } from "../turn/handback.ts";
+import { recordProgress, timingOf } from "../turn/record.ts";
+import { recordInWorkspace } from "../workspace/record.ts";
+import { type HookContext, isolated, loadFeature } from "./context.ts";
+
+const board = await loadFeature(import("../features/attention/record.ts"));
+const tests = await loadFeature(import("../features/proof/record.ts"));
+
+type Errors = Pick<HookContext, "internalErrors">;
+
+/** The session after an event. Each owner gives its own slice. The caller holds a transaction, and saves the result. */
+export function record(context: Errors, store: Store, before: Session, occurrence: Occurrence): Session {
+  const step: Step = { ...occurrence, sequence: nextSequence(store), timing: timingOf(before, occurrence) };
+  const after: Session = { ...before, ...recordProgress(before, step) };
+  if (after.turn.number > before.turn.number && (before.turn.number > 0 || before.turn.outcome)) {
+    keepTurn(store, before.key, currentTurn(before));
+  }
+  const { event, deferred, at } = step;
+  const answer = deferred && event.kind === "stop" && !event.agentId && answerOf(event, before.turn);
+  if (answer) saveAnswer(store, before.key, before.turn.number, at, answer);
+  return {
+    ...after,
+    workspace: isolated(context, "workspace", () => recordInWorkspace(store, before, after, step)) ?? after.workspace,
+    proof: isolated(context, "tests gate", () => tests().recordInProof(before, after, step)) ?? after.proof,
+    attention: isolated(context, "board", () => board().recordInAttention(before, after, step)) ?? after.attention,
+  };
+}
+
+/** The caller holds a transaction. */
+export function foldJournal(context: Errors, store: Store): void {
+  const unread = isolated(context, "reading of the journal", () => takeFromJournal(store));
+  if (unread?.damaged) context.internalErrors.add(`The journal had ${unread.damaged} damaged line(s), now skipped.`);
+  recordLines(context, store, unread?.lines ?? []);
+}
+
+/** A line that cannot be recorded is skipped. */
+export function recordLines(context: Errors, store: Store, lines: JournalLine[]): void {
+  const sessions = new Map<string, Session>();
+  for (const { host, session: id, root, occurrence, fileTime } of lines) {
+    isolated(context, "recording of a waiting event", () => {
+      const before = sessions.get(`${host} ${id}`) ?? findSession(store, host, id) ??
+        addSession(store, newSession(host, id, root, occurrence!.at));
+      sessions.set(`${host} ${id}`, record(context, store, before, { ...occurrence!, fileTime }));
+    });
+  }
+  for (const session of sessions.values()) saveSession(store, session);
+}

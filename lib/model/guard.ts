@@ -1,0 +1,45 @@
+/** How long the user can answer an interception, and how long their answer holds. */
+export const CODE_LIFE_MS = 24 * 3600 * 1000;
+export const GRANT_LIFE_MS = 15 * 60 * 1000;
+
+/** An action that the guard stopped, asked about or, in observe mode, only noted. */
+export interface Interception {
+  rule: string;
+  part: string;
+  loss: string;
+  instead: string;
+  /** The folder that the user could open to the session. */
+  folder?: string;
+  /** A digest of the exact action and its folder. */
+  action: string;
+  callId: string;
+  at: number;
+  turn: number;
+  answer: "denied" | "asked" | "observed";
+  /** Only while the user can still grant it. */
+  code?: string;
+  grantedAt?: number;
+}
+
+export interface GuardState {
+  /** The latest ones. */
+  interceptions: Interception[];
+  /** Folders outside the project that the user has opened to this session. */
+  openFolders: string[];
+}
+
+export function awaitsGrant({ code, at, grantedAt }: Interception, now: number): boolean {
+  return code !== undefined && now - at < CODE_LIFE_MS && !isGranted(grantedAt, now);
+}
+
+export function isGranted(grantedAt: number | undefined, now: number): boolean {
+  // A clock that was set back must not make a grant last.
+  return grantedAt !== undefined && Math.abs(now - grantedAt) < GRANT_LIFE_MS;
+}
+
+/** The grant in a prompt such as `allow K7M2` or `allow K7M2 --session`. */
+export function grantInPrompt(prompt: string): { code: string; forSession: boolean } | undefined {
+  const [, code, session] = /^\s*`?(?:handback )?allow +([A-Z][2-9][A-Z2-9]{2})\b( +(?:--)?session\b)?/i.exec(prompt) ??
+    [];
+  return code ? { code, forSession: session !== undefined } : undefined;
+}

@@ -1,0 +1,30 @@
+import type { Place } from "./attention.ts";
+import type { Event } from "./event.ts";
+import type { RunPlan } from "./run.ts";
+import type { Footprint } from "./workspace.ts";
+
+/** An event with all that is needed to record it, now or later. The journal holds these. */
+export interface Occurrence<E extends Event = Event> {
+  event: E;
+  /** When the host started the hook. */
+  at: number;
+  /** How long the hook had run when it wrote this down. */
+  delay: number;
+  /** That moment by the clock that dates files, where it is known. */
+  fileTime?: number;
+  footprint?: Footprint;
+  run?: RunPlan;
+  place?: Place;
+  /** The call was denied, so it will report no end. */
+  denied?: boolean;
+  /** The store was unusable, so nothing was scanned or judged. */
+  deferred?: boolean;
+}
+
+/** An occurrence as it takes its place among a session's events. */
+export interface Step extends Occurrence {
+  /** Counts the events of all sessions, in the order in which they were recorded. */
+  sequence: number;
+  /** `late`: a hook that started later got there first. `clock-stepped`: no delay explains how old it is. */
+  timing: "in-order" | "late" | "clock-stepped";
+}

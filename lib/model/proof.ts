@@ -1,0 +1,20 @@
+import type { OpenRun } from "./run.ts";
+
+export type TestState = "passed" | "partial" | "failed" | "unverified" | "not-needed";
+
+export interface ProofState {
+  /** As of the last scan. */
+  tests: TestState;
+  /** Why the state is not `passed`, and what to run. */
+  note?: string;
+  openRuns: OpenRun[];
+  /** How often the agent was told in this turn that a run hides its status. */
+  hints: number;
+  /** Ways in which this turn made the tests weaker. */
+  weakened: string[];
+}
+
+/** For when the tests gate could not do its work. */
+export function unverified(proof: ProofState, note: string): ProofState {
+  return { ...proof, tests: "unverified", note };
+}

@@ -1,0 +1,27 @@
+import { dirname } from "node:path";
+import { fingerprint } from "../base/fingerprint.ts";
+import { gitTopLevel, realPath } from "../base/project_root.ts";
+import { isWithin } from "../base/within.ts";
+import type { Footprint } from "../model/workspace.ts";
+
+const MAX_FOLDERS = 8;
+
+/** `scratchDirs` are asked for only when a path is outside the project. */
+export function editFootprint(paths: string[], root: string, scratchDirs: () => string[]): Footprint {
+  const real = paths.map(realPath);
+  // A scratch file, a plan or a memory note is nothing to report.
+  const acts = real.some((path) => !isWithin(path, root) && !scratchDirs().some((dir) => isWithin(path, dir)));
+  return { kind: "edit", trees: treesOf(real.map((path) => dirname(path)), root), paths: real, acts };
+}
+
+/** For a tool of which we know only the paths that it is given. They may be read as well as written. */
+export function unknownToolFootprint(paths: string[], acts: boolean, root: string): Footprint {
+  const real = paths.map(realPath);
+  return { kind: "shell", trees: treesOf(real, root), paths: acts ? real.map(fingerprint) : [], acts };
+}
+
+/** The project root, and the git work trees around `folders`. */
+export function treesOf(folders: string[], root: string): string[] {
+  const others = [...new Set(folders)].filter((folder) => folder !== root).slice(0, MAX_FOLDERS);
+  return [...new Set([root, ...others.flatMap((folder) => gitTopLevel(realPath(folder)) ?? [])])];
+}

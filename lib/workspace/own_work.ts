@@ -1,0 +1,41 @@
+import { lstatSync } from "node:fs";
+import { basename } from "node:path";
+import { memo, once } from "../base/memo.ts";
+import { displayPath, isWithin } from "../base/within.ts";
+import { contentInGit } from "../git/status.ts";
+import { sameContent } from "../model/content.ts";
+import type { Session } from "../model/session.ts";
+import { callsAfter } from "../store/calls.ts";
+import { changesOfTurn, loadOwnFiles, loadSnapshot } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+import { attribute } from "./attribute.ts";
+import { changeTime, stampAt } from "./read_file.ts";
+import { isScratchName } from "./scratch.ts";
+
+/**
+ * Tells the files that were clean or absent when the turn began, and that only the session has changed since. What it
+ * made earlier has been handed over, except for scratch files that nobody has touched. `base` is the object in HEAD.
+ */
+export function ownWork(store: Store, { key, turn, workspace }: Session): (path: string, base: string) => boolean {
+  const ownFiles = once(() => loadOwnFiles(store, key));
+  const changes = once(() => changesOfTurn(store, key, turn.number));
+  const calls = once(() => callsAfter(store, turn.firstEvent));
+  const snapshotOf = memo((tree: string) => loadSnapshot(store, key, tree));
+  return (path, base) => {
+    const known = ownFiles().get(path);
+    const isAsLeft = known?.stamp === stampAt(path) && sameContent(known.authored, known.current);
+    if (isAsLeft && known.origin.kind === "absent" && isScratchName(displayPath(path, known.tree))) return true;
+    const at = changeTime(path);
+    if (at < turn.startedAt || attribute({ path, at }, calls(), key).owner !== "own") return false;
+    const first = changes().find((change) => change.path === path);
+    if (first) return first.owner === "own" && sameContent(first.before, contentInGit(base));
+    const wasUncommitted = Object.keys(workspace.trees).some((tree) => {
+      const state = isWithin(path, tree) ? snapshotOf(tree).get(displayPath(path, tree)) : undefined;
+      return state && !sameContent(state.base, state.content);
+    });
+    if (wasUncommitted) return false;
+    if (base !== "") return workspace.scans > 0;
+    // No scan lists an ignored file, so only its birth tells; and an editor that saves by renaming resets that.
+    return !basename(path).startsWith(".env") && lstatSync(path).birthtimeMs >= turn.startedAt;
+  };
+}
