@@ -32,6 +32,12 @@ export interface OpenRun extends RunPlan {
 /** `hidden`: the line's status was not the runner's. `empty`: it found no tests. */
 export type RunOutcome = "passed" | "failed" | "hidden" | "empty" | "interrupted" | "unknown";
 
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
 export interface Run {
   /** With secrets masked. */
   command: string;
@@ -39,6 +45,8 @@ export interface Run {
   at: number;
   outcome: RunOutcome;
   exitCode?: number;
+  /** Set only when the output showed them whole. Summed over the line's packages and suites. */
+  counts?: TestCounts;
   /** It was filtered to some of the tests. */
   partial: boolean;
   /** The packages that it ran in; none when that is unknown. */
