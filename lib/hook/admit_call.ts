@@ -22,7 +22,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
     const { tool } = context.event.call;
     const before = handle.session;
     const call = early?.root === before.root ? early : await examine(context, before.root, handle.loaded);
-    const { footprint, plan, status } = call;
+    const { footprint, plan, checks, status } = call;
 
     // Check and decide. The guard comes first, and depends on no other feature.
     const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
@@ -31,7 +31,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
       ? await intercept(context, handle, harms)
       : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
     const denied = decision?.kind === "deny";
-    const recordStart = (session: Session): Session => handle.record(session, { footprint, run: plan, denied });
+    const recordStart = (session: Session): Session => handle.record(session, { footprint, run: plan, checks, denied });
     if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
     // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
@@ -56,7 +56,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
           async () => (await import("../features/attention/alerts.ts")).alertOnChange(before, handle.session),
         )
         : undefined,
-      endNeedsStore: plan !== undefined || isCard || decision !== undefined,
+      endNeedsStore: plan !== undefined || checks !== undefined || isCard || decision !== undefined,
     };
   }, early);
 }

@@ -1,6 +1,7 @@
 // What a tool call is about to do, as far as its own text tells.
 import type { Config } from "../config/config.ts";
 import type { TestRun } from "../features/proof/runs/recognise.ts";
+import type { CheckPlan } from "../model/check.ts";
 import type { EventOf } from "../model/event.ts";
 import type { RunPlan } from "../model/run.ts";
 import type { Footprint } from "../model/workspace.ts";
@@ -15,6 +16,7 @@ export interface Inspection {
   onlyReads?: boolean;
   run?: TestRun;
   plan?: RunPlan;
+  checks?: CheckPlan[];
   /** Set when it runs `handback status`. */
   status?: { task?: string };
 }

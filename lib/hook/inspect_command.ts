@@ -24,6 +24,11 @@ export async function inspectCommand(
       const run = recogniseTestRun(script, shellEnv, config.tests.commands);
       return { run, plan: run && planOf(run, command) };
     });
+  const checks = reads && !/\bgit\b.*\b(?:log|rev-parse)\b/.test(command) ? undefined : await isolatedAsync(
+    context,
+    "tests gate",
+    async () => (await import("../features/proof/checks/plan.ts")).planChecks(script),
+  );
   const run = tests?.run;
   const onlyTests = run !== undefined && !run.writesBefore && !run.writesAfter;
   const known = isolated(context, "workspace", () => ({ footprint: commandFootprint(script, onlyTests, root) }));
@@ -31,6 +36,7 @@ export async function inspectCommand(
     ...tests,
     ...known ?? { footprint: { kind: "shell", trees: [root], paths: [] } },
     script,
+    checks,
     onlyReads: reads,
     status: command.includes("status") && !reads
       ? await isolatedAsync(

@@ -10,7 +10,10 @@ export async function onToolEnd(context: HookContext<EventOf<"tool-end">>): Prom
   const start = lastLineOf(stateDir, host, session, call.id);
   if (start && !start.needsStore) {
     const { root, alone } = start;
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint: toolFootprint(context, call.tool, root) }));
+    const signs = start.occurrence?.checks &&
+      (await import("../features/proof/checks/signs.ts")).signsIn(context.event.result.output);
+    const footprint = toolFootprint(context, call.tool, root);
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint, signs }));
     if (appendToJournal(stateDir, { host, session, root, alone, occurrence })) return {};
   }
   return (await import("./settle_call.ts")).settleCall(context);

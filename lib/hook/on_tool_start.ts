@@ -27,7 +27,7 @@ export async function onToolStart(context: Context): Promise<Verdict> {
   const examined = recent && await examine(context, recent.root, await loadConfig(recent.root, context.env));
   if (examined && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
     const { root, alone } = recent;
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint: examined.footprint }));
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint: examined.footprint, checks: examined.checks }));
     if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, occurrence })) return {};
   }
   try {

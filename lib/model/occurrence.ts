@@ -1,4 +1,5 @@
 import type { Place } from "./attention.ts";
+import type { CheckPlan, Signs } from "./check.ts";
 import type { Event } from "./event.ts";
 import type { RunPlan } from "./run.ts";
 import type { Footprint } from "./workspace.ts";
@@ -14,6 +15,9 @@ export interface Occurrence<E extends Event = Event> {
   fileTime?: number;
   footprint?: Footprint;
   run?: RunPlan;
+  checks?: CheckPlan[];
+  /** Stands in for the output of a call with checks, which the journal does not hold. */
+  signs?: Signs;
   place?: Place;
   /** The call was denied, so it will report no end. */
   denied?: boolean;

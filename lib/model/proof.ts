@@ -1,3 +1,4 @@
+import type { Check } from "./check.ts";
 import type { OpenRun } from "./run.ts";
 
 export type TestState = "passed" | "partial" | "failed" | "unverified" | "not-needed";
@@ -12,6 +13,10 @@ export interface ProofState {
   hints: number;
   /** Ways in which this turn made the tests weaker. */
   weakened: string[];
+  /** This turn's builds, linters, type checks, deploys and pushes, oldest first. */
+  checks?: Check[];
+  /** The starts of the commit ids that the session's own git commands printed. */
+  hashes?: string[];
 }
 
 /** For when the tests gate could not do its work. */

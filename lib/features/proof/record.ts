@@ -4,6 +4,7 @@ import type { Step } from "../../model/occurrence.ts";
 import { type ProofState, unverified } from "../../model/proof.ts";
 import type { OpenRun } from "../../model/run.ts";
 import type { Session } from "../../model/session.ts";
+import { recordChecks } from "./checks/record.ts";
 
 const MAX_OPEN_RUNS = 200;
 
@@ -31,10 +32,10 @@ export function recordInProof(before: Session, after: Session, step: Step): Proo
   });
   const next: ProofState = turn.number === before.turn.number
     ? { ...proof, openRuns, hints: proof.hints + Number(started[0]?.proves === false) }
-    : { ...proof, openRuns, hints: 0, weakened: [] };
+    : { ...proof, openRuns, hints: 0, weakened: [], checks: [] };
   return deferred && event.kind === "stop" && !event.agentId
     ? unverified(next, "handback's store was unusable at the stop, so the files were not checked.")
-    : next;
+    : recordChecks(next, step);
 }
 
 export function resultInEvent(event: Event, run: OpenRun): ToolResult | undefined {
