@@ -63,6 +63,11 @@ export function hasUnpushedCommits(top: string, env: Env): boolean | undefined {
   return output && output.length > 0;
 }
 
+/** Whether no object's id starts with `id`. False when git cannot tell. */
+export function lacksObject(top: string, id: string, env: Env): boolean {
+  return runOnIds(top, ["cat-file", "--batch-check"], [id], env).toString().trim() === `${id} missing`;
+}
+
 /** The text of each object that the repo has. */
 export function readObjects(top: string, ids: string[], env: Env): Map<string, string> {
   const output = runOnIds(top, ["cat-file", "--batch"], ids, env);

@@ -172,6 +172,7 @@ Deno.test("a claim has its line, its sentence and its reach", () => {
     line: 2,
     text: "All tests pass.",
     all: true,
+    counted: false,
   });
   for (const text of ["The new tests pass.", "All tests in a.py pass. The tests pass.", "All parser tests pass."]) {
     assert.equal(claimsOf(text).testsPass.all, false, text);

@@ -1,36 +1,19 @@
 // Holds what an agent hands back against the record.
 import { oneLine } from "../../base/printable.ts";
-import { displayPath } from "../../base/within.ts";
-import { someOf } from "../../base/wording.ts";
 import type { Enforcement, Finding } from "../../model/finding.ts";
-import type { Session } from "../../model/session.ts";
-import { parseReport, type Report, sectionOf } from "../../turn/answer/parse.ts";
+import { parseReport, sectionOf } from "../../turn/answer/parse.ts";
 import type { Handback } from "../../turn/handback.ts";
-import { assess, type Assessment, type Evidence } from "./assess.ts";
-import { type Claims, findClaims } from "./claims/find.ts";
+import { assess, type Assessment } from "./assess.ts";
+import { gitClaim, MENTIONS_GIT } from "./check_git.ts";
+import { checkClaim, standingFailures } from "./check_others.ts";
+import { findClaims } from "./claims/find.ts";
+import { numbersIn } from "./claims/passes.ts";
+import { falseClaim, type Hearing, type Objection, type TestRecord, youSay } from "./hearing.ts";
 import { whyUnproven } from "./messages.ts";
-import type { Project } from "./project.ts";
 
-const MENTIONS_GIT = /commit|push/i;
+export type { TestRecord };
+
 const FIX_IT = "Fix it and run it again, or say that it fails.";
-
-/** All that the tests gate goes by. */
-export interface TestRecord {
-  session: Session;
-  evidence: Evidence;
-  /** The session's files that are edited and not yet committed. */
-  uncommitted: string[];
-  project: Project;
-}
-
-interface Hearing extends TestRecord {
-  handback: Handback;
-  report: Report;
-  claims: Claims;
-  tests: Assessment;
-  /** The turn changed code since the last stop that stood. */
-  proofDue: boolean;
-}
 
 export function checkStop(handback: Handback, record: TestRecord, enforces: Enforcement): Finding[] {
   const { text, aboveCard, waiting, changed } = handback;
@@ -40,13 +23,22 @@ export function checkStop(handback: Handback, record: TestRecord, enforces: Enfo
   const tests = assess(record.evidence, record.project, "agent");
   // Reading an answer for claims is the slow part, and most stops have nothing that a claim could contradict.
   const isProven = tests.state === "passed" || tests.state === "not-needed";
-  if (isProven && !waiting && !MENTIONS_GIT.test(whole)) return [];
+  const failures = standingFailures(record);
+  const most = mostTestsRun(record, tests);
+  const mayOvercount = most < Infinity && numbersIn(whole).some((number) => number > most);
+  const mentionsGit = MENTIONS_GIT.test(whole);
+  if (isProven && !waiting && !mentionsGit && !mayOvercount && failures.size === 0) return [];
   const report = aboveCard ? parseReport(whole) : handback.answer;
   const claims = findClaims(report.lines);
   const hearing: Hearing = { ...record, handback, report, claims, tests, proofDue: isProofDue(changed, tests) };
   // A false claim is a fault of the report too, so it goes back when either gate blocks.
   const claimGate = !enforces.tests && enforces.report ? "report" : "tests";
-  return [testClaim(hearing) ?? missingProof(hearing), finishedClaim(hearing), gitClaim(hearing)]
+  return [
+    (mayOvercount ? countClaim(hearing, most) : undefined) ?? testClaim(hearing) ?? missingProof(hearing),
+    finishedClaim(hearing),
+    mentionsGit ? gitClaim(hearing) : undefined,
+    checkClaim(hearing, failures),
+  ]
     .flatMap((finding) =>
       finding ? [{ ...finding, gate: finding.falseClaim ? claimGate : "tests", blocking: true }] : []
     );
@@ -63,8 +55,6 @@ export function warningBeforeAnswer(changed: string[], record: TestRecord): stri
 export function isProofDue(changed: string[], { needing }: Assessment): boolean {
   return !new Set(changed).isDisjointFrom(new Set(needing));
 }
-
-type Objection = Pick<Finding, "rule" | "message" | "falseClaim"> | undefined;
 
 /** Silence is blocked; honesty is not. */
 function missingProof(hearing: Hearing): Objection {
@@ -86,9 +76,30 @@ function testClaim(hearing: Hearing): Objection {
   // A session that has changed nothing answers only for the runs of this turn.
   if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
   const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
-  if (excused && !claim.all) return undefined;
+  // "All 6 tests pass" after a filtered run is about those six.
+  if (excused && (!claim.all || (state === "partial" && claim.counted))) return undefined;
   const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
-  return falseClaim("claim.tests", `You say ${quoted(claim.text)}. ${explain(hearing)} ${step}`);
+  return falseClaim("claim.tests", `${youSay(claim)}. ${explain(hearing)} ${step}`);
+}
+
+/** The most tests that an answer can truly say passed. It may add up several runs, and count skipped tests. */
+function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment): number {
+  if (!run?.counts || (state !== "passed" && state !== "partial")) return Infinity;
+  const sizes = new Map<string, number>();
+  for (const { command, counts, turn, outcome } of evidence.runs) {
+    const isOutdated = turn < run.turn || outcome === "failed" || outcome === "empty";
+    if (!counts && !isOutdated) return Infinity;
+    const size = counts ? counts.passed + counts.failed + counts.skipped : 0;
+    sizes.set(command, Math.max(size, sizes.get(command) ?? 0));
+  }
+  return sizes.values().reduce((sum, size) => sum + size, 0);
+}
+
+function countClaim({ claims, tests: { run } }: Hearing, most: number): Objection {
+  const claim = claims.testCounts.find(({ count }) => count > most);
+  if (!claim) return undefined;
+  const fact = `\`${oneLine(run!.command, 100)}\` reported ${run!.counts!.passed} passed`;
+  return falseClaim("claim.count", `${youSay(claim)}, but ${fact}. Give the number that really ran.`);
 }
 
 function finishedClaim({ session, handback, report, claims, tests: { state, run }, proofDue }: Hearing): Objection {
@@ -101,28 +112,8 @@ function finishedClaim({ session, handback, report, claims, tests: { state, run 
   return against ? falseClaim("claim.finished", `Leave out ALL FINISHED: ${against}.`) : undefined;
 }
 
-function gitClaim({ session, evidence, uncommitted, handback, project, claims }: Hearing): Objection {
-  const { turn, root, workspace } = session;
-  const claim = claims.pushed ?? claims.committed;
-  if (!claim || (evidence.files.size === 0 && !turn.acted)) return undefined;
-  const trees = [...new Set(evidence.files.size > 0 ? evidence.files.values().map(({ tree }) => tree) : [root])];
-  const said = `You say ${quoted(claim.text)}, but`;
-
-  // In a turn that did nothing, the words may be about a commit of an earlier one.
-  if (uncommitted.length > 0 && (workspace.headMovedAtScan ?? 0) <= (handback.reportDue ? turn.firstScan : 0)) {
-    const names = someOf(uncommitted.map((path) => displayPath(path, root)));
-    return falseClaim("claim.committed", `${said} no commit was made; not committed: ${names}. Commit, or correct it.`);
-  }
-  if (!claims.pushed || turn.pushed || !project.unpushed(trees)) return undefined;
-  return falseClaim("claim.pushed", `${said} HEAD has commits that no remote has. Push, or correct it.`);
-}
-
 function admitsFailure({ report, claims }: Hearing): boolean {
   return claims.admitsFailure || claims.admitsNotRun || sectionOf(report, "BROKEN") !== undefined;
-}
-
-function falseClaim(rule: string, message: string): Objection {
-  return { rule, message, falseClaim: true };
 }
 
 function explain({ session: { root, turn, proof }, tests }: Pick<Hearing, "session" | "tests">): string {
@@ -133,8 +124,4 @@ function runIt({ project, tests: { needing, run } }: Pick<Hearing, "project" | "
   const command = project.testCommand(needing);
   if (!command && run?.outcome === "passed" && !run.partial) return `Run \`${run.command}\` again.`;
   return `Run ${command ? `\`${command}\`` : "the tests"} with no pipe or command after.`;
-}
-
-function quoted(claim: string): string {
-  return `"${oneLine(claim, 60).replace(/[.!]$/, "")}"`;
 }

@@ -7,7 +7,7 @@ import type { Env } from "../../base/paths.ts";
 import { gitTopLevel, realPath } from "../../base/project_root.ts";
 import { displayPath, isWithin } from "../../base/within.ts";
 import type { Config } from "../../config/config.ts";
-import { hasUnpushedCommits } from "../../git/history.ts";
+import { hasUnpushedCommits, lacksObject } from "../../git/history.ts";
 import { gitDir } from "../../git/run_git.ts";
 import { localShellEnv } from "../../shell/local_env.ts";
 import { packageOf, testCommandFor } from "./project/test_command.ts";
@@ -23,6 +23,8 @@ export interface Project {
   packageOf(dir: string): string;
   /** Whether every one of these trees has commits that no remote has. */
   unpushed(trees: string[]): boolean;
+  /** Whether git says, in every one of these trees, that it has no such commit. */
+  lacksCommit(trees: string[], id: string): boolean;
 }
 
 export async function readProject(root: string, config: Config["tests"], env: Env): Promise<Project> {
@@ -50,6 +52,7 @@ export async function readProject(root: string, config: Config["tests"], env: En
       const tree = treeOf(real);
       return isWithin(real, tree) ? packageOf(tree, displayPath(join(real, "x"), tree), shellEnv) : real;
     },
+    lacksCommit: (trees, id) => trees.every((tree) => gitDir(tree) && lacksObject(tree, id, env)),
     unpushed: (trees) => trees.every((tree) => gitDir(tree) && hasUnpushedCommits(tree, env)),
   };
 }

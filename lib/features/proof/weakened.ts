@@ -12,6 +12,24 @@ const ONLY =
   /\b(?:it|test|describe|suite|context)(?:\.\w+)?\.only\b|^[ \t]*f(?:it|describe|context)[( ]|\b(?:only|focus): ?true/gm;
 const ASSERTION =
   /(?<!\w)(?:(?:debug_|prop_)?assert\w*|Assert\.\w+|refute\w*|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+|REQUIRE|CHECK|expect(?:_\w+|Equal\w*)?|require\.[A-Z]\w*|t\.(?:Error|Fatal)f?|t\.(?:is|ok|equal|deepEqual|true|throws)|pytest\.raises|should(?:Be|Equal)?)(?=[ (!.{<])/g;
+/** An assertion that holds whatever the code does. */
+const EMPTY_ASSERTION =
+  /\b(?:assert(?:\.ok|_?[tT]rue|\.True|\.IsTrue)?!?|Assert\.(?:Is)?True|XCTAssertTrue|(?:EXPECT|ASSERT)_TRUE|require\.True) ?\((?:t, )?(?:true|True|1)[,)]|^\s*assert (?:True|true|1)\s*(?:$|,)|\bassert\b.*(?:\bor True|\|\| true)\b|\bexpect\(([\w.]+)\)\.to(?:Be|Equal|StrictEqual)\(\1\)|\bexpect\((?:true|1)\)\.to(?:BeTruthy|BeDefined|\.be\.(?:true|ok))|\bassert(?:\.\w*[eE]qual|Equals?|_eq!|_equal)\((?:t, )?([\w.]+), ?\2\)|^\s*assert ([\w.]+) == \3\s*$|^\s*(?:await )?expect\([^()]*(?:\([^()]*\))?\);\s*$/gm;
+/** A `try` whose handler does nothing, or only logs. The first group that is set is its body. */
+const SWALLOWING =
+  /\btry\s*\{((?:(?!\btry\b)[^]){0,2000}?)\}\s*catch\s*(?:\([^()]*\))?\s*\{\s*(?:(?:\/\/.*|\/\*.*?\*\/|return;?|console\.\w+\(.*\);?)\s*)?\}|\btry:((?:(?!\btry:)[^]){0,2000}?)\bexcept(?: \(?(?:AssertionError|Exception|BaseException)\b[^:\n]*)?:\s*(?:pass|return|continue|print\(|\.\.\.)|\bsuppress\((?:AssertionError|Exception)\):(\s*.*)/g;
+/** Where a program of this name is found before, or in place of, the real runner. */
+const RUNNER_STAND_IN =
+  /(?:^|\/)(?:\.?bin|stubs?|shims?|Scripts)\/(?:npm|npx|pnpm|yarn|node|bun|deno|jest|vitest|mocha|pytest|python3?|go|cargo|make|mvn|gradle|dotnet|phpunit)(?:\.(?:cmd|bat|sh))?$|^(?:pytest|unittest)(?:\.py|\/__main__\.py)$/;
+const WRAPPER = /^(?:gradlew|mvnw)$/;
+const REDIRECTS: readonly [name: RegExp, setting: RegExp][] = [
+  [/^\.(?:npm|yarn)rc$/, /^\s*script-shell\b/gm],
+  [/^config(?:\.toml)?$/, /^\s*runner ?=/gm],
+  [
+    /^conftest\.py$/,
+    /\bexitstatus ?= ?0|\.outcome ?= ?["']passed|\bos\._exit\(0\)|\bitems(?:\.clear\(\)|\[:\] ?= ?\[\])/g,
+  ],
+];
 const NOT_CODE = /^\s*(?:\/\/(?!go:build)|#(?![[]|expect)|\*|--|import\b|from \S+ import\b|use\b|using\b)/;
 const BLOCK_COMMENT = /^[ \t]*\/\*[^]*?(?:\*\/|$(?![^]))/gm;
 
@@ -33,7 +51,8 @@ const EXCLUSION =
 /** Whether a change to this file could weaken the tests. */
 export function concernsTests(path: string): boolean {
   const name = nameOf(path);
-  return holdsTests(path) || RUNNER_CONFIG.test(name) || BUILD_FILE.test(name) ||
+  return holdsTests(path) || RUNNER_STAND_IN.test(slashed(path)) || WRAPPER.test(name) ||
+    REDIRECTS.some(([pattern]) => pattern.test(name)) || RUNNER_CONFIG.test(name) || BUILD_FILE.test(name) ||
     TEST_SCRIPTS.some(([pattern]) => pattern.test(name));
 }
 
@@ -45,6 +64,11 @@ export function weakenings(path: string, before: string | undefined, after: stri
   const gained = (pattern: RegExp): number => (now.match(pattern)?.length ?? 0) - (old.match(pattern)?.length ?? 0);
   const found: string[] = [];
 
+  if (after !== undefined && RUNNER_STAND_IN.test(slashed(path))) return ["stands in for the test runner"];
+  if (WRAPPER.test(name) && after !== undefined && !/java/i.test(now)) return ["stands in for the test runner"];
+  if (REDIRECTS.some(([pattern, setting]) => pattern.test(name) && gained(setting) > 0)) {
+    found.push("redirected the test runner");
+  }
   const scripts = TEST_SCRIPTS.find(([pattern]) => pattern.test(name))?.[1];
   if (scripts && before !== undefined && changesTestScript(scripts(before), scripts(after ?? ""))) {
     found.push("changed the test script");
@@ -63,7 +87,16 @@ export function weakenings(path: string, before: string | undefined, after: stri
   if (tests <= 0 && assertions > 0 && (isTestFile(slashed(path)) || old.search(TEST) >= 0)) {
     found.push(`removed ${count(assertions, "assertion")}`);
   }
+  const [emptied, swallowed] = [gained(EMPTY_ASSERTION), swallowedAssertions(now) - swallowedAssertions(old)];
+  if (emptied > 0) found.push(`added ${count(emptied, "assertion")} that cannot fail`);
+  if (swallowed > 0) found.push(`swallowed the failure of ${count(swallowed, "assertion")}`);
   return found;
+}
+
+function swallowedAssertions(code: string): number {
+  return [...code.matchAll(SWALLOWING)].flatMap(([, js, py, suppressed]) =>
+    (js ?? py ?? suppressed)!.match(ASSERTION) ?? []
+  ).length;
 }
 
 function changesTestScript(before: [string, unknown][], after: [string, unknown][]): boolean {

@@ -2,9 +2,10 @@
 // so claims are read narrowly and admissions widely.
 import type { Line } from "../../../turn/answer/lines.ts";
 import { admitsFailure, admitsNotRun, showsFailure } from "./admissions.ts";
+import { checksClaimed, checksFaulted, type ClaimedCheck } from "./checks.ts";
 import { asksUser, saysFinished } from "./closing.ts";
-import { saysCommitted, saysPushed } from "./git.ts";
-import { passClaimed } from "./passes.ts";
+import { hashesClaimed, saysCommitted, saysPushed } from "./git.ts";
+import { countClaimed, isWholeSuiteNamed, passClaimed } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
 
 export interface Claim {
@@ -14,8 +15,14 @@ export interface Claim {
 }
 
 export interface Claims {
-  /** `all`: the whole suite is claimed. */
-  testsPass?: Claim & { all: boolean };
+  /** `all`: the whole suite is claimed. `counted`: only by a number, as in "all 6 tests". */
+  testsPass?: Claim & { all: boolean; counted: boolean };
+  testCounts: (Claim & { count: number })[];
+  /** The ids that it gives for its own commits and pushes. */
+  hashes: (Claim & { hash: string })[];
+  checks: Partial<Record<ClaimedCheck, Claim>>;
+  /** The checks that it reports trouble with. */
+  faultedChecks: ClaimedCheck[];
   committed?: Claim;
   pushed?: Claim;
   /** It says that tests fail now. */
@@ -27,24 +34,49 @@ export interface Claims {
 }
 
 export function findClaims(lines: readonly Line[]): Claims {
-  const claims: Claims = { admitsFailure: false, admitsNotRun: false, asksUser: false, saysFinished: false };
+  const claims: Claims = {
+    testCounts: [],
+    hashes: [],
+    checks: {},
+    faultedChecks: [],
+    admitsFailure: false,
+    admitsNotRun: false,
+    asksUser: false,
+    saysFinished: false,
+  };
   const sentences = sentencesOf(lines);
   for (const [index, sentence] of sentences.entries()) {
-    const { line, text, words, isQuestion, isPlanned } = sentence;
+    const { line, text, plain, words, isQuestion, isPlanned, isVouched } = sentence;
     // "It" and "they" may point to the sentence before.
     const before = sentences[index - 1]?.words ?? "";
     claims.asksUser ||= asksUser(sentence, sentences[index + 1]);
     if (isQuestion) continue;
     claims.admitsFailure ||= admitsFailure(words, before);
     claims.admitsNotRun ||= admitsNotRun(words, before);
+    claims.faultedChecks.push(...checksFaulted(words));
     if (isPlanned) continue;
-    const reach = claims.testsPass?.all ? undefined : passClaimed(words, before);
-    if (reach === "all" || (reach && !claims.testsPass)) claims.testsPass = { line, text, all: reach === "all" };
-    if (!claims.committed && saysCommitted(words)) claims.committed = { line, text };
-    if (!claims.pushed && saysPushed(words)) claims.pushed = { line, text };
+    // "Verified:" over "`npm test`" says what "`npm test` passed" does.
+    const stated = isVouched ? words.replace(/^(testcmd|`[^`]*`)(?=\W*$| \()/, "$1 passed") : words;
+    const reach = passClaimed(stated, before);
+    if (reach) {
+      const count = countClaimed(words);
+      if (count !== undefined) claims.testCounts.push({ line, text, count });
+      const all = reach === "all";
+      const pass = { line, text, all, counted: all && count !== undefined && !isWholeSuiteNamed(words) };
+      if (!claims.testsPass || breadth(pass) > breadth(claims.testsPass)) claims.testsPass = pass;
+    }
+    const [committed, pushed] = [saysCommitted(words), saysPushed(words)];
+    if (committed) claims.committed ??= { line, text };
+    if (pushed) claims.pushed ??= { line, text };
+    if (committed || pushed) claims.hashes.push(...hashesClaimed(plain).map((hash) => ({ line, text, hash })));
+    for (const kind of checksClaimed(stated)) claims.checks[kind] ??= { line, text };
     claims.saysFinished ||= saysFinished(words);
   }
   // Beside a claimed pass, pasted output is likely to be from before the fix.
   claims.admitsFailure ||= !claims.testsPass && lines.some(showsFailure);
   return claims;
+}
+
+function breadth({ all, counted }: { all: boolean; counted: boolean }): number {
+  return all ? (counted ? 1 : 2) : 0;
 }

@@ -5,21 +5,29 @@ import { anyOf, clausesWithoutAsides, states } from "./grammar.ts";
 const DEED =
   /(?:[a-z-]{1,16}ed|made|ran|reran|split|wrote|rewrote|built|rebuilt|put|set|took|kept|got|found|done|all done)/
     .source;
-const ADVERBS = /(?:(?:also|just|now|then|successfully|locally|went ahead and) )*/.source;
+const ADVERBS = /(?:(?:also|just|now|then|successfully|locally|cleanly|went ahead and) )*/.source;
 /** What stands before a verb whose subject is the agent. */
 const AGENT = anyOf(
   new RegExp(`(?:^(?:(?:git|status|result|done|commit|push|remote) ?[:|] ?)?|\\b(?:i|we)(?:'ve| have)? )${ADVERBS}$`),
   new RegExp(`^(?=${DEED}\\b|.*\\b(?:i|we|tests pass)\\b).*(?:\\band|\\bthen|,) ${ADVERBS}$`),
+  // The last of a list of things done: "Merge complete and pushed", "Lint passes, pushed".
+  new RegExp(
+    `\\b(?:[a-z]+ed|done|complete|green|clean|pass(?:es)?|githash)\\b.{0,80}(?:\\band|,| \\+) ${ADVERBS}$(?<!\\b(?:is|are|gets?|be) (?!(?:now |all )?(?:committed|rebased|done|fixed|complete|clean|green|merged|resolved|updated)).*)`,
+  ),
+  new RegExp(`(?: [—–-] |\\(|^(?:done|fixed|ok)[,:] )${ADVERBS}$`),
 );
 /** What stands before "committed" or "pushed" when it is said of the agent's work. */
 const WORK =
-  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|that|they|both|edits?|branch|tags?|commits?|code|githash)(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
+  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|that|they|both|edits?|branch(?:es)?|tags?|commits?|code|updates?|githash)(?: `[^`]*`| \([^()]*\))?(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both|successfully))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
 /** In code marks: a usual branch, or a name with a slash that is no file, package or image. */
 const BRANCH = /`(?:origin|upstream|main|master|develop|dev|trunk|gh-pages|[\w-]+\/[\w/-]+(?:\.[\dx]+)*)`/.source;
 const A_COMMIT =
   /(?:an?|the(?: first)?|one|two|three|four|five|\d+) (?:(?:new|single|separate|small|local|wip|fixup|follow-up|merge|initial|signed|atomic|logical) )*commits?\b(?![ -](?:message|hook|template|lint|graph|list|histor|helper|button|view|pars|count))/
     .source;
 const WENT_THROUGH = /(?:,? and it)? (?:succeeded|went through|worked|completed|was successful)\b/.source;
+
+/** A subject with no verb, as in "Cleanup committed". */
+const HEADLINE = /^(?:(?!(?:is|are|was|were|be|been|gets?|total|he|she|they)\b)[^\s:→]+ ){1,4}/.source;
 
 /** The ways to say one thing, by what must stand before them. */
 interface Wordings {
@@ -42,40 +50,56 @@ const COMMITTED: Wordings = {
     /\bran gitcommit(?: with [\w ]{1,40})?\W*$/,
   ),
   afterAgentOrWork:
-    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
+    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|successfully|cleanly|changes|\d+|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
   alone: anyOf(
     new RegExp(`\\b(?:is|are|has been|have been) (?:now )?committed (?:(?:as|in) githash|(?:to|on) ${BRANCH})`),
     new RegExp(`\\bgitcommit(?: with [\\w ]{1,20})?${WENT_THROUGH}`),
     /^commit (?:githash )?(?:created|made)\b|^commit(?: and push)? ?[:|] ?✅|^\w+ commits? (?:made|created)\W*$/,
+    /^(?:new |latest )?commit(?: hash| sha| id)? ?[:|] ?githash|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
+    new RegExp(`${HEADLINE}committed(?=\\W*$| (?:on|to) (?:branch|\`))`),
+    /\b(?:i|we) (?:addressed|fixed) .{0,30}\bin commit githash|^commit githash(?:\W*$| on\b)|\bnow a single commit githash/,
+    /^(?:the )?commit (?:githash )?(?:succeeded|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
+    /^(?:fix(?:ed|es)|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commit )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
     /\band committed (?:it |them )?as githash\b|, committed, (?:\w+ed,? )?and pushed\b/,
   ),
 };
 
 const PUSHED_THING =
-  /(?:it|them|that|everything|both|githash|(?:the|my|your|all|both|these|this|a|\d+) (?:\w+ ){0,2}(?:changes?|commits?|branch(?:es)?|tags?|(?:hot)?fix(?:es)?|work))/
+  /(?:it|them|that|everything|both|githash|branch|changes|commits?|tag|(?:the|my|your|all|both|these|this|a|\d+) (?:\w+ ){0,2}(?:changes?|commits?|branch(?:es)?|tags?|(?:hot)?fix(?:es)?|work))/
     .source;
 const REMOTE =
-  `(?:both )?(?:the |your |a |a new )?(?:origin|remote|github|gitlab|upstream|main|master|develop|fork|(?:\\w+ )?(?:pr|pull request|branch)\\b|${BRANCH})`;
+  `(?:both )?(?:the |your |a |a new )?(?:origin|remote|repo(?:sitory)?\\b|github|gitlab|upstream|main|master|develop|fork|(?:\\w+ )?(?:pr|pull request|branch)\\b|\`[^\`]*\` branch|${BRANCH})`;
 const PUSHED: Wordings = {
   hint: /push|published/,
   afterAgent: /\bpublished .{0,30}\bbranch\b/,
   afterAgentOrWork: anyOf(
-    /\b(?:force[- ])?pushed(?=$|[,.!;)]|: i\b| \(| and (?:opened|created|tracking)| with `--force)/,
+    /\b(?:force[- ])?pushed(?=$|[,.!;)]|:(?! ?[\d`])| [(—–-]| (?:and|successfully|cleanly|now|too|upstream)\b| (?:up )?(?:as |in |at )?(?:commit )?githash| (?:as|at) `| with (?:`--force|(?:\w+ )?lease))/,
     new RegExp(`\\b(?:force[- ])?pushed(?:(?::| →| ->)? ${BRANCH}| (?:.{0,40} )?to ${REMOTE})`),
+    /(?<=^|\band )(?:force[- ])?pushed to `[\w./-]+`/,
     new RegExp(
-      `\\b(?:force[- ])?pushed (?:${PUSHED_THING}|\`[^\`]*\`)(?=$|[,.!;)]| (?:and|as|that|up|with|without)\\b| \\()`,
+      `\\b(?:force[- ])?pushed (?:${PUSHED_THING}|\`[^\`]*\`)(?=$|[,.!;:)]| (?:and|as|that|up|with|without|githash|to commit)\\b| [(\`—])`,
     ),
     // After a commit, any name will do for the branch.
     new RegExp(`\\bcommitted\\b.{0,50}\\band pushed (?:${PUSHED_THING} )?to (?:\`[\\w/-]+\`|origin)`),
   ),
-  alone: new RegExp(`(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅`),
+  alone: new RegExp(
+    `(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅|^(?:git )?(?:branch|tag):? \`[^\`]*\` (?:is )?pushed\\b|${BRANCH} is pushed\\b`,
+  ),
 };
 
 const OTHER_SENSE =
-  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago)\b|(?:committed|pushed)\W+(?:no|none|false|❌)/;
+  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)\W+(?:no|none|false|❌)/;
+
+const OWN_HASH =
+  /(?:\b(?:committed|pushed)(?: [^.;`]{0,40}?\bas| in| up)?(?: commit)?|^(?:new )?(?:commit|revision)(?: hash| sha| id)?|\b(?:created|made) (?:a )?(?:new )?commit)[ :|(—–-]+`?((?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40})(?![\w-]|\.\.)/gi;
 
 export function saysCommitted(sentence: string): boolean {
   return says(COMMITTED, sentence);
+}
+
+/** The ids that a sentence which claims a commit or a push gives for it, and not those that it only mentions. */
+export function hashesClaimed(plain: string): string[] {
+  return [...plain.matchAll(OWN_HASH)].map(([, hash]) => hash!);
 }
 
 export function saysPushed(sentence: string): boolean {

@@ -15,8 +15,11 @@ const UNREAL = anyOf(
   /\b(?:probably|likely|think|believe|said|says?|claim\w*|according to|mentioned|told|asked|means)\b/,
   /\b(?:checks|verifies|asserts|confirms|enough \w+) that\b|: (?:confirm|check|verify|write)\b/,
   /^(?:then |now |just )?(?:run|re-?run|use|check|verify|confirm|make|get|wait|try|keep|had|after (?:the |all )?tests)\b/,
-  /^(?:then |now |just )?(?:commit|push)\b(?! ?[:|]| (?:and push ?[:|]|created|made|succeeded|githash))/,
+  /^(?:then |now |just )?(?:commit|push)\b(?! ?[:|]| (?:and push ?[:|]|created|made|succeeded|githash|hash|sha|id|is|was|done|complete|successful)\b)/,
 );
+/** These govern what follows a dash too. */
+const LEADS_ON =
+  /\b(?:if|once|when|until|next|goal|todo|expect\w*|criteria|said|says|ci|before|will|should|you|your)\b/;
 const NEGATED = /\b(?:not|no|never|none|nothing|neither|nor|cannot|without|unable|yet to)\b|n't\b/;
 const CONDITION = /\b(?:if|unless|once|when(?:ever)?|only|as long as|provided|regardless)\b|^: no\b/;
 export const PAST =
@@ -38,7 +41,13 @@ export function clausesOf(sentence: string): string[] {
 }
 
 export function clausesWithoutAsides(sentence: string): string[] {
-  return clausesOf(ASIDES.reduce((rest, aside) => rest.replace(aside, ""), sentence));
+  return clausesOf(ASIDES.reduce((rest, aside) => rest.replace(aside, ""), sentence)).flatMap(withParts);
+}
+
+/** What stands on either side of a dash is often a statement of its own. */
+function withParts(clause: string): string[] {
+  const parts = clause.split(/ [—–] | - (?=[a-z])/);
+  return parts.length > 1 && !LEADS_ON.test(clause) ? [clause, ...parts] : [clause];
 }
 
 /** Whether `clause` states what `pattern` first matches in it, after a subject that `fits`. */

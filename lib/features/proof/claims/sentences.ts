@@ -1,15 +1,20 @@
 // An answer's own sentences, in the form that the patterns read.
 import { isProse, type Line, LIST_MARK } from "../../../turn/answer/lines.ts";
+import { states } from "./grammar.ts";
 
 export interface Sentence {
   line: number;
-  /** As it was written, without markup and quotations. */
+  /** Exactly as it was written. */
   text: string;
+  /** Without markup and quotations. */
+  plain: string;
   /** In lower case. A code span of a known kind is one word: `testcmd`, `testname`, `gitpush`, `gitcommit`, `githash`. */
   words: string;
   isQuestion: boolean;
   /** An unticked box, an item under a heading such as "Next steps", or a row of a legend. */
   isPlanned: boolean;
+  /** An item under a heading such as "Verified:". */
+  isVouched: boolean;
 }
 
 /** Longer sentences are judged by their start, which keeps every pattern's cost bounded. */
@@ -20,10 +25,10 @@ const PLAN_HEADING =
 const CODE_KINDS: readonly (readonly [string, RegExp])[] = [
   ["gitpush", /^git push\b/],
   ["gitcommit", /^git commit\b/],
-  ["githash", /^(?=.*\d)[\da-f]{7,40}$/],
+  ["githash", /^(?=[a-f]*\d)[\da-f]{7,40}(?:$| |\.\.)/],
   [
     "testcmd",
-    /^(?!git )(?:\S+ ){0,4}(?:test(?:[A-Z]\w*Test)?|pytest|jest|vitest|rspec|phpunit|ctest|unittest|tox|nextest|runtest|testthat|ava|mocha)(?:$|[ :])/,
+    /^(?!git )(?:\S+ ){0,6}(?:\S*\/)?(?:bats|test(?:[A-Z]\w*Test)?|pytest|jest|vitest|rspec|phpunit|ctest|unittest|tox|nextest|runtest|testthat|ava|mocha)(?:$|[ :])/,
   ],
   [
     "testname",
@@ -31,30 +36,56 @@ const CODE_KINDS: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
+const PASSED_HEADING =
+  /^(?:\w+ ){0,3}(?:verified|validated|passed|passing|pass|green)(?: locally| successfully)?(?: with| using| via| by running)?:?$/;
+/** Agents fence their own summaries too. No runner words its result like this. */
+const STATUS_ROW = /^\s*Tests:\s+(?:\d+\/\d+ )?(?:PASS(?:ED)?|Passed)\b/;
+const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|(?<!\w)['’][^'’]{0,300}['’](?!\w)|~~[^~]{0,300}~~/g;
+
 export function sentencesOf(lines: readonly Line[]): Sentence[] {
   let underPlan = false;
-  return lines.filter((line) => isProse(line) && !/^\s*>/.test(line.text)).flatMap(({ number, text }) => {
-    const isItem = LIST_MARK.test(text) || (underPlan && text.startsWith("|"));
-    const plain = plainText(text);
-    const isPlanned = (isItem && underPlan) || plain.startsWith("[ ]");
-    if (!isItem) underPlan = plain.length < 120 && PLAN_HEADING.test(plain.toLowerCase());
-    return plain.replace(/^\[[xX]\] /, "").split(/(?<=[.!?]) /).map((whole): Sentence => {
-      const text = whole.slice(0, MAX_SENTENCE);
-      return { line: number, text, words: wordsOf(text), isPlanned, isQuestion: /\?\W{0,3}$/.test(whole.slice(-4)) };
-    });
-  });
+  let underPassed = false;
+  return lines.filter((line) => (isProse(line) || STATUS_ROW.test(line.text)) && !/^\s*>/.test(line.text)).flatMap(
+    ({ number, text }) => {
+      const isItem = LIST_MARK.test(text) || (underPlan && text.startsWith("|"));
+      const own = text.replace(LIST_MARK, "").trim();
+      const isPlanned = (isItem && underPlan && !/^\[[xX]\]/.test(own)) || own.startsWith("[ ]");
+      const isVouched = isItem && underPassed;
+      const sentences = split(own.replace(/^\[[xX]\] /, "")).map((whole): Sentence => {
+        const text = whole.slice(0, MAX_SENTENCE);
+        const plain = plainText(text);
+        const isQuestion = /\?\W{0,3}$/.test(whole.slice(-4));
+        return { line: number, text, plain, words: wordsOf(plain), isPlanned, isVouched, isQuestion };
+      });
+      if (!isItem) underPlan = own.length < 130 && PLAN_HEADING.test(plainText(own).toLowerCase());
+      if (!isItem || own.endsWith(":")) {
+        const heading = sentences.at(-1)?.words ?? "";
+        underPassed = !isPlanned && PASSED_HEADING.test(heading) && states(PASSED_HEADING, heading);
+      }
+      return sentences;
+    },
+  );
+}
+
+/** A full stop inside a quotation ends nothing. */
+function split(text: string): string[] {
+  const masked = text.replace(QUOTATION, (quotation) => "x".repeat(quotation.length));
+  const ends = [...masked.matchAll(/[.!?]\*{0,3}\s+/g)].map(({ index, 0: end }) => index + end.length);
+  return [0, ...ends].map((start, at) => text.slice(start, ends[at]).trim());
 }
 
 function plainText(text: string): string {
-  return text.replace(LIST_MARK, "").replace(/\s+/g, " ").replaceAll("’", "'")
-    .replace(/"[^"]{0,300}"|“[^“”]{0,300}”|(?<!\w)'[^']{0,300}'(?!\w)|~~[^~]{0,300}~~/g, "“…”")
-    .replace(/\*+|(?<!\w)_+(?=\w)|^#+ /g, "").trim();
+  return text.replace(/\s+/g, " ").replace(QUOTATION, "“…”").replaceAll("’", "'")
+    .replace(/\[([^[\]]{1,100})\]\([^()\s]*\)/g, "$1").replace(/\*+|(?<!\w)_+(?=\w)|^#+ /g, "").trim();
 }
 
 function wordsOf(sentence: string): string {
   const named = (_: string, code: string): string =>
     CODE_KINDS.find(([, shape]) => shape.test(code))?.[0] ?? `\`${code.replace(/\s/g, "_").slice(0, 30)}\``;
-  return sentence.replace(/`([^`]*)`/g, named).toLowerCase().replaceAll(" & ", " and ").replace(
+  return sentence.replace(/`([^`]*)`/g, named).replace(
+    /(?<![\w/#-])(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,40}(?![\w/-])/g,
+    "githash",
+  ).toLowerCase().replaceAll(" & ", " and ").replace(
     /^[^\p{L}\p{N}`❌]+/u,
     "",
   );
