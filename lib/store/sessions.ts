@@ -18,20 +18,28 @@ export function sessionWithKey(store: Store, key: number): Session | undefined {
 
 /** The caller holds a transaction. */
 export function addSession(store: Store, session: Omit<Session, "key">): Session {
-  const sql = "INSERT INTO sessions (host, id, listed_until, updated_at, document) VALUES (?, ?, ?, ?, ?)";
+  // Pruning goes by `updated_at`. It starts no earlier than the last session and never falls, whatever the clock says.
+  const lastStart = "SELECT document ->> '$.startedAt' FROM sessions ORDER BY key DESC LIMIT 1";
+  const sql = "INSERT INTO sessions (host, id, listed_until, updated_at, document) " +
+    `VALUES (?, ?, ?, max(?, coalesce((${lastStart}), 0)), ?)`;
   store.run(sql, session.host, session.id, listedUntil(session), session.updatedAt, JSON.stringify(session));
   return findSession(store, session.host, session.id)!;
 }
 
 /** The caller has read the session in the same transaction. */
 export function saveSession(store: Store, { key, ...session }: Session): void {
-  const sql = "UPDATE sessions SET listed_until = ?, sequence = ?, updated_at = ?, document = ? WHERE key = ?";
+  const sql =
+    "UPDATE sessions SET listed_until = ?, sequence = ?, updated_at = max(updated_at, ?), document = ? WHERE key = ?";
   store.run(sql, listedUntil(session), session.sequence, session.updatedAt, JSON.stringify(session), key);
 }
 
 /** Every session, the most recently active first. */
 export function allSessions(store: Store): Session[] {
   return store.all<Row>("SELECT key, document FROM sessions ORDER BY sequence DESC, updated_at DESC").map(fromRow);
+}
+
+export function sessionIds(store: Store): string[] {
+  return store.all<{ id: string }>("SELECT id FROM sessions").map(({ id }) => id);
 }
 
 /** The sessions that the board may show. */

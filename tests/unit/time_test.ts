@@ -70,3 +70,18 @@ Deno.test("old sessions, answers and log entries are pruned, and the log still v
   assert.deepEqual(box.json(["log"]).map(({ session }) => session), ["recent"]);
   assert.equal(box.run(["log", "verify"]).status, 0);
 });
+
+for (const [name, wrong] of [["future", 3650 * DAY], ["past", -3650 * DAY]]) {
+  Deno.test(`one date far in the ${name} prunes no session, turn or log entry`, async () => {
+    using box = new Sandbox();
+    for (const [id, at] of [["early", -3 * DAY], ["misdated", wrong], ["early", -2 * DAY], ["now", 0]]) {
+      const send = sender(box, id);
+      await send(at, "SessionStart");
+      await send(at, "UserPromptSubmit");
+      await send(at + 1, "Stop", { last_assistant_message: id });
+    }
+    assert.deepEqual(box.json(["show", "early", "--turn", "1"]).answers, ["early"]);
+    assert.deepEqual(box.json(["show", "misdated"]).answers, ["misdated"]);
+    assert.equal(box.json(["log"]).length, 4);
+  });
+}
