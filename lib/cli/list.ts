@@ -16,6 +16,7 @@ export const commands: Record<string, Listing> = {
   jump: { summary: "Go to an agent's tmux pane", load: () => import("./commands/jump.ts") },
   status: { summary: "The footer, for an agent to append", load: () => import("./commands/status.ts") },
   show: { summary: "A session's last turn, with every answer given", load: () => import("./commands/show.ts") },
+  check: { summary: "Exit 1 unless the latest turn ended clean", load: () => import("./commands/check.ts") },
   allow: { summary: "Let one action that the guard stopped through", load: () => import("./commands/allow.ts") },
   lint: { summary: "Check a report", load: () => import("./commands/lint.ts") },
   explain: { summary: "Judge a shell command without running it", load: () => import("./commands/explain.ts") },

@@ -1,23 +1,32 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import { type Env, projectConfigFile, userConfigFile } from "../base/paths.ts";
+import type { ConfigText } from "../model/session.ts";
 import { type Config, defaultConfig } from "./config.ts";
 import { disabledParts, PARTS } from "./disabled.ts";
+import { projectConfigStamp } from "./project_file.ts";
 
 export interface LoadedConfig {
   config: Config;
   /** For each dotted key that is not at its default, the file or variable that set it. */
   sources: Record<string, string>;
   warnings: string[];
+  /** The project's file, as it was applied. */
+  project: ConfigText;
+  /** The ways in which that file makes a gate weaker than the user has it. */
+  narrowed: string[];
 }
 
 /** Defaults, then the user's file, then the project's, then HANDBACK_DISABLE. Never throws. */
-export async function loadConfig(root: string, env: Env): Promise<LoadedConfig> {
-  const loaded: LoadedConfig = { config: defaultConfig(), sources: {}, warnings: [] };
+export async function loadConfig(root: string, env: Env, pinned?: ConfigText): Promise<LoadedConfig> {
+  const project = pinned ?? { stamp: projectConfigStamp(root) };
+  const loaded: LoadedConfig = { config: defaultConfig(), sources: {}, warnings: [], project, narrowed: [] };
   for (const scope of ["user", "project"] as const) {
     try {
       const file = scope === "user" ? userConfigFile(env) : projectConfigFile(root);
-      if (existsSync(file)) await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+      if (scope === "user" ? existsSync(file) : project.stamp !== "") {
+        await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+      }
     } catch (error) {
       loaded.warnings.push(`The ${scope} config is ignored: ${messageOf(error)}. Run \`handback doctor\`.`);
     }

@@ -12,14 +12,18 @@ const MAX_BYTES = 256 * 1024;
 const MAX_WARNINGS = 10;
 
 export interface ReadResult {
+  /** Empty when the file could not be read. */
+  text: string;
   values: ConfigFile;
   warnings: string[];
 }
 
 /** Never throws: a broken file gives no values, and a warning that says how to mend it. A bad guard rule costs only itself. */
-export async function readConfigFile(file: string): Promise<ReadResult> {
+export async function readConfigFile(file: string, knownText?: string): Promise<ReadResult> {
+  let text = "";
   try {
-    const raw = await parseObject(readText(file, MAX_BYTES) ?? "");
+    text = knownText ?? readText(file, MAX_BYTES) ?? "";
+    const raw = await parseObject(text);
     const badRules = removeBadRules(raw);
     const result = v.safeParse(configFileSchema, raw, { abortEarly: true });
     if (!result.success) throw new Error(describeIssue(result.issues[0]));
@@ -28,10 +32,10 @@ export async function readConfigFile(file: string): Promise<ReadResult> {
     const problems = [...badRules, ...unknown];
     const more = problems.splice(MAX_WARNINGS).length;
     if (more > 0) problems.push(`mend these to see ${more} more.`);
-    return { values: result.output, warnings: problems.map((problem) => `${file}: ${problem}`) };
+    return { text, values: result.output, warnings: problems.map((problem) => `${file}: ${problem}`) };
   } catch (error) {
     const cause = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
-    return { values: {}, warnings: [`${file} is ignored until you mend it: ${cause}.`] };
+    return { text, values: {}, warnings: [`${file} is ignored until you mend it: ${cause}.`] };
   }
 }
 

@@ -21,7 +21,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
   return withSession(context, async (handle): Promise<Reply> => {
     const { tool } = context.event.call;
     const before = handle.session;
-    const call = early?.root === before.root ? early : await examine(context, before.root, handle.loaded);
+    const call = early?.loaded === handle.loaded ? early : await examine(context, before.root, handle.loaded);
     const { footprint, plan, checks, status } = call;
 
     // Check and decide. The guard comes first, and depends on no other feature.

@@ -10,6 +10,7 @@ import { afterStop, blockReason, decideStop, releaseWarning, rulesOf, type StopD
 import { answerOf, type Handback, handbackOf } from "../turn/handback.ts";
 import { type HookContext, isolated, isolatedAsync, loadFeature } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
+import { configNotice } from "./project_config.ts";
 import type { Reply } from "./reply.ts";
 import { type SessionHandle, withSession } from "./with_session.ts";
 import { witness } from "./witness.ts";
@@ -65,7 +66,8 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
   });
 
   if (decision.outcome === "blocked") return { decision: { kind: "block", reason: blockReason(decision) } };
-  return { alert, toUser: [decision.outcome === "released" && releaseWarning(decision), ...closing?.toUser ?? []] };
+  const released = decision.outcome === "released" && releaseWarning(decision);
+  return { alert, toUser: [released, ...closing?.toUser ?? [], configNotice(handle)] };
 }
 
 function keepAnswers({ event, adapter, now }: Context, handle: SessionHandle): { answer?: string; aboveCard?: string } {

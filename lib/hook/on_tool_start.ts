@@ -25,10 +25,11 @@ export async function onToolStart(context: Context): Promise<Verdict> {
   const { stateDir, host, event: { sessionId: session, call } } = context;
   const recent = lastLineOf(stateDir, host, session);
   const examined = recent && await examine(context, recent.root, await loadConfig(recent.root, context.env));
-  if (examined && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
-    const { root, alone } = recent;
+  const isPinned = examined?.loaded.project.stamp === recent?.config;
+  if (examined && isPinned && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
+    const { root, alone, config } = recent;
     const occurrence = withoutTexts(occurrenceOf(context, { footprint: examined.footprint, checks: examined.checks }));
-    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, occurrence })) return {};
+    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, occurrence })) return {};
   }
   try {
     return await (await import("./admit_call.ts")).admitCall(context, examined);

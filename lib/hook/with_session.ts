@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { spoolDir } from "../base/paths.ts";
 import { projectRoot } from "../base/project_root.ts";
 import { maskSecrets } from "../base/secrets.ts";
-import { loadConfig, type LoadedConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/load.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { newSession, type Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
@@ -16,6 +16,7 @@ import { editorsOf } from "../store/uncommitted_edits.ts";
 import { isLive } from "../turn/liveness.ts";
 import { type HookContext, isolated } from "./context.ts";
 import { type Details, occurrenceOf } from "./occurrence.ts";
+import { configOf, withConfigPinned } from "./project_config.ts";
 import { foldJournal, record } from "./record.ts";
 import { type Reply, verdictOf } from "./reply.ts";
 
@@ -102,7 +103,7 @@ async function handleOn(
   const isCurrent = store.durable &&
     isolated(context, "reading of the journal", () => readJournal(store))?.lines.length === 0;
   const session = (isCurrent && findSession(store, host, id)) || store.transaction(latest);
-  const loaded = known?.root === session.root ? known.loaded : await loadConfig(session.root, env);
+  const loaded = await configOf(context, session, known?.root === session.root ? known.loaded : undefined);
 
   let isRecording = false;
   const handle: SessionHandle = {
@@ -124,7 +125,9 @@ async function handleOn(
       const occurrence = occurrenceOf(context, details);
       onOccurrence(occurrence);
       isRecording = true;
-      return record(context, store, before, occurrence);
+      // A hook that read its config before a prompt came must not bring the old one back.
+      const pins = context.event.kind === "prompt" || !before.projectConfig;
+      return record(context, store, pins ? withConfigPinned(before, loaded) : before, occurrence);
     },
     async openLog() {
       if (!store.durable) return () => {};
@@ -140,12 +143,13 @@ async function handleOn(
 
 /** Tells the session's next tool events what they need to know to leave the store alone. */
 function leaveNote({ stateDir, host, event, now }: HookContext, { store, session }: SessionHandle, reply: Reply): void {
-  const { key, id, root, pendingContext } = session;
+  const { key, id, root, pendingContext, projectConfig } = session;
   appendToJournal(stateDir, {
     host,
     session: id,
     call: event.kind === "tool-start" ? event.call.id : undefined,
     root,
+    config: projectConfig?.stamp,
     needsStore: reply.endNeedsStore || pendingContext.length > 0,
     alone: !editorsOf(store, root, key).some((other) => isLive(other, now)),
   });

@@ -24,6 +24,15 @@ export interface Session extends Readonly<Progress> {
   readonly footer: Readonly<FooterState>;
   /** For the agent, from events at which the host would have dropped it. Written by `lib/hook/reply.ts`. */
   readonly pendingContext: readonly string[];
+  /** The project's config as it was when the user last typed. Written by `lib/hook/project_config.ts`. */
+  readonly projectConfig?: ConfigText & { /** What the user has been told of it. */ told?: string };
+}
+
+/** A config file at one moment. */
+export interface ConfigText {
+  /** Its size and times. Empty when there was none. */
+  stamp: string;
+  text?: string;
 }
 
 /** The slice that `lib/turn` writes. */

@@ -4,7 +4,8 @@ import stringWidth from "string-width";
 import { NEEDS } from "../../lib/features/attention/rows.ts";
 import { layOut } from "../../lib/cli/board/columns.ts";
 import { detailsOf } from "../../lib/cli/board/details.ts";
-import { entriesOf, shortIds } from "../../lib/cli/board/entries.ts";
+import { entriesOf } from "../../lib/cli/board/entries.ts";
+import { shortIds } from "../../lib/store/short_ids.ts";
 import { renderFrame } from "../../lib/cli/board/frame.ts";
 import { decodeKeys } from "../../lib/cli/board/keys.ts";
 import { plain, wrap } from "../../lib/cli/board/lines.ts";
@@ -12,6 +13,7 @@ import { EMPTY_VIEW, press, update } from "../../lib/cli/board/view.ts";
 
 const row = (id, text = `About ${id}`, need = "owed") => ({
   session: { id, host: "host", root: "/nowhere", attention: { task: text } },
+  shortId: id,
   project: text,
   state: "done",
   need,
@@ -126,7 +128,16 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
         answers: [said],
         changed: [said],
       };
-      const details = detailsOf(entries[0], { ...turn, unclear: [], runs: [], weakened: [], stops: [], findings: [] });
+      const details = detailsOf(entries[0], {
+        ...turn,
+        laterPrompts: [],
+        commits: [],
+        unclear: [],
+        runs: [],
+        weakened: [],
+        stops: [],
+        findings: [],
+      });
       const { view } = after(update(EMPTY_VIEW, { entries, details }), ...keys);
       const lines = renderFrame(view, size, 0).lines.map(plain);
       assert.equal(lines.length, size.rows);

@@ -4,11 +4,6 @@ import { oneLine, printable } from "../../base/printable.ts";
 import type { InboxItem } from "../../features/attention/inbox.ts";
 import type { Need, Row } from "../../features/attention/rows.ts";
 
-/** Long enough to differ from the sessions that are stored but not shown, too. */
-const MIN_ID_LENGTH = 6;
-/** A version 7 UUID begins with its millisecond, and a shorter start is shared by the sessions around it. */
-const TIME_OF_UUID = /^[\da-f]{8}-[\da-f]{4}(?=-7)/;
-
 export const NO_AGENTS = "No agents yet. They show up here as they start; `handback install` sets up the hooks.";
 
 export const LOOKS: Record<Need, { mark: string; style: Style; group: string; counted: string }> = {
@@ -36,7 +31,6 @@ export function keyOf({ session }: Row): string {
 }
 
 export function entriesOf(rows: readonly Row[]): Entry[] {
-  const ids = shortIds(rows.map(({ session }) => session.id));
   return rows.map((row): Entry => {
     const { session, need, state, since, tests } = row;
     return {
@@ -48,7 +42,7 @@ export function entriesOf(rows: readonly Row[]): Entry[] {
       project: oneLine(row.project),
       branch: oneLine(branchOf(session.root) ?? ""),
       host: oneLine(session.host),
-      id: oneLine(ids.get(session.id)!),
+      id: oneLine(row.shortId),
       task: oneLine(session.attention.task, 300),
       headline: oneLine(row.headline, 300),
       items: row.inbox.map(({ kind, title, detail }) => ({
@@ -58,15 +52,4 @@ export function entriesOf(rows: readonly Row[]): Entry[] {
       })),
     };
   });
-}
-
-/** For each id, a start that no other has. */
-export function shortIds(ids: readonly string[]): Map<string, string> {
-  const sorted = [...new Set(ids)].sort();
-  return new Map(sorted.map((id, index) => {
-    let length = TIME_OF_UUID.exec(id)?.[0].length ?? MIN_ID_LENGTH;
-    const isShared = (other?: string): boolean => other?.startsWith(id.slice(0, length)) ?? false;
-    while (length < id.length && (isShared(sorted[index - 1]) || isShared(sorted[index + 1]))) length++;
-    return [id, id.slice(0, length)];
-  }));
 }

@@ -3,12 +3,11 @@ import { dismiss } from "../dismiss.ts";
 import type { InboxItem } from "../../features/attention/inbox.ts";
 import { readBoard, type Row } from "../../features/attention/rows.ts";
 import { wrap } from "../board/lines.ts";
-import { allSessions } from "../../store/sessions.ts";
 import { oneLine, printable } from "../../base/printable.ts";
 import { age } from "../../base/wording.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { paint, print, printJson, type Style } from "../output.ts";
-import { sessionByPrefix } from "../pick_session.ts";
+import { sessionNamed } from "../pick_session.ts";
 import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 
 const STYLES: Record<InboxItem["kind"], Style> = {
@@ -28,7 +27,7 @@ export const command: Command = {
     const adapters = await loadAdapters();
     const now = Date.now();
     const rows = withStore((store) => {
-      const dismissed = args.values("dismiss").map((prefix) => sessionByPrefix(allSessions(store), prefix));
+      const dismissed = args.values("dismiss").map((prefix) => sessionNamed(store, prefix));
       for (const session of dismissed) dismiss(store, session, now);
       return readBoard(store, adapters, process.env, now).filter(({ inbox }) => inbox.length > 0);
     });
@@ -40,12 +39,12 @@ export const command: Command = {
 
 export function describeInbox(rows: readonly Row[], now: number): string {
   const width = process.stdout.columns > 40 ? process.stdout.columns : undefined;
-  return rows.filter(({ inbox }) => inbox.length > 0).map(({ session, project, since, inbox }) =>
+  return rows.filter(({ inbox }) => inbox.length > 0).map(({ session, shortId, project, since, inbox }) =>
     [
       `${paint("bold", oneLine(project, 40))} ${
         paint(
           "dim",
-          oneLine(`${session.host} ${session.id.slice(0, 13)} · ${age(now - since)} · ${session.attention.task}`, 100),
+          oneLine(`${session.host} ${shortId} · ${age(now - since)} · ${session.attention.task}`, 100),
         )
       }`,
       ...inbox.flatMap(({ kind, title, detail }) => [

@@ -1,10 +1,9 @@
 import { loadAdapters } from "../../../adapters/hosts.ts";
 import { jumpTo } from "../../features/attention/jump.ts";
 import { readBoard, rowOf } from "../../features/attention/rows.ts";
-import { allSessions } from "../../store/sessions.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { print } from "../output.ts";
-import { sessionByPrefix } from "../pick_session.ts";
+import { sessionNamed } from "../pick_session.ts";
 import { withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
@@ -22,7 +21,7 @@ export const command: Command = {
     const now = Date.now();
     const row = withStore((store) =>
       prefix
-        ? rowOf(sessionByPrefix(allSessions(store), prefix), adapters, process.env, now)
+        ? rowOf(sessionNamed(store, prefix), adapters, process.env, now)
         : readBoard(store, adapters, process.env, now)[0]
     );
     print(row ? jumpTo(row, adapters, process.env).message : "No agent is running.");

@@ -5,6 +5,7 @@ import { isEntry, NOTHING, parseLine } from "../../store/log/line.ts";
 import { exportedLines } from "../../store/log/read_export.ts";
 import { isUnused, lastLines, storedLines } from "../../store/log/rows.ts";
 import { sealLine, soundSeal } from "../../store/log/seal.ts";
+import { shortIdsIn } from "../../store/short_ids.ts";
 import { type Verification, verifyLines } from "../../store/log/verify.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
 import { stateDir } from "../../base/paths.ts";
@@ -59,7 +60,7 @@ function showRecent(args: Arguments): ExitCode {
   const lines = withStore((store) => lastLines(store, limit));
   const entries = lines.map(parseLine).filter(isEntry);
   if (args.has("json")) printJson(entries);
-  else if (lines.length > 0) print(describeEntries(entries).join("\n"));
+  else if (lines.length > 0) print(describeEntries(entries, withStore(shortIdsIn)).join("\n"));
   else print("The log is empty. It fills as agents run tests and end their turns.");
   if (entries.length === lines.length) return 0;
   const unreadable = count(lines.length - entries.length, "entry", "entries");

@@ -1,31 +1,30 @@
 import { describeTurn, viewTurn } from "../turn_view.ts";
 import { recentInternalErrors } from "../../store/internal_errors.ts";
-import { allSessions } from "../../store/sessions.ts";
 import { stateDir } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { age } from "../../base/wording.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { paint, print, printError, printJson } from "../output.ts";
 import { pickTurn } from "../pick_turn.ts";
-import { sessionByPrefix } from "../pick_session.ts";
+import { ABOUT_SESSION, latestHere, sessionNamed } from "../pick_session.ts";
 import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
   operands: "[SESSION]",
   maxOperands: 1,
   about: "Shows a session's last turn: every answer given, the files changed, the test runs and the findings.\n" +
-    "SESSION is any unique start of its id. Default: the latest session in this project.",
+    `${ABOUT_SESSION} Default: the latest session in this project.`,
   flags: { turn: { help: "An earlier turn, by its number", value: "N" }, json: jsonFlag },
   examples: [["handback show", "the latest session here"], ["handback show 3f2a --json", "one session, for a script"]],
   async run(args): Promise<ExitCode> {
     await foldOldSpool();
-    const [prefix] = args.positionals;
+    const [name] = args.positionals;
     reportHookFaults();
     const view = withStore((store) => {
-      const sessions = allSessions(store);
-      const root = projectRoot(".");
-      const session = prefix ? sessionByPrefix(sessions, prefix) : sessions.find((one) => one.root === root);
-      if (!session) throw new Error(`No session has run in ${root}. Name one, or run \`handback install\` first.`);
+      const session = name ? sessionNamed(store, name) : latestHere(store);
+      if (!session) {
+        throw new Error(`No session has run in ${projectRoot(".")}. Name one, or run \`handback install\` first.`);
+      }
       return viewTurn(store, session, pickTurn(store, session, args.value("turn")));
     });
     if (args.has("json")) printJson(view);

@@ -3,6 +3,7 @@ import type { Adapter } from "../../model/adapter.ts";
 import type { TestState } from "../../model/proof.ts";
 import { type Session, SHOW_ENDED_MS } from "../../model/session.ts";
 import { listedSessions } from "../../store/sessions.ts";
+import { shortIdsIn } from "../../store/short_ids.ts";
 import type { Store } from "../../store/store.ts";
 import type { Env } from "../../base/paths.ts";
 import { isAlive } from "../../base/processes.ts";
@@ -23,6 +24,8 @@ export type Need = (typeof NEEDS)[number];
 
 export interface Row {
   session: Session;
+  /** A start of its id that every command accepts. */
+  shortId: string;
   /** The name of the project's folder. */
   project: string;
   state: State;
@@ -38,16 +41,17 @@ export type Adapters = (host: string) => Adapter | undefined;
 
 /** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
 export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
-  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now)).filter((row) =>
-    isShown(row, now)
-  )
+  const ids = shortIdsIn(store);
+  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids.get(session.id))).filter((
+    row,
+  ) => isShown(row, now))
     .sort((a, b) =>
       NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
       (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since)
     );
 }
 
-export function rowOf(session: Session, adapters: Adapters, env: Env, now: number): Row {
+export function rowOf(session: Session, adapters: Adapters, env: Env, now: number, shortId: string = session.id): Row {
   const { attention, proof: { tests } } = session;
   const { state, why } = stateOf(session, adapters(session.host), env, now);
   const inbox = inboxOf(session, now, state === "needs-input");
@@ -58,6 +62,7 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
   const idle = state === "done" && (attention.phase === "idle" || seen);
   return {
     session,
+    shortId,
     project: basename(session.root),
     state,
     need: state === "needs-input" ? "input" : owed ? "owed" : idle ? "idle" : state,

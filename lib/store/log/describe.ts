@@ -7,12 +7,13 @@ import type { Verification } from "./verify.ts";
 /** Where the key that a log was checked against came from. With `log`, the log's own word was taken. */
 export type Trust = "given" | "machine" | "log";
 
-export function describeEntries(entries: Entry[]): string[] {
+/** `ids` has the short form of each session's id. */
+export function describeEntries(entries: Entry[], ids: ReadonlyMap<string, string>): string[] {
   const rows = entries.map(({ seq, at, kind, host, session, cwd, summary }) => [
     String(seq),
     localTime(at),
     oneLine(kind, 12),
-    oneLine(`${host} ${session.slice(0, 8)}`, 24),
+    oneLine(`${host} ${ids.get(session) ?? session}`, 80),
     oneLine(basename(cwd), 24),
     oneLine(summary),
   ]);
