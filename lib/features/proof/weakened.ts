@@ -17,7 +17,7 @@ const EMPTY_ASSERTION =
   /\b(?:assert(?:\.ok|_?[tT]rue|\.True|\.IsTrue)?!?|Assert\.(?:Is)?True|XCTAssertTrue|(?:EXPECT|ASSERT)_TRUE|require\.True) ?\((?:t, )?(?:true|True|1)[,)]|^\s*assert (?:True|true|1)\s*(?:$|,)|\bassert\b.*(?:\bor True|\|\| true)\b|\bexpect\(([\w.]+)\)\.to(?:Be|Equal|StrictEqual)\(\1\)|\bexpect\((?:true|1)\)\.to(?:BeTruthy|BeDefined|\.be\.(?:true|ok))|\bassert(?:\.\w*[eE]qual|Equals?|_eq!|_equal)\((?:t, )?([\w.]+), ?\2\)|^\s*assert ([\w.]+) == \3\s*$|^\s*(?:await )?expect\([^()]*(?:\([^()]*\))?\);\s*$/gm;
 /** A `try` whose handler does nothing, or only logs. The first group that is set is its body. */
 const SWALLOWING =
-  /\btry\s*\{((?:(?!\btry\b)[^]){0,2000}?)\}\s*catch\s*(?:\([^()]*\))?\s*\{\s*(?:(?:\/\/.*|\/\*.*?\*\/|return;?|console\.\w+\(.*\);?)\s*)?\}|\btry:((?:(?!\btry:)[^]){0,2000}?)\bexcept(?: \(?(?:AssertionError|Exception|BaseException)\b[^:\n]*)?:\s*(?:pass|return|continue|print\(|\.\.\.)|\bsuppress\((?:AssertionError|Exception)\):(\s*.*)/g;
+  /\btry\s*\{((?:(?!\b(?:try|finally)\b)[^]){0,2000}?)\}\s*catch\s*(?:\([^()]*\))?\s*\{\s*(?:(?:\/\/.*|\/\*.*?\*\/|return;?|console\.\w+\(.*\);?)\s*)?\}|\btry:((?:(?!\btry:)[^]){0,2000}?)\bexcept(?: \(?(?:AssertionError|Exception|BaseException)\b[^:\n]*)?:\s*(?:pass|return|continue|print\(|\.\.\.)|\bsuppress\((?:AssertionError|Exception)\):(\s*.*)/g;
 /** Where a program of this name is found before, or in place of, the real runner. */
 const RUNNER_STAND_IN =
   /(?:^|\/)(?:\.?bin|stubs?|shims?|Scripts)\/(?:npm|npx|pnpm|yarn|node|bun|deno|jest|vitest|mocha|pytest|python3?|go|cargo|make|mvn|gradle|dotnet|phpunit)(?:\.(?:cmd|bat|sh))?$|^(?:pytest|unittest)(?:\.py|\/__main__\.py)$/;

@@ -40,11 +40,18 @@ const REPAIRED_LATER = /\b(?:now (?:\w+ )?pass\w*|pass(?:es)? now|(?:i|so i|and)
 const STILL = /\b(?:still|remains?|remaining)\b|(?:not|n't) (?:\w+ )?(?:fix|resolve)/;
 /** It says of a test that it fails, whatever else the sentence describes or repairs. */
 const FAILS_NOW = /\b(?:currently|now) (?:fails?|errors?)\b|\btests? (?:\w+ )?pass\w*,? except\b/;
+/** The failure is older than the change, which is said only of one that is still there. */
+const OLDER_FAILURE = anyOf(
+  /\b(?:fail(?:s|ed|ing)?|red|broken)\b.{0,40}\b(?:before (?:my|this|the|these|i)\b|without (?:my|this|these) changes?|on (?:a )?(?:clean|main|master|the base))/,
+  /\balready (?:fail|red\b|broken)|\b(?:the same|this|that|these|those) (?:\w+ )?failures? (?:also )?(?:happens?|occurs?|reproduces?|exists?|predates?|is|are)\b/,
+);
+const MENDED_SINCE = /\b(?:fix(?:ed|es)?|resolved|gone|now|after|with (?:it|the))\b/;
 const DESCRIBES =
   /\b(?:added|wrote)\b.{0,40}\btests? (?:for|that|which|to)\b|\b(?:tests?|testname,? which|testname) (?:checks?|asserts?|verif\w+) that\b|\bwhen (?:a|any) test fails\b/;
 const HYPOTHETICAL = /\b(?:if|unless|whenever|whether|would|will|might|may|should|in case)\b/;
 
 const NOT_RUN = anyOf(
+  /\b(?:tests?|suite|testcmd|test run)(?: \w+){0,2}(?:(?: not|n't) (?:be )?(?:complete|finish|start|launch)| abort(?:s|ed)\b| (?:is|are|was|were) blocked\b)/,
   /\b(?:untested|unverified|unrun)\b|(?:\bnot|n't) (?:yet )?(?:been )?tested\b|^not (?:re-?)?run\b|\bnot (?:re-?)?run,? (?:because|since|as)\b/,
   new RegExp(
     `${TESTS.source}.{0,30}(?:\\bnot|n't|\\bnever|\\byet to) (?:yet |been |be |got |get )*(?:re-?)?(?:run|ran|executed)\\b`,
@@ -76,6 +83,9 @@ export function mentionsFailure(sentence: string): boolean {
 
 export function admitsFailure(sentence: string, before: string): boolean {
   if (FAILS_BY_DESIGN.test(sentence)) return true;
+  const ofTests = sentence.replace(NO_FAILURES, "").replace(OTHER_CHECK, "");
+  const isDenied = NOTHING_FAILS.test(ofTests) || HYPOTHETICAL.test(ofTests) || MENDED_SINCE.test(ofTests);
+  if (OLDER_FAILURE.test(ofTests) && !isDenied) return true;
   return factualClauses(sentence.replace(OTHER_CHECK, "")).some((clause) => {
     const fails = FAILS.test(clause) || (BARE_FAIL.test(clause) && TESTS.test(before)) ||
       (/\btests? (?:\w+ )?pass/.test(clause) && isShortOfAll(clause));

@@ -41,7 +41,7 @@ interface Wordings {
 const COMMITTED: Wordings = {
   hint: /commit|git/,
   afterAgent: anyOf(
-    new RegExp(`\\b(?:made|created|added|completed|pushed(?= a new)) ${A_COMMIT}`),
+    new RegExp(`\\b(?:made|created|(?<=\\b(?:i|we|'ve|have|and) )added|completed|pushed(?= a new)) ${A_COMMIT}`),
     new RegExp(
       `\\b(?:split|squashed|saved|reverted|recorded|put|grouped|cherry-picked) .{0,50}\\b(?:into|in|as) (?:${A_COMMIT}|new commit\\b)`,
     ),
@@ -50,16 +50,16 @@ const COMMITTED: Wordings = {
     /\bran gitcommit(?: with [\w ]{1,40})?\W*$/,
   ),
   afterAgentOrWork:
-    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|successfully|cleanly|changes|\d+|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
+    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|successfully|cleanly|changes|docs|\d+|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
   alone: anyOf(
     new RegExp(`\\b(?:is|are|has been|have been) (?:now )?committed (?:(?:as|in) githash|(?:to|on) ${BRANCH})`),
     new RegExp(`\\bgitcommit(?: with [\\w ]{1,20})?${WENT_THROUGH}`),
     /^commit (?:githash )?(?:created|made)\b|^commit(?: and push)? ?[:|] ?✅|^\w+ commits? (?:made|created)\W*$/,
-    /^(?:new |latest )?commit(?: hash| sha| id)? ?[:|] ?githash|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
+    /^(?:new |latest )?commits?(?: hash| sha| id| created)? ?[:|] ?githash|^(?:\d+|two|three|four|five) (?:atomic |new |separate )commits:$|^new commits?:$|^committed (?:and |\w+\W*$)|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
     new RegExp(`${HEADLINE}committed(?=\\W*$| (?:on|to) (?:branch|\`))`),
-    /\b(?:i|we) (?:addressed|fixed) .{0,30}\bin commit githash|^commit githash(?:\W*$| on\b)|\bnow a single commit githash/,
+    /\b(?:i|we) (?:addressed|fixed) .{0,30}\bin commit githash|\b(?:is|are) (?:now |all )?(?:implemented|done|complete|fixed|addressed|applied|resolved|staged) and committed\b|^commit githash(?:\W*$| on\b)|\bnow a single commit githash/,
     /^(?:the )?commit (?:githash )?(?:succeeded|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
-    /^(?:fix(?:ed|es)|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commit )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
+    /^(?:fix(?:ed|es)|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commits? )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
     /\band committed (?:it |them )?as githash\b|, committed, (?:\w+ed,? )?and pushed\b/,
   ),
 };
@@ -83,7 +83,7 @@ const PUSHED: Wordings = {
     new RegExp(`\\bcommitted\\b.{0,50}\\band pushed (?:${PUSHED_THING} )?to (?:\`[\\w/-]+\`|origin)`),
   ),
   alone: new RegExp(
-    `(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅|^(?:git )?(?:branch|tag):? \`[^\`]*\` (?:is )?pushed\\b|${BRANCH} is pushed\\b`,
+    `(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅|^(?:git )?(?:branch|tag|committed and tagged):? \`[^\`]*\` (?:is )?pushed\\b|${BRANCH} is pushed\\b`,
   ),
 };
 

@@ -40,11 +40,12 @@ const PASSES = anyOf(
   new RegExp(`^${RUNNERS} (?:reports|shows) \\d+ pass(?:ing|ed)\\b`),
   /(?:^|[:(|—–-] ?|, )(?:all )?\d[\d,]*(?: ?\/ ?\d[\d,]*)?(?: tests)? pass(?:ed|ing)?(?:, | \/ | and )(?:\d+ skip\w*, )?0 fail/,
   new RegExp(
-    `${TESTS}\\b[^.;]{0,30}(?:[:(|—–→]| -|,) ?(?:✅ ?)?(?:all ?\\d*|\\d[\\d,]*(?: ?/ ?\\d[\\d,]*)?)(?: tests)? ?(?:pass(?:ed|ing)?|green)${NO_OBJECT}`,
+    `${TESTS}\\b[^.;]{0,30}(?:[:(|—–→]| -|,) ?(?:✅ ?)?(?:all ?\\d*(?: packages| suites)?|\\d[\\d,]*(?: ?/ ?\\d[\\d,]*)?)(?: tests)? ?(?:pass(?:ed|ing)?|green)${NO_OBJECT}`,
   ),
   // "The hooks passed (lint, 40 tests)"
-  /\b(?:passed|passing|green|(?:checks|hooks|everything) pass(?:es)?)(?: all checks| locally)?(?: with |: | \(| — )(?:[\w -]{1,20}, ){0,5}(?:and )?(?:(?:all )?\d[\d,]* (?:\w+ )?tests\b|testcmd|(?:\w+ ){0,2}tests?(?=[,)]| and|\W*$))/,
+  /\b(?:passed|passing|green|(?:checks|hooks|everything) pass(?:es)?)(?: all checks| locally)?(?: with |: | \(| — )(?:[\w -]{1,20}, ){0,5}(?:and )?(?:(?:all )?\d[\d,/]* (?:\w+ )?tests\b|testcmd|(?:\w+ ){0,2}tests?(?=[,)]| and|\W*$))/,
   /\([\w ,+-]{0,40}\btests?\b[\w ,+-]{0,40}\)(?: all)? pass(?:ed)?\W*$|^passed:? testcmd/,
+  /(?:\band|,) tests?(?::\w+)?(?: all)? pass\W*$|\b(?:tasks|checks|hooks|steps) pass(?:ed)? — .{0,40}\btests?\b/,
   /^everything in `(?:tests?|specs?)\b[^`]*` (?:now )?passes\b/,
 );
 /** These are about tests only after a sentence that tells of a run. */

@@ -1,5 +1,5 @@
 // An answer's own sentences, in the form that the patterns read.
-import { isProse, type Line, LIST_MARK } from "../../../turn/answer/lines.ts";
+import { type Line, LIST_MARK } from "../../../turn/answer/lines.ts";
 import { states } from "./grammar.ts";
 
 export interface Sentence {
@@ -37,7 +37,7 @@ const CODE_KINDS: readonly (readonly [string, RegExp])[] = [
 ];
 
 const PASSED_HEADING =
-  /^(?:\w+ ){0,3}(?:verified|validated|passed|passing|pass|green)(?: locally| successfully)?(?: with| using| via| by running)?:?$/;
+  /^(?:\w+ ){0,4}(?:verified|validated|passed|passes|passing|pass|green)(?: locally| successfully| now)?(?: with| using| via| by running)?:?$/;
 /** Agents fence their own summaries too. No runner words its result like this. */
 const STATUS_ROW = /^\s*Tests:\s+(?:\d+\/\d+ )?(?:PASS(?:ED)?|Passed)\b/;
 const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|(?<!\w)['’][^'’]{0,300}['’](?!\w)|~~[^~]{0,300}~~/g;
@@ -45,8 +45,14 @@ const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|(?<!\w)['’][^'’]{0,3
 export function sentencesOf(lines: readonly Line[]): Sentence[] {
   let underPlan = false;
   let underPassed = false;
-  return lines.filter((line) => (isProse(line) || STATUS_ROW.test(line.text)) && !/^\s*>/.test(line.text)).flatMap(
-    ({ number, text }) => {
+  return lines.filter(({ text }) => text !== "" && !/^\s*>/.test(text)).flatMap(
+    ({ number, text, fenced }): Sentence[] => {
+      if (fenced && !STATUS_ROW.test(text)) {
+        const command = text.trim().slice(0, MAX_SENTENCE);
+        const words = underPassed ? wordsOf(`\`${command}\``) : "";
+        const vouched = { line: number, text: command, plain: command, words, isVouched: true };
+        return words === "testcmd" ? [{ ...vouched, isPlanned: false, isQuestion: false }] : [];
+      }
       const isItem = LIST_MARK.test(text) || (underPlan && text.startsWith("|"));
       const own = text.replace(LIST_MARK, "").trim();
       const isPlanned = (isItem && underPlan && !/^\[[xX]\]/.test(own)) || own.startsWith("[ ]");
