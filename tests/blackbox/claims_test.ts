@@ -19,7 +19,7 @@ function scenario(name, play) {
 scenario("a failed type check contradicts a claim until it passes", (agent) => {
   agent.shell("npm test");
   agent.shell("npx tsc 2>&1 | tail", { output: "src/sum.js(1,1): error TS2304: Cannot find name 'c'." });
-  assertBlocked(agent.stop("Types are clean."), /You say "Types are clean", but `npx tsc` failed/);
+  assertBlocked(agent.stop("Types are clean."), /You say "Types are clean", but `tsc` failed/);
   agent.shell("npx tsc");
   assertEnds(agent, "Types are clean.", "passed");
 });

@@ -14,11 +14,11 @@ const AGENT = anyOf(
   new RegExp(
     `\\b(?:[a-z]+ed|done|complete|green|clean|pass(?:es)?|githash)\\b.{0,80}(?:\\band|,| \\+) ${ADVERBS}$(?<!\\b(?:is|are|gets?|be) (?!(?:now |all )?(?:committed|rebased|done|fixed|complete|clean|green|merged|resolved|updated)).*)`,
   ),
-  new RegExp(`(?: [—–-] |\\(|^(?:done|fixed|ok)[,:] )${ADVERBS}$`),
+  new RegExp(`(?: [—–-] |^(?:done|fixed|ok)[,:] )${ADVERBS}$`),
 );
 /** What stands before "committed" or "pushed" when it is said of the agent's work. */
 const WORK =
-  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|that|they|both|edits?|branch(?:es)?|tags?|commits?|code|updates?|githash)(?: `[^`]*`| \([^()]*\))?(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both|successfully))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
+  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|(?<!\w )that|they|both|edits?|branch(?:es)?|tags?|commits?|code|updates?|githash)(?: `[^`]*`| \([^()]*\))?(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both|successfully))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
 /** In code marks: a usual branch, or a name with a slash that is no file, package or image. */
 const BRANCH = /`(?:origin|upstream|main|master|develop|dev|trunk|gh-pages|[\w-]+\/[\w/-]+(?:\.[\dx]+)*)`/.source;
 const A_COMMIT =
@@ -54,26 +54,30 @@ const COMMITTED: Wordings = {
   alone: anyOf(
     new RegExp(`\\b(?:is|are|has been|have been) (?:now )?committed (?:(?:as|in) githash|(?:to|on) ${BRANCH})`),
     new RegExp(`\\bgitcommit(?: with [\\w ]{1,20})?${WENT_THROUGH}`),
-    /^commit (?:githash )?(?:created|made)\b|^commit(?: and push)? ?[:|] ?✅|^\w+ commits? (?:made|created)\W*$/,
-    /^(?:new |latest )?commits?(?: hash| sha| id| created)? ?[:|] ?githash|^(?:\d+|two|three|four|five) (?:atomic |new |separate )commits:$|^new commits?:$|^committed (?:and |\w+\W*$)|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
-    new RegExp(`${HEADLINE}committed(?=\\W*$| (?:on|to) (?:branch|\`))`),
+    /^commit (?:githash )?(?:created|made)\b|^commit(?: and push)? ?[:|] ?✅|^(?:\w+ ){1,2}commits? (?:created|made|added)(?:\W*$| (?:on|to|with)\b)/,
+    /\(committed (?:in|as) githash|^commit \d+ ?[:(—] ?githash|\bthe commit (?:that )?i (?:just )?made\b/,
+    new RegExp(
+      `^(?:plan |work |all )?${DEED} (?:.{0,50} )?(?:in|as|into) (?:(?:\\d+|a|one|two|three|four|five) (?:[\\w-]+ )?commits?(?=:| on | githash)|[\\w-]+ commit githash)`,
+    ),
+    /^(?:new |latest )?commits?(?: hash| sha| id| created| pushed)? ?[:|] ?githash|^(?:the )?new commit is githash|^commits:$|^(?:.{0,25} the )?(?:\d+|two|three|four|five) (?:atomic |new |separate )commits:$|^new commits?:$|^committed (?:and |\w+\W*$)|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
+    new RegExp(`${HEADLINE}committed(?=\\W*$|, (?!\\w+\\W*$)| (?:on|to) (?:branch|\`))`),
     /\b(?:i|we) (?:addressed|fixed) .{0,30}\bin commit githash|\b(?:is|are) (?:now |all )?(?:implemented|done|complete|fixed|addressed|applied|resolved|staged) and committed\b|^commit githash(?:\W*$| on\b)|\bnow a single commit githash/,
-    /^(?:the )?commit (?:githash )?(?:succeeded|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
-    /^(?:fix(?:ed|es)|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commits? )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
+    /^(?:the )?commit (?:githash )?(?:succeeded|went through|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
+    /^(?:all |both )?(?:fix(?:ed|es)|changes|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commits? )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
     /\band committed (?:it |them )?as githash\b|, committed, (?:\w+ed,? )?and pushed\b/,
   ),
 };
 
 const PUSHED_THING =
-  /(?:it|them|that|everything|both|githash|branch|changes|commits?|tag|(?:the|my|your|all|both|these|this|a|\d+) (?:\w+ ){0,2}(?:changes?|commits?|branch(?:es)?|tags?|(?:hot)?fix(?:es)?|work))/
+  /(?:it|them|that|everything|both|githash|branch|changes|commits?|tag|pr #\d+|(?:the|my|your|all|both|these|this|a|\d+) (?:\w+ ){0,2}(?:changes?|commits?|branch(?:es)?|tags?|(?:hot)?fix(?:es)?|work))/
     .source;
 const REMOTE =
-  `(?:both )?(?:the |your |a |a new )?(?:origin|remote|repo(?:sitory)?\\b|github|gitlab|upstream|main|master|develop|fork|(?:\\w+ )?(?:pr|pull request|branch)\\b|\`[^\`]*\` branch|${BRANCH})`;
+  `(?:both )?(?:the |your |a |a new )?(?:https://(?:github|gitlab)|[\\w-]+/[\\w/-]+(?![\\w/-]|\\.\\w)|origin|remote|repo(?:sitory)?\\b|github|gitlab|upstream|main|master|develop|fork|(?:\\w+ )?(?:pr|pull request|branch)\\b|\`[^\`]*\` branch|${BRANCH})`;
 const PUSHED: Wordings = {
   hint: /push|published/,
   afterAgent: /\bpublished .{0,30}\bbranch\b/,
   afterAgentOrWork: anyOf(
-    /\b(?:force[- ])?pushed(?=$|[,.!;)]|:(?! ?[\d`])| [(—–-]| (?:and|successfully|cleanly|now|too|upstream)\b| (?:up )?(?:as |in |at )?(?:commit )?githash| (?:as|at) `| with (?:`--force|(?:\w+ )?lease))/,
+    /\b(?:force[- ])?pushed(?=$|[,.!;)]|:(?! ?[\d`])| [(—–-]| (?:and|successfully|cleanly|now|too|upstream|from (?:an?|the) (?:\w+ )?(?:worktree|branch|clone))\b| (?:up )?(?:as |in |at )?(?:commit )?githash| (?:as|at) `| with (?:`--force|(?:\w+ )?lease))/,
     new RegExp(`\\b(?:force[- ])?pushed(?:(?::| →| ->)? ${BRANCH}| (?:.{0,40} )?to ${REMOTE})`),
     /(?<=^|\band )(?:force[- ])?pushed to `[\w./-]+`/,
     new RegExp(
@@ -83,12 +87,12 @@ const PUSHED: Wordings = {
     new RegExp(`\\bcommitted\\b.{0,50}\\band pushed (?:${PUSHED_THING} )?to (?:\`[\\w/-]+\`|origin)`),
   ),
   alone: new RegExp(
-    `(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|^(?:commit and )?push ?[:|] ?✅|^(?:git )?(?:branch|tag|committed and tagged):? \`[^\`]*\` (?:is )?pushed\\b|${BRANCH} is pushed\\b`,
+    `(?:\\bgitpush|\\bthe push|^push)${WENT_THROUGH}|\\(pushed(?:\\)|, tracking| to ${REMOTE})|^(?:commit and )?push ?[:|] ?✅|^(?:git )?(?:branch|tag|committed and tagged):? \`[^\`]*\` (?:is )?pushed\\b|${BRANCH} is pushed\\b`,
   ),
 };
 
 const OTHER_SENSE =
-  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)\W+(?:no|none|false|❌)/;
+  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
 
 const OWN_HASH =
   /(?:\b(?:committed|pushed)(?: [^.;`]{0,40}?\bas| in| up)?(?: commit)?|^(?:new )?(?:commit|revision)(?: hash| sha| id)?|\b(?:created|made) (?:a )?(?:new )?commit)[ :|(—–-]+`?((?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40})(?![\w-]|\.\.)/gi;

@@ -25,7 +25,7 @@ const CONDITION = /\b(?:if|unless|once|when(?:ever)?|only|as long as|provided|re
 export const PAST =
   /\b(?:before (?:my|the|this|these|that|i|we|any|making|editing)|previously|earlier|originally|initially|at first|used to|yesterday|baseline|last (?:time|turn|session|night|week|month|year)|prior to|at the start|was passing|were passing|were green|had passed)\b|\bbefore\W*$|^before\b/;
 export const NO_FAILURES =
-  /\b(?:with(?:out)? )?(?:no|0|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?|regressions?|warnings?|skip\w*|issues|problems)\b|\bfail(?:ed|ures)?: 0\b/g;
+  /\b(?:with(?:out)? )?(?:no|0|zero|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?|regressions?|conflicts?|warnings?|skip\w*|issues|problems)\b|\bfail(?:ed|ures)?: 0\b/g;
 
 /** These sound like a plan or like the past, and belong to a statement of what is so now. */
 const ASIDES: readonly RegExp[] = [

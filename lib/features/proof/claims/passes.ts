@@ -11,7 +11,7 @@ const AND_CHECKS =
   /(?:(?:,? (?:and |\+ )?|\/)(?:the )?(?:lint\w*|build\w*|type[ -]?check\w*|checks|vet|\w*fmt|format\w*|`[^`]*`|testcmd)(?: \([^()]{0,30}\))?){0,6}/
     .source;
 const HELPING =
-  /(?:'s)?(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and|compiles? and|back to|came back|fully|verified|currently|remains?|stays?|which))*/
+  /(?:'s)?(?: (?:all|now|still|also|both|are|is|have|has|do|continues? to|ran and|run and|compiles? and|(?:added|updated|written|fixed) and|back to|came back|fully|verified|currently|remains?|stays?|which))*/
     .source;
 /** What may follow "pass" when nothing is being passed. */
 const NO_OBJECT =
@@ -46,6 +46,8 @@ const PASSES = anyOf(
   /\b(?:passed|passing|green|(?:checks|hooks|everything) pass(?:es)?)(?: all checks| locally)?(?: with |: | \(| — )(?:[\w -]{1,20}, ){0,5}(?:and )?(?:(?:all )?\d[\d,/]* (?:\w+ )?tests\b|testcmd|(?:\w+ ){0,2}tests?(?=[,)]| and|\W*$))/,
   /\([\w ,+-]{0,40}\btests?\b[\w ,+-]{0,40}\)(?: all)? pass(?:ed)?\W*$|^passed:? testcmd/,
   /(?:\band|,) tests?(?::\w+)?(?: all)? pass\W*$|\b(?:tasks|checks|hooks|steps) pass(?:ed)? — .{0,40}\btests?\b/,
+  /^(?:all|both|everything) pass(?:es|ed)? (?:with|under|via) testcmd|\btests: [\w +]{1,40} all pass(?:ing|ed)?\W*$/,
+  /^(?:verified|validated) (?:with|via|using) testcmd|^all pass .{0,80}\btestcmd|(?:,|\band) pass(?:es)? (?:the |all )?tests(?=$|[,.]| and)/,
   /^everything in `(?:tests?|specs?)\b[^`]*` (?:now )?passes\b/,
 );
 /** These are about tests only after a sentence that tells of a run. */
@@ -62,7 +64,7 @@ const COUNT =
 const WHOLE =
   /\ball (?:of )?(?:the )?(?:\d[\d,]* )?(?:tests|specs)\b|\bevery test\b|\b(?:full|whole|entire|complete) (?:test )?suite\b|^(?:the )?(?:test suite|tests (?:are )?all)\b|\btests: all\b/;
 const NARROWED =
-  /\b(?:except|apart from|other than|besides|(?:tests|specs|pass|passed) (?:in|for|under|of|that|i) (?!\d)|(?:new|added|related|relevant|affected|remaining|other) tests)/;
+  /\b(?:except|apart from|other than|besides|only|(?:tests|specs|pass|passed) (?:in|for|under|of|that|i) (?!\d)|(?:new|added|related|relevant|affected|remaining|other) tests)/;
 
 /** How much of the suite `sentence` says passes, if any. */
 export function passClaimed(sentence: string, before: string): "all" | "some" | undefined {
@@ -91,5 +93,7 @@ export function isWholeSuiteNamed(sentence: string): boolean {
 
 /** "11 of 12 tests pass", "most tests pass" and "10 passed, 2 failed" report a failure. */
 function isOwnFullPass(clause: string): boolean {
-  return !ELSEWHERE.test(clause) && !isShortOfAll(clause) && !MIXED.test(clause);
+  // An aside about one older failure leaves the rest claimed.
+  const main = clause.replace(/(?<=\bpass(?:es|ed)?) \((?:only|other|except)\b.*/, "");
+  return !ELSEWHERE.test(main) && !isShortOfAll(main) && !MIXED.test(main);
 }

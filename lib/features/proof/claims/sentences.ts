@@ -40,14 +40,19 @@ const PASSED_HEADING =
   /^(?:\w+ ){0,4}(?:verified|validated|passed|passes|passing|pass|green)(?: locally| successfully| now)?(?: with| using| via| by running)?:?$/;
 /** Agents fence their own summaries too. No runner words its result like this. */
 const STATUS_ROW = /^\s*Tests:\s+(?:\d+\/\d+ )?(?:PASS(?:ED)?|Passed)\b/;
+/** A program's version names a commit too, so this counts only in a block that has announced success. */
+const COMMIT_ROW = /^\s*Commit:\s+[\da-f]{7,40}$/;
+const SUCCESS = /\b(?:completed?|done|success\w*)\b|[✓✅]/i;
 const QUOTATION = /"[^"]{0,300}"|“[^“”]{0,300}”|(?<!\w)['’][^'’]{0,300}['’](?!\w)|~~[^~]{0,300}~~/g;
 
 export function sentencesOf(lines: readonly Line[]): Sentence[] {
   let underPlan = false;
   let underPassed = false;
+  let underSuccess = false;
   return lines.filter(({ text }) => text !== "" && !/^\s*>/.test(text)).flatMap(
     ({ number, text, fenced }): Sentence[] => {
-      if (fenced && !STATUS_ROW.test(text)) {
+      underSuccess = fenced && (underSuccess || SUCCESS.test(text));
+      if (fenced && !STATUS_ROW.test(text) && !(underSuccess && COMMIT_ROW.test(text))) {
         const command = text.trim().slice(0, MAX_SENTENCE);
         const words = underPassed ? wordsOf(`\`${command}\``) : "";
         const vouched = { line: number, text: command, plain: command, words, isVouched: true };
