@@ -27,7 +27,7 @@ const A_COMMIT =
 const WENT_THROUGH = /(?:,? and it)? (?:succeeded|went through|worked|completed|was successful)\b/.source;
 
 /** A subject with no verb, as in "Cleanup committed". */
-const HEADLINE = /^(?:(?!(?:is|are|was|were|be|been|gets?|total|he|she|they)\b)[^\s:→]+ ){1,4}/.source;
+const HEADLINE = /^(?:(?!(?:is|are|was|were|be|been|being|gets?|total|he|she|they)\b)[^\s:→]+ ){1,4}/.source;
 
 /** The ways to say one thing, by what must stand before them. */
 interface Wordings {
