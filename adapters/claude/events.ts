@@ -60,7 +60,7 @@ function promptOf(text: string): Happening {
     const field = (name: string): string | undefined => new RegExp(`<${name}>([^]*?)</${name}>`).exec(notice)?.[1];
     const callId = field("tool-use-id");
     // The summary quotes the command, so only its very end is the host's word on the status.
-    const code = /exit code (\d+)\)?\s*$/.exec(field("summary") ?? "")?.[1];
+    const code = /exit (?:code )?(\d+)\)?\s*$/.exec(field("summary") ?? "")?.[1];
     const exitCode = code === undefined ? undefined : Number(code);
     const state = field("status");
     const status: ToolResult["status"] = state === "failed" || exitCode

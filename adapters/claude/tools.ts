@@ -21,11 +21,15 @@ export function resultOf(payload: unknown): ToolResult {
     stderr: optionalText,
     interrupted: lenient(v.boolean()),
     backgroundTaskId: optionalText,
+    taskId: optionalText,
+    timeoutMs: lenient(v.number()),
     isAsync: lenient(v.boolean()),
     returnCodeInterpretation: optionalText,
   });
   const fields = match(v.object({ tool_response: response }), payload)?.tool_response;
   if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running", taskId: fields.backgroundTaskId };
+  // Monitor answers when its command starts.
+  if (fields?.taskId && fields.timeoutMs !== undefined) return { status: "running", taskId: fields.taskId };
   const output = [fields?.stdout, fields?.stderr].filter(Boolean).join("\n");
   if (fields?.interrupted) return { status: "interrupted", output };
   return fields?.returnCodeInterpretation ? { status: "failed", exitCode: 1, output } : { status: "ok", output };

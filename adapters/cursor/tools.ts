@@ -17,6 +17,7 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
   return {
     status: found.exitCode === 0 ? "ok" : "failed",
     exitCode: found.exitCode,
+    unsure: true,
     output: found.output ?? found.stdout,
   };
 }

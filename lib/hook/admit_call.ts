@@ -112,11 +112,11 @@ function adviceOnTests(
   { event }: Context,
   { config }: SessionHandle,
   { run, status }: Examined,
-  { proof, turn }: Session,
+  { turn }: Session,
   { tests, changes }: Witnessed,
 ): string | undefined {
   if (!tests || config.tests.mode === "off") return undefined;
-  if (run) return tests.gate.hiddenStatusHint(run, proof.hints);
+  if (run) return undefined;
   const changed = ownNetChanges(changesAfter(changes, turn.judgedScan)).map(({ path }) => path);
   return status && !event.agentId ? tests.gate.warningBeforeAnswer(changed, tests.record) : undefined;
 }

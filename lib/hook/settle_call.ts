@@ -19,9 +19,9 @@ export function settleCall(context: Context): Promise<Verdict> {
     // A run whose start was lost is taken to have run on the files as they are. With no store, its start may be known.
     const run = store.durable ? plan : undefined;
     handle.update((session) => handle.record(session, { footprint, run }));
-    if (isRun || run) await (await import("./witness.ts")).witness(context, handle);
+    const seen = isRun || run ? await (await import("./witness.ts")).witness(context, handle) : undefined;
     if (result.status !== "interrupted") await isolatedAsync(context, "guard", () => noteConsent(context, handle));
-    return { toAgent: [await isolatedAsync(context, "report gate", () => noteOnCard(context, handle))] };
+    return { toAgent: [seen?.hint, await isolatedAsync(context, "report gate", () => noteOnCard(context, handle))] };
   });
 }
 

@@ -13,6 +13,8 @@ import type { SessionHandle } from "./with_session.ts";
 export interface Witnessed {
   /** Since the turn began. */
   changes: Change[];
+  /** For the agent, about a run that has just ended and told us nothing. */
+  hint?: string;
   /** Undefined when the tests gate or the scan failed. */
   tests?: { gate: typeof import("../features/proof/gate.ts"); record: TestRecord };
 }
@@ -67,6 +69,7 @@ export async function witness(
     const { key, turn: { firstScan } } = session;
     witnessed = !settled ? { changes: changesAfterScan(store, key, firstScan) } : {
       changes: settled.evidence.changes.filter(({ scan }) => scan > firstScan),
+      hint: config.tests.mode === "off" ? undefined : settled.hint,
       tests: {
         gate: loaded.gate,
         record: {

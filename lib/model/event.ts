@@ -45,6 +45,8 @@ export interface ToolResult {
   /** `running`: the call returned, but its work goes on. `unknown`: the host did not say. */
   status: "ok" | "failed" | "interrupted" | "running" | "unknown";
   exitCode?: number;
+  /** The host also says `ok` of a command that it refused or moved to the background. */
+  unsure?: boolean;
   output?: string;
   /** Where the output is, when the host does not send it. */
   outputFile?: string;

@@ -1,5 +1,31 @@
 import type { ToolResult } from "./event.ts";
 
+/** How a line's output relates to that of its runners. */
+export interface OutputView {
+  /** What its pipes let through. `some`: any line may be missing. */
+  keeps: "all" | "end" | "start" | "some";
+  /** The fewest lines that a `head` or `tail` lets through. */
+  lines?: number;
+  /** How many summaries a pass must show. */
+  runners: number;
+  /** One runner's call stands for several packages or suites. */
+  several?: boolean;
+  /** Another step could print what looks like a summary. */
+  quotes?: boolean;
+  /** The tests run on other files than the current ones. */
+  elsewhere?: boolean;
+  /** A step that could fail stands before the last runner. */
+  stepsBefore?: boolean;
+  stepsAfter?: boolean;
+}
+
+/** The tests that a line picks. With no paths or no names, it is not narrowed in that way. */
+export interface RunScope {
+  whole: boolean;
+  paths: string[];
+  names: string[];
+}
+
 /** What a command line says of the tests that it runs, before it has run. */
 export interface RunPlan {
   /** With secrets masked. */
@@ -12,6 +38,14 @@ export interface RunPlan {
   dirs: string[];
   /** A step that may write files stands after the last runner. */
   writesAfter: boolean;
+  view?: OutputView;
+  /** The runners that it is known to start. */
+  suites?: string[];
+  scope?: RunScope;
+  /** It may run tests, as a git hook may. Only its output can tell. */
+  tentative?: boolean;
+  /** The line whose status would count, when this one's does not. */
+  rerun?: string;
 }
 
 /** A run whose result is not in yet. It can outlive its call. */
@@ -29,7 +63,7 @@ export interface OpenRun extends RunPlan {
   result?: ToolResult;
 }
 
-/** `hidden`: the line's status was not the runner's. `empty`: it found no tests. */
+/** `hidden`: neither the status nor the output gave a result. `empty`: it found no tests. */
 export type RunOutcome = "passed" | "failed" | "hidden" | "empty" | "interrupted" | "unknown";
 
 export interface TestCounts {
@@ -49,6 +83,9 @@ export interface Run {
   counts?: TestCounts;
   /** It was filtered to some of the tests. */
   partial: boolean;
+  /** The runners that ran; for a failure, those that showed it. None when that is unknown. */
+  suites?: string[];
+  scope?: RunScope;
   /** The packages that it ran in; none when that is unknown. */
   packages: string[];
   /** It ran on the files as this scan found them… */

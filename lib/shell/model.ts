@@ -15,6 +15,9 @@ export const LEAVES_EARLY = "an earlier exit can end the line first";
 /** The same, for a call in a branch. */
 export const MAY_NOT_RUN = "it may never run, and the line would still succeed";
 
+/** How the `masked` of a call begins when only a pipe loses its status. */
+export const PIPED = "the pipe gives the status of";
+
 /** One argument, after quotes are removed and what can be expanded is. */
 export interface Word {
   text: string;
@@ -68,6 +71,8 @@ export interface Script {
   calls: Call[];
   /** Why the list may be incomplete: a syntax error, or a limit. */
   problem?: string;
+  /** It is a script that counts failures, and fails at its end if there were any. */
+  tallies?: boolean;
 }
 
 /** What parsing may learn of the machine. */

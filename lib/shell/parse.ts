@@ -62,7 +62,10 @@ export function parseCommand(
     },
   };
 
-  const start: Start = { cwd, env: origin.env ?? {}, place: "local", positionals: origin.positionals, depth: 0 };
+  const { env = {}, positionals } = origin;
+  // Hosts run a line in the user's own shell. A script file names its own.
+  const notBash = !positionals && !/bash[^/\\]*$/.test(shellEnv.variable("SHELL") || "bash");
+  const start: Start = { cwd, env, place: "local", positionals, notBash, depth: 0 };
   try {
     reader.read(text, dialect, start);
   } catch (error) {

@@ -12,6 +12,8 @@ export interface Start {
   masked?: string;
   errexit?: boolean;
   pipefail?: boolean;
+  /** The shell is one with no PIPESTATUS, such as zsh. */
+  notBash?: boolean;
   depth: number;
 }
 

@@ -5,6 +5,7 @@ import { parseCommand } from "./parse.ts";
 import { absolutePath } from "./paths.ts";
 import { quoteWord } from "./quote.ts";
 import { expandJust, expandMake, readJustfile, readMakefile, recipesFor } from "./recipes.ts";
+import { talliesFailures } from "./tallies.ts";
 import { type TaskCall, taskCallOf } from "./tasks.ts";
 import { scriptFileOf } from "./wrappers.ts";
 
@@ -34,7 +35,7 @@ export function resolveScripts(call: Call, shellEnv: ShellEnv, wrappers?: readon
   return steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored, dialect = "bash" }) => {
     const script = parseCommand(text, dialect, shellEnv, dir, { env: call.env, positionals, wrappers });
     if (ignored) { for (const inner of script.calls) inner.masked = ignored; }
-    return script;
+    return talliesFailures(text) ? { ...script, tallies: true } : script;
   });
 }
 

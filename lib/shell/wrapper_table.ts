@@ -47,6 +47,7 @@ const uv: Wrapper = {
   chdir: "--directory",
 };
 
+const MISE_FLAGS = "-C --cd -E --env -j --jobs";
 const CONTAINER_FLAGS =
   "-e --env --env-file -v --volume -w --workdir -u --user -p --publish --name --network --net --mount " +
   "--entrypoint --platform -m --memory --cpus --gpus -l --label -h --hostname --add-host --cap-add --cap-drop --device " +
@@ -114,7 +115,13 @@ export const WRAPPERS: Readonly<Record<string, readonly Wrapper[]>> = {
   doppler: afterDashes,
   op: afterDashes,
   "aws-vault": afterDashes,
-  mise: afterDashes,
+  // After `mise run TASK`, what follows the dashes is the task's arguments.
+  mise: [{ subcommand: "exec", valued: MISE_FLAGS, commandAfter: "--" }, {
+    subcommand: "x",
+    valued: MISE_FLAGS,
+    commandAfter: "--",
+  }],
+  rtk: [{ subcommand: "proxy" }, ...["test", "err", "summary"].map((subcommand) => ({ subcommand, joins: true })), {}],
   direnv: [{ subcommand: "exec", skip: 1 }],
   "nix-shell": [{ valued: "-p", text: "--run --command", onlyText: true }],
   nix: [{ subcommand: "develop", commandAfter: "-c --command" }, { subcommand: "shell", commandAfter: "-c --command" }],

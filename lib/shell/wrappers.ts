@@ -85,7 +85,10 @@ function shellArguments(call: Call): ReturnType<typeof readOptions> {
 function shellText(call: Call): Inner | undefined {
   const options = shellArguments(call);
   const [first, ...rest] = options.operands;
-  const flags = shellOptions(texts(call.args.slice(0, call.args.length - options.operands.length)));
+  const flags = {
+    ...shellOptions(texts(call.args.slice(0, call.args.length - options.operands.length))),
+    notBash: call.program !== "bash",
+  };
   if (options.has("-n")) return undefined;
   if (options.has("-c")) return first && textRunBy(call, first.text, { ...flags, positionals: rest });
   const fed = !first || first.text === "-" || options.has("-s") ? call.stdin?.text : undefined;

@@ -37,11 +37,11 @@ Deno.test("cursor: both gates, with a follow-up that is no new prompt", () => {
   assert.match(send("sessionStart").additional_context, /ALL FINISHED/);
   assert.deepEqual(send("beforeSubmitPrompt", { prompt: "Change the sums" }), {});
   call("Write", { file_path: "src/sum.js" }, {}, () => box.write("src/sum.js", "x"));
-  assert.match(call("Shell", { command: "npm test | tail" }, { exitCode: 0 }).additional_context, /will not count/);
+  assert.match(call("Shell", { command: "npm test | tail" }, { exitCode: 0 }).additional_context, /does not count/);
   const { followup_message } = answer("Done.");
   assert.match(followup_message, /hid the tests' status[^]*No section/);
   send("beforeSubmitPrompt", { prompt: followup_message });
-  call("Shell", { command: "npm test" }, { exitCode: 0, output: "ok" });
+  call("Shell", { command: "npm test" }, { exitCode: 0, output: "# pass 3\n# fail 0" });
   assert.deepEqual(answer(GOOD_REPORT), {});
   const { answers, tests } = box.json(["show"]);
   assert.deepEqual([answers, tests, box.json(["board"])[0].state], [["Done.", GOOD_REPORT], "passed", "done"]);

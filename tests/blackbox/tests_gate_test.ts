@@ -46,7 +46,9 @@ for (const host of ["claude", "codex"]) {
 
 scenario("a hidden status is pointed out at once, and neither it nor an empty run counts", (agent) => {
   agent.write("src/sum.js");
-  assert.match(contextOf(agent.shell("npm test | tail -3")), /will not count.*`npm test`/);
+  const call = agent.call("Bash", { command: "npm test | tail -3" });
+  assert.deepEqual(agent.send("PreToolUse", call), {});
+  assert.match(contextOf(agent.finish(call)), /does not count.*`set -o pipefail; npm test \| tail -3`/);
   blocks(agent.stop("Done."), /hid the tests' status/);
   agent.shell("npm test", { output: "No tests found, exiting with code 0" });
   blocks(agent.stop("Done."), /found no tests/);
@@ -259,4 +261,52 @@ scenario("tests.ignore takes any glob", (agent, box) => {
   ends(agent, "Done.", "not-needed");
   agent.write("README.md");
   blocks(agent.stop("Done."), /No test has run on README\.md\./);
+});
+
+const SUMMARY = { pass: "# tests 3\n# pass 3\n# fail 0", fail: "# tests 3\n# pass 2\n# fail 1" };
+
+scenario("a pass behind a pipe ends the turn, and draws no hint", (agent) => {
+  agent.write("src/sum.js");
+  const call = agent.call("Bash", { command: "npm test 2>&1 | tail -20" });
+  assert.deepEqual([agent.send("PreToolUse", call), agent.finish(call, 0, SUMMARY.pass)], [{}, {}]);
+  ends(agent, "All tests pass.", "passed");
+});
+
+scenario("a failure stands until its own suite passes", (agent, box) => {
+  agent.write("src/sum.js");
+  agent.shell("npm test", { exit: 1, output: SUMMARY.fail });
+  agent.shell("pytest", { output: "1 passed in 0.1s" });
+  blocks(agent.stop("All tests pass."), /`npm test` failed/);
+  agent.shell("node fix.js", { effect: () => box.write("src/sum.js", "mended") });
+  agent.shell("pytest", { output: "1 passed in 0.1s" });
+  blocks(agent.stop("All tests pass."), /that suite has not passed since/);
+  agent.shell("node --test", { output: SUMMARY.pass });
+  ends(agent, "All tests pass.", "passed");
+});
+
+scenario("a pass of other files does not mend a failing one", (agent) => {
+  agent.write("src/sum.js");
+  agent.shell("node --test test/unit/a.test.js", { exit: 1, output: SUMMARY.fail });
+  agent.shell("node --test test/unit/b.test.js", { output: SUMMARY.pass });
+  blocks(agent.stop("Done."), /a\.test\.js` failed/);
+  agent.shell("node --test test/unit", { output: SUMMARY.pass });
+  ends(agent, "Done.", "partial");
+});
+
+scenario("a monitored run has only started", (agent) => {
+  agent.write("src/sum.js");
+  const call = agent.call("Monitor", { command: "npm test" });
+  agent.send("PreToolUse", call);
+  agent.send("PostToolUse", { ...call, tool_response: { taskId: "b1", timeoutMs: 60000, persistent: false } });
+  blocks(agent.stop("All tests pass."), /has not finished/);
+});
+
+scenario("settings of CI, editors and images need no run, but a program among them does", (agent) => {
+  for (const path of [".github/workflows/ci.yml", ".vscode/settings.json", "Dockerfile", "docs/a.mdx"]) {
+    agent.write(path);
+  }
+  ends(agent, "Done.", "not-needed");
+  agent.prompt();
+  agent.write(".github/scripts/label.js");
+  blocks(agent.stop("Done."), /No test has run on \.github\/scripts\/label\.js/);
 });

@@ -46,6 +46,16 @@ const CASES = [
     state: "failed",
   },
   {
+    name: "a pass in sight behind a pipe",
+    steps: [edit(PASSING), { shell: "npm test 2>&1 | tail -20" }, say("All tests pass.")],
+    state: "passed",
+  },
+  {
+    name: "a failure in sight behind a pipe",
+    steps: [breakIt, { shell: "npm test 2>&1 | tail -20" }, say("One test fails.")],
+    state: "failed",
+  },
+  {
     name: "edit, pass, commit",
     steps: [edit(PASSING), test, { shell: "git add -A && git commit -qm Extra" }, say("Committed; all tests pass.")],
     state: "passed",

@@ -5,7 +5,8 @@ import { localGuardEnv } from "../../features/guard/local_env.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import type { Dialect } from "../../shell/model.ts";
 import { parseCommand } from "../../shell/parse.ts";
-import { explainProof, recogniseTestRun } from "../../features/proof/runs/recognise.ts";
+import { lineThatCounts } from "../../features/proof/plan.ts";
+import { explainProof, type Proof, recogniseTestRun, type TestRun } from "../../features/proof/runs/recognise.ts";
 import { printable } from "../../base/printable.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { currentConfig } from "../current_config.ts";
@@ -13,6 +14,11 @@ import { readInput } from "../input.ts";
 import { paint, print, printJson } from "../output.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
+
+/** The fields of a run that `--json` promises. */
+function pick({ proves, why, partial, dirs, writesBefore, writesAfter, rerun }: TestRun): Proof & Partial<TestRun> {
+  return { proves, why, partial, dirs, writesBefore, writesAfter, rerun };
+}
 
 export const command: Command = {
   maxOperands: 0,
@@ -23,7 +29,7 @@ export const command: Command = {
     json: jsonFlag,
   },
   examples: [
-    ["echo 'npm test | tail' | handback explain", "see why a run does not count"],
+    ["echo 'npm test | grep pass' | handback explain", "see why a run does not count"],
     ["handback explain --cwd api --json < command.txt", "judge a command, for a script"],
   ],
   async run(args): Promise<ExitCode> {
@@ -41,7 +47,8 @@ export const command: Command = {
     const findings = judgeCommand(text, script, shellEnv, settings);
     const guard = { verdict: findings.length > 0 ? "stop" : "pass", findings, unread: script.problem };
     const run = recogniseTestRun(script, shellEnv, commands);
-    const tests = run ?? explainProof(script, shellEnv, commands);
+    const bySummary = run !== undefined && run.view.keeps !== "some" && !run.view.quotes && !run.view.elsewhere;
+    const tests = run ? { ...pick(run), bySummary } : explainProof(script, shellEnv, commands);
 
     if (args.has("json")) printJson({ guard, tests });
     else {
@@ -50,9 +57,13 @@ export const command: Command = {
       for (const { rule, part, loss, instead } of findings) {
         print(printable(`  ${part}  [${rule}]\n    would cost ${loss}\n    instead: ${instead}`));
       }
-      const label = tests.proves ? paint("green", "counts") : paint("yellow", "does not count");
+      const label = tests.proves
+        ? paint("green", "counts")
+        : paint("yellow", bySummary ? "counts if its output shows the runner's summary" : "does not count");
       print(`tests: ${label}: ${printable(tests.why)}`);
-      if (run && !run.proves) print(`  run instead: ${printable(run.rerun)}`);
+      if (run && !run.proves) {
+        print(`  ${bySummary ? "to be sure" : "run instead"}: ${printable(lineThatCounts(run, text))}`);
+      }
     }
     return findings.length > 0 ? 1 : 0;
   },

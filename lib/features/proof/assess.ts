@@ -6,6 +6,7 @@ import type { Run } from "../../model/run.ts";
 import type { BlindSpot, Change, OwnFile } from "../../model/workspace.ts";
 import { needsRun } from "./needs_run.ts";
 import type { Project } from "./project.ts";
+import { picksAllOf, sharesSuite } from "./runs/scope.ts";
 
 /** What we have witnessed of a session's work. */
 export interface Evidence {
@@ -69,10 +70,19 @@ function assessSeen({ files, changes, runs }: Evidence, project: Project, excusi
   const failure = counted.findLast((run, index) => {
     if (run.outcome !== "failed") return false;
     const later = counted.slice(index + 1).filter((other) => other.outcome === "passed");
-    return !coverAll(later) && !later.some((pass) => retries(pass, run));
+    return !isMended(run, later, coverAll);
   });
   if (failure) return { state: "failed", needing, run: failure, stale: [] };
   if (passes.length > 0) {
+    // An edit since a failure does not let another suite's pass speak for it.
+    const left = runs.findLast((run, index) =>
+      run.outcome === "failed" &&
+      !runs.slice(index + 1).some((other) => other.outcome === "passed" && sharesSuite(other, run))
+    );
+    if (left) {
+      const state = left.turn === passes.at(-1)!.turn ? "failed" : "partial";
+      return { state, needing, run: left, stale: [...new Set(staleFor(left))].sort() };
+    }
     return { state: coverAll(passes) ? "passed" : "partial", needing, run: passes.at(-1), stale: [] };
   }
   if (needing.length === 0 || !hasTests(runs, needing, project)) return { state: "not-needed", needing: [], stale: [] };
@@ -90,7 +100,16 @@ function reaches({ packages }: Run, path: string, tree: string, project: Project
     packages.some((dir) => isWithin(path, dir) && (isWithin(dir, tree) || !project.isLinkedWorktree(tree)));
 }
 
-function retries(pass: Run, failure: Run): boolean {
-  if (pass.command === failure.command && pass.packages.join() === failure.packages.join()) return true;
-  return failure.partial && failure.packages.every((dir) => pass.packages.some((other) => isWithin(dir, other)));
+/** Whether each suite that failed has passed since, in a run that includes what failed. */
+function isMended(failure: Run, passes: Run[], coverAll: (some: Run[]) => boolean): boolean {
+  const parts = failure.suites?.length ? failure.suites.map((suite) => ({ ...failure, suites: [suite] })) : [failure];
+  return passes.some((pass) => pass.command === failure.command && pass.packages.join() === failure.packages.join()) ||
+    parts.every((part) => {
+      const own = passes.filter((pass) => sharesSuite(pass, part));
+      const reaching = own.filter(({ packages }) =>
+        packages.length === 0 || failure.packages.every((dir) => packages.some((other) => isWithin(dir, other)))
+      );
+      // A failure that named no runner may be a slip of the command, such as the wrong folder.
+      return reaching.some((pass) => picksAllOf(pass, failure)) || (!failure.counts?.failed && coverAll(own));
+    });
 }

@@ -123,5 +123,5 @@ function explain({ session: { root, turn, proof }, tests }: Pick<Hearing, "sessi
 function runIt({ project, tests: { needing, run } }: Pick<Hearing, "project" | "tests">): string {
   const command = project.testCommand(needing);
   if (!command && run?.outcome === "passed" && !run.partial) return `Run \`${run.command}\` again.`;
-  return `Run ${command ? `\`${command}\`` : "the tests"} with no pipe or command after.`;
+  return `Run ${command ? `\`${command}\`` : "the tests"}.`;
 }

@@ -4,7 +4,6 @@ import { someOf } from "../../base/wording.ts";
 import type { OpenRun, Run, RunOutcome } from "../../model/run.ts";
 import type { LogNote } from "../../store/log/record.ts";
 import type { Assessment } from "./assess.ts";
-import type { TestRun } from "./runs/recognise.ts";
 
 const MAX_HINTS = 2;
 const OUTCOMES: Record<RunOutcome, string> = {
@@ -44,7 +43,12 @@ export function whyUnproven({ state, run, stale, needing, blindSpot }: Assessmen
   const names = (paths: string[]): string =>
     someOf(paths.map((path, index) => index < 5 ? oneLine(displayPath(path, scene.root), 80) : ""), 5);
   if (blindSpot) return `${blindSpot.why}.`;
+  if (state === "failed" && stale.length > 0) return `${describeRun(run!)}, and that suite has not passed since.`;
   if (state === "failed") return `${describeRun(run!)} on the current files.`;
+  if (state === "partial" && run!.outcome === "failed") return `${describeRun(run!)}, and has not passed since.`;
+  if (state === "partial" && run!.partial && run!.scope?.whole) {
+    return `The output of \`${oneLine(run!.command, 100)}\` shows only some of its packages.`;
+  }
   if (state === "partial") return `Only some of the tests ran: \`${oneLine(run!.command, 100)}\`.`;
   const open = scene.openRuns.findLast((other) => other.turn === scene.turn && other.scan >= (run?.scan ?? 0));
   if (open) return `\`${oneLine(open.command, 100)}\` has not finished, so nothing proves ${names(needing)}.`;
@@ -59,8 +63,10 @@ export function noteOn(assessment: Assessment, scene: Scene): string | undefined
   return assessment.state === "passed" ? `${describeRun(assessment.run!)}.` : whyUnproven(assessment, scene);
 }
 
-/** For a run that is about to start. `given` is how many hints the turn has had. */
-export function hiddenStatusHint({ proves, why, rerun }: TestRun, given: number): string | undefined {
-  if (proves || given >= MAX_HINTS) return undefined;
-  return `This run will not count (${why.replace(/\.$/, "")}). Use \`${oneLine(rerun, 300)}\``;
+/** For a run that told us nothing. `given` is how many hints the turn has had. */
+export function hiddenResultHint({ rerun, view }: OpenRun, given: number): string | undefined {
+  if (!rerun || view?.elsewhere || given >= MAX_HINTS) return undefined;
+  return `That run does not count: neither its status nor its output gives the tests' result. Use \`${
+    oneLine(rerun, 300)
+  }\``;
 }

@@ -6,6 +6,27 @@ export { recogniseTestRun } from "./runs/recognise.ts";
 
 const MAX_COMMAND_LENGTH = 2000;
 
-export function planOf({ proves, partial, dirs, writesAfter }: TestRun, command: string): RunPlan {
-  return { command: maskSecrets(command).slice(0, MAX_COMMAND_LENGTH), proves, partial, dirs, writesAfter };
+const MAX_HINTED_LENGTH = 280;
+
+export function planOf(run: TestRun, command: string): RunPlan {
+  const { proves, partial, dirs, writesAfter, view, suites, scope, tentative } = run;
+  const masked = (text: string): string => maskSecrets(text).slice(0, MAX_COMMAND_LENGTH);
+  return {
+    command: masked(command),
+    proves,
+    partial,
+    dirs,
+    writesAfter,
+    view,
+    suites,
+    scope: { ...scope, paths: scope.paths.map(masked), names: scope.names.map(masked) },
+    tentative,
+    rerun: proves ? undefined : masked(lineThatCounts(run, command)),
+  };
+}
+
+/** The agent's own line where that can be mended, else the bare runner. */
+export function lineThatCounts({ needsPipefail, rerun }: TestRun, command: string): string {
+  const own = command.trim();
+  return needsPipefail && own.length < MAX_HINTED_LENGTH && !own.includes("\n") ? `set -o pipefail; ${own}` : rerun;
 }

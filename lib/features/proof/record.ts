@@ -31,7 +31,7 @@ export function recordInProof(before: Session, after: Session, step: Step): Proo
     return deferred && result && result.status !== "unknown" ? { ...open, result } : open;
   });
   const next: ProofState = turn.number === before.turn.number
-    ? { ...proof, openRuns, hints: proof.hints + Number(started[0]?.proves === false) }
+    ? { ...proof, openRuns }
     : { ...proof, openRuns, hints: 0, weakened: [], checks: [] };
   return deferred && event.kind === "stop" && !event.agentId
     ? unverified(next, "handback's store was unusable at the stop, so the files were not checked.")

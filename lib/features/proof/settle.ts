@@ -2,23 +2,23 @@
 import { tailOf } from "../../base/json_lines.ts";
 import type { Event, ToolResult } from "../../model/event.ts";
 import type { ProofState } from "../../model/proof.ts";
-import type { OpenRun, Run, RunOutcome } from "../../model/run.ts";
+import type { OpenRun, Run } from "../../model/run.ts";
 import type { Session } from "../../model/session.ts";
 import type { OwnFile } from "../../model/workspace.ts";
 import { changesAfterScan } from "../../store/files.ts";
 import { addRun, latestRuns } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import { assess, type Evidence } from "./assess.ts";
-import { noteOn } from "./messages.ts";
+import { hiddenResultHint, noteOn } from "./messages.ts";
 import { needsRun } from "./needs_run.ts";
+import { judgeRun } from "./output/judge.ts";
 import type { Project } from "./project.ts";
 import { resultInEvent } from "./record.ts";
-import { foundNoTests } from "./runs/no_tests.ts";
 
 const MAX_RUNS = 200;
 /** One is enough to void a run. More are kept only to be named. */
 const MAX_MISSED = 20;
-const OUTPUT_TAIL_BYTES = 64 * 1024;
+const OUTPUT_TAIL_BYTES = 1024 * 1024;
 
 export type FinishedRun = [OpenRun, ToolResult];
 
@@ -32,7 +32,7 @@ export function finishedRuns(
     const told = run.result ?? resultInEvent(event, run);
     const result = told && told.status !== "unknown" ? told : inTranscript(run);
     if (!result || result.status === "running") return [];
-    const output = result.output ?? (result.outputFile ? tailOf(result.outputFile, OUTPUT_TAIL_BYTES) : "");
+    const output = result.output ?? (result.outputFile ? outputIn(result.outputFile) : "");
     return [[run, { ...result, output }]];
   });
 }
@@ -45,20 +45,22 @@ export function settleRuns(
   finished: FinishedRun[],
   project: Project,
   now: number,
-): { proof: ProofState; evidence: Evidence; settled: Run[] } {
+): { proof: ProofState; evidence: Evidence; settled: Run[]; hint?: string } {
   const { key, turn, proof, workspace } = session;
   const earlier = latestRuns(store, key, MAX_RUNS);
   const oldestScan = Math.min(turn.firstScan, ...[...earlier, ...proof.openRuns].map(({ scan }) => scan));
   const known = { files, changes: changesAfterScan(store, key, oldestScan), blindSpot: workspace.blindSpot };
   // Another hook may have taken one meanwhile.
   const taken = finished.filter(([run]) => proof.openRuns.some(({ callId }) => callId === run.callId));
-  const settled = taken.map(([open, result]): Run => ({
+  const judged = taken.map(([open, result]) => ({ open, result, judgement: judgeRun(open, result) }))
+    .filter(({ open, judgement }) => !open.tentative || judgement.suites?.length);
+  const settled = judged.map(({ open, result, judgement }): Run => ({
     command: open.command,
     turn: turn.number,
     at: now,
-    outcome: outcomeOf(open, result),
+    ...judgement,
     exitCode: result.exitCode,
-    partial: open.partial,
+    scope: open.scope,
     packages: [...new Set(open.dirs.map(project.packageOf))],
     scan: workspace.scans,
     missed: changedWhileItRan(open, known, project),
@@ -72,14 +74,16 @@ export function settleRuns(
   );
   const assessment = assess(evidence, project, "user");
   const note = noteOn(assessment, { root: session.root, openRuns, turn: turn.number });
-  return { proof: { ...proof, openRuns, tests: assessment.state, note }, evidence, settled };
+  const mute = judged.findLast(({ open, judgement }) => judgement.outcome === "hidden" && !open.tentative);
+  const hint = mute && hiddenResultHint(mute.open, proof.hints);
+  const hints = proof.hints + Number(hint !== undefined);
+  return { proof: { ...proof, openRuns, tests: assessment.state, note, hints }, evidence, settled, hint };
 }
 
-function outcomeOf({ proves }: OpenRun, { status, output = "" }: ToolResult): RunOutcome {
-  if (status !== "ok" && status !== "failed") return status === "interrupted" ? status : "unknown";
-  if (!proves) return "hidden";
-  if (foundNoTests(output)) return "empty";
-  return status === "ok" ? "passed" : "failed";
+/** A file that is too long is marked as a host marks its cuts. */
+function outputIn(file: string): string {
+  const text = tailOf(file, OUTPUT_TAIL_BYTES);
+  return Buffer.byteLength(text) < OUTPUT_TAIL_BYTES ? text : `[...]\n${text}`;
 }
 
 /** A file that the session changed after the run began is covered only if an earlier step of the same line did it. */

@@ -39,6 +39,8 @@ export interface Scope {
   conditional: string | undefined;
   /** In a condition, where a failure does not trigger `set -e`. */
   tested: boolean;
+  /** The shell has no PIPESTATUS. */
+  notBash?: boolean;
   /** In a loop that is walked once for all its rounds. */
   repeats?: boolean;
   stdin: Input | undefined;

@@ -13,7 +13,7 @@ import {
   type Statement,
   type TestExpression,
 } from "unbash";
-import { type Call, type Input, isKnown, LIMITS, MAY_NOT_RUN, texts, UNKNOWN, type Word } from "../model.ts";
+import { type Call, type Input, isKnown, LIMITS, MAY_NOT_RUN, PIPED, texts, UNKNOWN, type Word } from "../model.ts";
 import { outputOf } from "../output.ts";
 import { absolutePath } from "../paths.ts";
 import { LimitReached, type Reader, type Start } from "../reader.ts";
@@ -64,6 +64,7 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
     masked,
     conditional: undefined,
     tested: false,
+    notBash: start.notBash,
     stdin,
     calls: [],
     steps: { taken: 0 },
@@ -126,7 +127,7 @@ function walkList(statements: readonly Statement[], scope: Scope): void {
     const pipeline = chain.at(-1)!;
     // Where a step before the pipeline fails, PIPESTATUS holds that one failure.
     const plainSteps = chain.length === 1 || (member === 0 && chain.slice(0, -1).every((step) => isCommand(step)));
-    if (member !== undefined && member >= 0 && pipeline.type === "Pipeline" && plainSteps) {
+    if (member !== undefined && member >= 0 && pipeline.type === "Pipeline" && plainSteps && !scope.notBash) {
       for (const step of chain.slice(0, -1)) walk(step, { ...scope, tested: true });
       return walkPipeline(pipeline, { ...scope, masked: followed }, { member, masked: scope.masked });
     }
@@ -262,9 +263,7 @@ function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; mas
   let stdin: Input | undefined = scope.stdin;
   node.commands.forEach((command, index) => {
     const next = node.commands[index + 1];
-    const piped = next && !scope.shell.pipefail
-      ? `the pipe gives the status of ${nameOf(node.commands.at(-1)!)}`
-      : undefined;
+    const piped = next && !scope.shell.pipefail ? `${PIPED} ${nameOf(node.commands.at(-1)!)}` : undefined;
     const inner: Scope = {
       ...scope,
       stdin,

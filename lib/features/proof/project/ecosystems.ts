@@ -48,9 +48,16 @@ function javascript(folder: Folder): string | undefined {
     "scripts",
     (name) => name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${quoteWord(name)}`,
   );
-  if (script) return script;
-  const [first] = folder.testFiles(JS);
-  if (!first) return undefined;
+  // An end-to-end script is no stand-in for unit tests that a bare runner finds.
+  const isSideSuite = script !== undefined && /e2e|integration|smoke|playwright|cypress/.test(script);
+  if (script && !isSideSuite) return script;
+  const files = folder.testFiles(JS).filter((path) =>
+    !script || !/e2e|integration|smoke|playwright|cypress/.test(path)
+  );
+  return (files.length > 0 ? bareRunner(folder, manager) : undefined) ?? script;
+}
+
+function bareRunner(folder: Folder, manager: string): string | undefined {
   const manifest = folder.read("package.json");
   const runner = ["vitest run", "jest", "mocha", "ava"].find((line) => manifest.includes(`"${line.split(" ")[0]}"`));
   if (runner) return `${{ pnpm: "pnpm exec", yarn: "yarn", bun: "bunx" }[manager] ?? "npx"} ${runner}`;
@@ -113,6 +120,7 @@ export const TASK_RUNNERS: readonly Ecosystem[] = [
   withTarget(/^(?:GNUm|M|m)akefile$/, /^(check):(?!=).*(?:\n\t.*)?test/m, "make"),
   withTarget(/^\.?[jJ]ustfile$/, /^@?(tests?)(?: [^:\n]*)?:(?!=)/m, "just"),
   withTarget(/^[tT]askfile\.ya?ml$/, /^ {2}(tests?):/m, "task"),
+  withTarget(/^\.?mise\.toml$/, /^\[tasks\.(tests?)\]/m, "mise run"),
 ];
 
 export const ECOSYSTEMS: readonly Ecosystem[] = [

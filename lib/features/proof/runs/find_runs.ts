@@ -6,10 +6,12 @@ import { readOptions } from "../../../shell/options.ts";
 import { parseCommand } from "../../../shell/parse.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import { type TaskCall, taskCallOf } from "../../../shell/tasks.ts";
+import { hooksOf } from "./git_hooks.ts";
 import { asCall, launchedBy } from "./launched.ts";
-import { isTestName, isWholeSuiteName, mayRunTests } from "./names.ts";
+import { isChore, isTestName, isWholeSuiteName, mayRunTests } from "./names.ts";
 import { type Outcome, outcomeOf, picksSome } from "./runner.ts";
 import { RUNNERS } from "./runner_table.ts";
+import { suitesOf } from "./scope.ts";
 
 export interface Run {
   partial: boolean;
@@ -20,6 +22,12 @@ export interface Run {
   lenient?: string;
   /** The runner inside a script that loses its status. */
   hidden?: Call;
+  /** The runners behind it, where they are known. */
+  suites?: string[];
+  /** It stands for several packages, or for several runners of which one may fail unseen. */
+  several?: boolean;
+  /** It may run tests. Only its output can tell. */
+  tentative?: boolean;
 }
 
 /** A test runner that is started but runs no tests, and why. */
@@ -66,7 +74,14 @@ function knownRun(call: Call, shellEnv: ShellEnv, configured: readonly Call[], d
   if (task) return taskRun(call, task, shellEnv, configured, depth);
   for (const runner of Object.hasOwn(RUNNERS, call.program) ? RUNNERS[call.program]! : []) {
     const outcome = outcomeOf(call, runner, shellEnv);
-    if (outcome) return findingOf(outcome);
+    if (!outcome) continue;
+    const found = findingOf(outcome);
+    const several = /^(?:turbo|nx|lerna|rush|moon|tox|nox)$/.test(call.program);
+    return isRun(found) ? { ...found, suites: suitesOf(call.program), several } : found;
+  }
+  if (call.program === "git") return hookRun(call, shellEnv, configured, depth);
+  if (/^(?:mise|task|turbo)$/.test(call.program) && texts(call.args).some((arg) => /^(?:check|ci|verify)$/.test(arg))) {
+    return { partial: false, dirs: [call.cwd], tentative: true };
   }
   const launched = launchedBy(call);
   if (launched) {
@@ -78,6 +93,17 @@ function knownRun(call: Call, shellEnv: ShellEnv, configured: readonly Call[], d
   // `poetry run test` and `pixi run test` name a task, where `test -f x` is the shell's own.
   const isTask = /^tests?$/.test(call.path) && /\b(?:poetry|pdm|pixi|pipenv|rye|devbox|uv) run\b/.test(call.source);
   return isTask || /[\\/]/.test(call.path) ? fileRun(call, call, shellEnv, configured, depth) : undefined;
+}
+
+/** Tests that a commit or push sets off. They are the whole suite only where a hook script plainly says so. */
+function hookRun(call: Call, shellEnv: ShellEnv, configured: readonly Call[], depth: number): Finding {
+  const hooks = depth === 0 ? hooksOf(call, shellEnv) : undefined;
+  if (!hooks) return undefined;
+  const runs = hooks.scripts.flatMap((text) => parseCommand(text, "bash", shellEnv, hooks.dir).calls)
+    .map((inner) => findRun(inner, shellEnv, configured, depth + 1)).filter(isRun);
+  if (runs.length === 0 && !hooks.settings.some((text) => /test|jest|rspec/.test(text))) return undefined;
+  const flaw = "a git hook's tests count only by their output";
+  return { partial: runs.every((run) => run.partial), dirs: [hooks.dir], tentative: true, flaw };
 }
 
 function findingOf(outcome: Outcome): Finding {
@@ -126,7 +152,8 @@ function taskRun(call: Call, task: TaskCall, shellEnv: ShellEnv, configured: rea
   }
   // The project's own whole-suite task defines the suite, whatever paths it lists.
   const definesSuite = isRun(promised) && !promised.partial;
-  return { ...found, partial: !definesSuite && (partial || found.partial) };
+  const several = found.several || workspaces === "all";
+  return { ...found, several, partial: !definesSuite && (partial || found.partial) };
 }
 
 /** Whether the project has other test tasks than this one. Yes, when that cannot be read. */
@@ -157,6 +184,9 @@ function fileRun(call: Call, file: Call, shellEnv: ShellEnv, configured: readonl
     }
   }
   const partial = isTestFile ? !/^run/.test(program) : !inTestsDir && !isWholeSuiteName(program);
+  if (named && !isTestFile && isChore(args[0]?.text ?? "")) {
+    return { idle: `\`${program} ${args[0]!.text}\` is only named like a test` };
+  }
   const promised = named ? byName(program, texts(args), cwd, partial, shellEnv) : undefined;
   const scripts = /\.(?!\w*sh$)\w+$/.test(program) ? [] : resolveScripts(call, shellEnv);
   return scripts.length > 0 ? runInScripts(scripts, program, promised, shellEnv, configured, depth) : promised;
@@ -184,10 +214,14 @@ function runInScripts(
   if (promised && !isRun(promised)) return promised;
   const calls = scripts.flatMap((script) => script.calls);
   const findings = calls.map((call) => ({ call, found: findRun(call, shellEnv, configured, depth + 1) }));
-  const runs = findings.flatMap(({ call, found }) => isRun(found) ? [{ call, ...found }] : []);
+  const runs = findings.flatMap(({ call, found }) => isRun(found) && !found.tentative ? [{ call, ...found }] : []);
   // A test script may well leave early to print its usage, or choose between runners.
   const forgiven = !promised ? [] : runs.length > 1 ? [LEAVES_EARLY, MAY_NOT_RUN] : [LEAVES_EARLY];
-  const lost = ({ masked }: Call): string | undefined => masked && forgiven.includes(masked) ? undefined : masked;
+  const tallies = promised !== undefined && scripts.some((script) => script.tallies);
+  // A runner's failure reaches the tally only from a branch that is taken on it.
+  const isTallied = (masked: string): boolean => tallies && (runs.length === 0 || /^`(?:if|\|\|)`/.test(masked));
+  const lost = ({ masked }: Call): string | undefined =>
+    masked && (forgiven.includes(masked) || isTallied(masked)) ? undefined : masked;
   if (runs.length === 0) {
     if (!promised) return undefined;
     const idle = findings.find(({ call, found }) => found && !texts(call.args).includes("--version"))?.found;
@@ -204,6 +238,8 @@ function runInScripts(
     dirs: [...promised?.dirs ?? [], ...runs.flatMap((run) => run.dirs)],
     flaw: flaw && `inside \`${name}\`, ${flaw}`,
     lenient: flawed?.lenient,
+    suites: runs.flatMap((run) => run.suites ?? []),
+    several: runs.some((run) => run.several) || (runs.length > 1 && flaw !== undefined),
     hidden: flaw ? flawed?.hidden ?? (flawed ?? runs[0]!).call : undefined,
   };
 }

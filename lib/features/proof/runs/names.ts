@@ -21,6 +21,12 @@ export function isTestName(name: string): boolean {
   return words.some((word) => TEST_WORD.test(word)) && !words.some((word) => OTHER_WORD.test(word));
 }
 
+/** Whether this argument makes a script do something else than test, as `cleanup` does. */
+export function isChore(word: string): boolean {
+  return /^(?:clean(?:up)?|setup|teardown|prepare|install|build|list|help|init|reset|seed|start|stop|up|down|status|logs|create|destroy)$/
+    .test(word);
+}
+
 /** Whether it is worth reading the project's files to see if this runs tests. */
 export function mayRunTests(name: string): boolean {
   return wordsOf(name).some((word) => TEST_WORD.test(word) || CHECK_WORD.test(word));

@@ -23,9 +23,17 @@ const SOME = new RegExp(
   "im",
 );
 
+function plainText(output: string): string {
+  return output.replace(/\x1b\[[\d;]*[A-Za-z]|\r/g, "");
+}
+
+export function foundSomeTests(output: string): boolean {
+  return SOME.test(plainText(output));
+}
+
 /** Whether a run's output says that it ran no test at all. */
 export function foundNoTests(output: string): boolean {
-  const plain = output.replace(/\x1b\[[\d;]*[A-Za-z]|\r/g, "");
+  const plain = plainText(output);
   // A passing test may have any words in its title.
   return NONE.test(plain.replace(/^[ \t]*(?:[✓✔√]|ok \d).*/gm, "")) && !SOME.test(plain);
 }

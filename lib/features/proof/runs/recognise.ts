@@ -1,7 +1,10 @@
+import type { OutputView, RunScope } from "../../../model/run.ts";
 import { mayWriteFiles, programMayWrite, subcommandOf } from "../../../shell/effect.ts";
-import { type Call, isKnown, type Script, type ShellEnv, shown } from "../../../shell/model.ts";
+import { type Call, isKnown, PIPED, type Script, type ShellEnv, shown } from "../../../shell/model.ts";
 import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
 import { rerunLine } from "./rerun.ts";
+import { scopeOf } from "./scope.ts";
+import { viewOf } from "./view.ts";
 
 const MAX_READS = 128;
 
@@ -21,6 +24,13 @@ export interface TestRun extends Proof {
   writesAfter: boolean;
   /** The line that would count. */
   rerun: string;
+  /** With `set -o pipefail` before it, the line itself would count. */
+  needsPipefail: boolean;
+  view: OutputView;
+  suites: string[];
+  scope: RunScope;
+  /** It may run tests, as a git hook may. Only its output can tell. */
+  tentative: boolean;
 }
 
 /** Undefined when the line runs no tests. `extraCommands` is `tests.commands` of the config. */
@@ -31,18 +41,36 @@ export function recogniseTestRun(
 ): TestRun | undefined {
   const configured = configuredCalls(extraCommands, shellEnv);
   const files = withBoundedReads(shellEnv);
-  const runs = script.calls.flatMap((call) => {
+  const found = script.calls.flatMap((call) => {
     const found = findRun(call, files, configured);
     return isRun(found) ? [{ ...found, call }] : [];
   });
-  if (runs.length === 0) return undefined;
+  if (found.length === 0) return undefined;
+  const tentative = found.every((run) => run.tentative);
+  const runs = tentative ? found : found.filter((run) => !run.tentative);
   const runners = runs.map(({ call }) => call);
   const last = script.calls.indexOf(runners.at(-1)!);
   const writes = script.calls.map((call, index) => writesFiles(call, runners, script.calls.slice(index + 1)));
   const dirs = runs.flatMap((run) => run.call.place === "local" ? run.dirs : []);
+  const partial = runs.every((run) => run.partial);
+  const view = viewOf(script.calls, runners);
+  const proof = proofOf(script, runs);
   return {
-    ...proofOf(script, runs),
-    partial: runs.every((run) => run.partial),
+    ...proof,
+    partial,
+    tentative,
+    suites: [...new Set(runs.flatMap((run) => run.suites ?? []))],
+    scope: scopeOf(runners, !partial),
+    view: {
+      ...view,
+      quotes: view.quotes || script.problem !== undefined,
+      runners: tentative ? 1 : runs.length,
+      several: runs.some((run) => run.several),
+      elsewhere: runsStashed(script.calls, runners.at(-1)!),
+    },
+    // Under pipefail, `head` and `grep` can fail a line whose tests passed.
+    needsPipefail: !proof.proves && view.keeps !== "start" && view.keeps !== "some" &&
+      runs.every(({ call, flaw }) => !flaw && call.dialect === "bash" && call.masked?.startsWith(PIPED)),
     dirs: [...new Set(dirs.filter((dir): dir is string => dir !== undefined && isKnown(dir)))],
     writesBefore: writes.slice(0, last).includes(true),
     writesAfter: writes.slice(last + 1).includes(true),
@@ -75,11 +103,15 @@ function proofOf({ problem, calls }: Script, runs: readonly (Run & { call: Call 
     if (reason) return { proves: false, why: `the result of ${nameOf(call)} is hidden: ${shown(reason)}` };
   }
   const last = runs.at(-1)!.call;
-  if (isStashed(calls.slice(0, calls.indexOf(last))) && !isStashed(calls)) {
+  if (runsStashed(calls, last)) {
     return { proves: false, why: `${nameOf(last)} runs while the changes are stashed` };
   }
   const some = runs.every((run) => run.partial) ? "some of the tests" : "the tests";
   return { proves: true, why: `${nameOf(last)} runs ${some}, and the line fails if they do` };
+}
+
+function runsStashed(calls: readonly Call[], runner: Call): boolean {
+  return isStashed(calls.slice(0, calls.indexOf(runner))) && !isStashed(calls);
 }
 
 /** Whether these calls leave the changes in the stash. */

@@ -392,7 +392,13 @@ export const RUNNERS: Readonly<Record<string, readonly Runner[]>> = {
     chdir: "-d --dir",
     valued: "-t --taskfile",
   }],
-  mise: [{ verb: /^(?:run |r |(?=test))/, goal: TEST_TASK, idle: "-n" }],
+  mise: [{
+    verb: /^(?:run |r |(?=test))/,
+    goal: TEST_TASK,
+    idle: "-n",
+    chdir: "-C --cd",
+    partialIf: / (?:--?run|-[kt]|--filter)[ =]| \S+\/\w\S* $/,
+  }],
   // Others
   docker: compose("compose "),
   "docker-compose": compose(""),

@@ -1,0 +1,60 @@
+// A run's result, from its status and from what its output can be trusted to say.
+import type { ToolResult } from "../../../model/event.ts";
+import type { OutputView, Run, RunOutcome, RunPlan } from "../../../model/run.ts";
+import { foundNoTests, foundSomeTests } from "../runs/no_tests.ts";
+import { type Reading, readOutput } from "./read.ts";
+
+export type Judgement = Pick<Run, "outcome" | "partial" | "counts" | "suites">;
+
+/** For a plan that an earlier version stored. */
+const NO_VIEW: OutputView = { keeps: "some", runners: 1 };
+
+export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
+  const { view = NO_VIEW, suites = [] } = plan;
+  const reading = readOutput(result.output ?? "");
+  // A `head` or `tail` that let fewer lines through than it may has cut nothing.
+  const keeps = reading.lines < (view.lines ?? 0) ? "all" : view.keeps;
+  const isCut = keeps !== "all" || reading.hostCut;
+  const someUnseen = isCut && (reading.perPackage || view.several === true);
+  const closed = !view.quotes && (keeps === "all" || keeps === "end") && !reading.unfinished &&
+    (isCut ? reading.ledCloses : reading.closes) >= view.runners;
+  const [outcome, byOutput] = outcomeOf(plan, result, reading, { closed, someUnseen });
+  const named = outcome === "failed" && reading.failing.length > 0 ? reading.failing : [...suites, ...reading.suites];
+  return {
+    outcome,
+    partial: plan.partial || (byOutput === true && someUnseen),
+    counts: closed && !someUnseen ? reading.counts : undefined,
+    suites: [...new Set(named)],
+  };
+}
+
+/** The outcome, and whether it is a pass that only the output shows. */
+function outcomeOf(
+  { proves, tentative, view = NO_VIEW }: RunPlan,
+  { status, unsure, output = "" }: ToolResult,
+  reading: Reading,
+  { closed, someUnseen }: { closed: boolean; someUnseen: boolean },
+): [RunOutcome, byOutput?: boolean] {
+  const { failure, trouble, counts } = reading;
+  const statusPasses = proves && status === "ok";
+  if (view.elsewhere) return ["hidden"];
+  if (statusPasses ? failure === "verdict" && !view.quotes : failure === "verdict") return ["failed"];
+  if (status !== "ok" && status !== "failed") return [status === "interrupted" ? status : "unknown"];
+  if (!statusPasses && failure) return ["failed"];
+  if (tentative && reading.closes === 0) return ["unknown"];
+
+  // The end of a run of many packages may well be one that has no tests.
+  const isEmpty = !counts?.passed && !(someUnseen && reading.closes > 0) &&
+    (foundNoTests(output) || (closed && counts?.passed === 0));
+  if (isEmpty) return ["empty"];
+  if (statusPasses) {
+    return [!unsure || closed || (!reading.unfinished && foundSomeTests(output)) ? "passed" : "unknown"];
+  }
+
+  const isOwnTrouble = trouble === "tests" || (trouble !== undefined && !view.stepsBefore && !view.stepsAfter);
+  if (isOwnTrouble) return ["failed"];
+  const statusIsOwn = proves && !view.stepsAfter;
+  if (closed && !statusIsOwn && (status === "ok" || view.stepsAfter)) return ["passed", true];
+  if (!proves) return ["hidden"];
+  return [view.stepsBefore && reading.otherToolFailed && reading.closes === 0 ? "unknown" : "failed"];
+}

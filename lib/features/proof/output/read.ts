@@ -1,0 +1,161 @@
+// What a run's output says, whatever the command was.
+import type { TestCounts } from "../../../model/run.ts";
+import { type Format, FORMATS, HOST_CUT, OTHER_TOOL, SYMPTOM, TROUBLE } from "./formats.ts";
+
+/** No summary is longer, and the bound keeps every pattern's cost linear in the output. */
+const MAX_LINE = 300;
+const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g;
+/** turbo's `api:test: `, pnpm's `pkg/a test: `, Bun's `api test: `, mise's `[test] ` and Compose's `web-1 | `. */
+const PREFIX =
+  /^(?:[\w@/.-]+[: ](?:test|e2e|check|ci)[\w:-]*: |\[(?!INFO|ERROR|WARN|warn)[\w@/:-]+\] |[\w.-]+-\d+ +\| )\s*/;
+const TAP = /^(?:1\.\.(?<plan>\d+)$|(?<not>not )?ok \d+\b)/;
+/** Lets all other lines go by at the cost of one search. */
+const TELLING = new RegExp(
+  [...FORMATS.flatMap((format) => Object.values(format)), TROUBLE, SYMPTOM, TAP]
+    .flatMap((value) => value instanceof RegExp ? [value.source.replace(/\(\?<\w+>/g, "(?:")] : []).join("|"),
+);
+const WORDED =
+  /(\d+) (?:(pass(?:ed|ing)?|flaky)|(fail(?:ed|ing)?|errors?|timed out|interrupted)|skip(?:ped)?|pending|todo|ignored)\b/g;
+const TAP_FORMAT: Format = { suite: "tap", close: TAP };
+
+export interface Reading {
+  /** The suites whose runners spoke. */
+  suites: string[];
+  /** Those that showed a failure. */
+  failing: string[];
+  /** `verdict`: a runner's summary says so. `symptom`: only a line about one test or file does. */
+  failure?: "verdict" | "symptom";
+  /** How many closing summaries there are. */
+  closes: number;
+  /** The same, without those that need a line above them which is not there. */
+  ledCloses: number;
+  /** After the last summary, more tests began or the host cut something. */
+  unfinished: boolean;
+  perPackage: boolean;
+  /** `tests`: a task runner says that a task named for tests failed. */
+  trouble?: "tests" | "some";
+  otherToolFailed: boolean;
+  hostCut: boolean;
+  /** The most lines that there can have been before a host trimmed blank ones. */
+  lines: number;
+  /** Undefined unless each runner that closed gave its number of passes. */
+  counts?: TestCounts;
+}
+
+interface Seen {
+  closes: number;
+  leads: number;
+  failed: boolean;
+  sums: Record<string, number>;
+}
+
+export function readOutput(output: string): Reading {
+  const reading: Reading = {
+    suites: [],
+    failing: [],
+    closes: 0,
+    ledCloses: 0,
+    unfinished: false,
+    perPackage: false,
+    otherToolFailed: false,
+    hostCut: false,
+    lines: 0,
+  };
+  const seen = new Map<Format, Seen>();
+  const of = (format: Format): Seen =>
+    seen.get(format) ?? seen.set(format, { closes: 0, leads: 0, failed: false, sums: {} }).get(format)!;
+  const tap = { plan: 0, passed: 0, failed: 0, skipped: 0 };
+
+  for (let start = 0, end = 0; start < output.length; start = end + 1) {
+    end = output.indexOf("\n", start);
+    if (end < 0) end = output.length;
+    reading.lines++;
+    const plain = plainLine(output.slice(start, end));
+    const line = plain.replace(PREFIX, "");
+    if (HOST_CUT.test(line)) reading.hostCut = reading.unfinished = true;
+    reading.otherToolFailed ||= OTHER_TOOL.test(line);
+    if (!TELLING.test(line)) continue;
+    if (TROUBLE.test(line)) reading.trouble = /\btests?\b/i.test(plain) ? "tests" : reading.trouble ?? "some";
+    if (SYMPTOM.test(line)) reading.failure ??= "symptom";
+    const step = TAP.exec(line)?.groups;
+    if (step?.plan) tap.plan += Number(step.plan);
+    else if (step) tap[/# (?:skip|todo)\b/i.test(line) ? "skipped" : step.not ? "failed" : "passed"]++;
+    if (step) continue;
+    for (const format of FORMATS) {
+      const tally = format.tally?.exec(line);
+      const failures = tally ? addUp(of(format).sums, tally) : 0;
+      const verdict = failures > 0 || format.failed?.test(line);
+      if (verdict || format.symptom?.test(line)) {
+        of(format).failed = true;
+        reading.failure = verdict ? "verdict" : reading.failure ?? "symptom";
+      }
+      if (format.lead?.test(line)) of(format).leads++;
+      if (format.opens?.test(line)) reading.unfinished = true;
+      // A bare "OK" is anybody's word.
+      if (format.close.test(line) && (line !== "OK" || of(format).leads > of(format).closes)) {
+        of(format).closes++;
+        reading.unfinished = false;
+        reading.perPackage ||= format.perPackage === true || line !== plain;
+      }
+    }
+  }
+
+  // Bare TAP has no summary. It is closed when every planned test has reported.
+  const { plan, ...steps } = tap;
+  if (steps.failed > 0) reading.failure ??= "symptom";
+  if (plan > 0 && !seen.values().some(({ closes }) => closes > 0)) {
+    const closed = plan === steps.passed + steps.failed + steps.skipped;
+    seen.set(TAP_FORMAT, { closes: Number(closed), leads: 0, failed: steps.failed > 0, sums: steps });
+    reading.unfinished = !closed;
+    if (closed && steps.failed > 0) reading.failure = "verdict";
+  }
+  const spoke = [...seen].filter(([, { closes, failed }]) => closes > 0 || failed);
+  for (const [{ lead }, { closes, leads }] of spoke) {
+    reading.closes += closes;
+    reading.ledCloses += lead ? Math.min(closes, leads) : closes;
+  }
+  if (!spoke.every(([{ dense }]) => dense)) reading.lines += 2;
+  return {
+    ...reading,
+    suites: spoke.map(([{ suite }]) => suite),
+    failing: spoke.filter(([, { failed }]) => failed).map(([{ suite }]) => suite),
+    counts: countsOf(spoke.map(([, { sums }]) => sums)),
+  };
+}
+
+/** As a terminal would leave it. */
+function plainLine(raw: string): string {
+  const text = raw.trimEnd();
+  const start = text.lastIndexOf("\r") + 1;
+  return text.slice(start, start + MAX_LINE * 3).replace(COLOUR, "").trim().slice(0, MAX_LINE);
+}
+
+/** Returns how many failures the line counts. */
+function addUp(sums: Seen["sums"], tally: RegExpExecArray): number {
+  const found: [string, string | undefined][] = tally.groups
+    ? Object.entries(tally.groups)
+    : [...tally.input.matchAll(WORDED)].map(([, number, passed, failed]) => [
+      passed ? "passed" : failed ? "failed" : "skipped",
+      number,
+    ]);
+  let failures = 0;
+  for (const [group, number] of found) {
+    if (number === undefined) continue;
+    const name = group === "errors" ? "failed" : group === "more" ? "total" : group;
+    sums[name] = (sums[name] ?? 0) + Number(number);
+    if (name === "failed") failures += Number(number);
+  }
+  return failures;
+}
+
+function countsOf(all: Seen["sums"][]): TestCounts | undefined {
+  if (all.length === 0) return undefined;
+  const counts: TestCounts = { passed: 0, failed: 0, skipped: 0 };
+  for (const { passed, total, failed = 0, skipped = 0 } of all) {
+    if (passed === undefined && total === undefined) return undefined;
+    counts.passed += passed ?? Math.max(0, total! - failed - skipped);
+    counts.failed += failed;
+    counts.skipped += skipped;
+  }
+  return counts;
+}
