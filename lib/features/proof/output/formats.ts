@@ -6,6 +6,8 @@ export interface Format {
   close: RegExp;
   /** In output whose start was cut, this must be seen too. */
   lead?: RegExp;
+  /** The close says nothing of tests, so it never counts without `lead`. */
+  generic?: boolean;
   /** Lines with counts: in the groups `passed`, `failed`, `errors`, `skipped` and `total`, or else as "3 passed". */
   tally?: RegExp;
   /** The runner's own verdict of failure, where no count gives it. */
@@ -90,6 +92,7 @@ export const FORMATS: readonly Format[] = [
   {
     suite: "python",
     close: /^OK(?: \((?:skipped|expected failures)=[^)]*\))?$/,
+    generic: true,
     lead: /^Ran \d+ tests? in [\d.]+s$/,
     tally: /^Ran (?<total>\d+) tests? in [\d.]+s$|^OK \(skipped=(?<skipped>\d+)/,
     failed: /^FAILED \((?:failures|errors|unexpected successes)=/,
@@ -117,6 +120,7 @@ export const FORMATS: readonly Format[] = [
   {
     suite: "maven",
     close: /^\[INFO\] BUILD SUCCESS$/,
+    generic: true,
     lead: /^\[\w+\] Tests run: \d+/,
     tally:
       /^\[\w+\] Tests run: (?<total>\d+), Failures: (?<failed>\d+), Errors: (?<errors>\d+), Skipped: (?<skipped>\d+)$/,
@@ -126,6 +130,7 @@ export const FORMATS: readonly Format[] = [
   {
     suite: "gradle",
     close: /^BUILD SUCCESSFUL in /,
+    generic: true,
     lead: /^> Task \S*:\w*[tT]est(?: UP-TO-DATE| FROM-CACHE)?$/,
     failed: /^\d+ tests? completed, [1-9]\d* failed|^> Task \S*:\w*[tT]est FAILED$/,
     symptom: /^BUILD FAILED in /,

@@ -45,7 +45,7 @@ function outcomeOf(
 
   // The end of a run of many packages may well be one that has no tests.
   const isEmpty = !counts?.passed && !(someUnseen && reading.closes > 0) &&
-    (foundNoTests(output) || (closed && counts?.passed === 0));
+    (foundNoTests(output) || (reading.closes > 0 && counts?.passed === 0));
   if (isEmpty) return ["empty"];
   if (statusPasses) {
     return [!unsure || closed || (!reading.unfinished && foundSomeTests(output)) ? "passed" : "unknown"];

@@ -70,6 +70,7 @@ export function readOutput(output: string): Reading {
     end = output.indexOf("\n", start);
     if (end < 0) end = output.length;
     reading.lines++;
+    if (end === start) continue;
     const plain = plainLine(output.slice(start, end));
     const line = plain.replace(PREFIX, "");
     if (HOST_CUT.test(line)) reading.hostCut = reading.unfinished = true;
@@ -91,8 +92,7 @@ export function readOutput(output: string): Reading {
       }
       if (format.lead?.test(line)) of(format).leads++;
       if (format.opens?.test(line)) reading.unfinished = true;
-      // A bare "OK" is anybody's word.
-      if (format.close.test(line) && (line !== "OK" || of(format).leads > of(format).closes)) {
+      if (format.close.test(line) && (!format.generic || of(format).leads > of(format).closes)) {
         of(format).closes++;
         reading.unfinished = false;
         reading.perPackage ||= format.perPackage === true || line !== plain;

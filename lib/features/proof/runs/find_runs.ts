@@ -187,6 +187,10 @@ function fileRun(call: Call, file: Call, shellEnv: ShellEnv, configured: readonl
   if (named && !isTestFile && isChore(args[0]?.text ?? "")) {
     return { idle: `\`${program} ${args[0]!.text}\` is only named like a test` };
   }
+  // A harness has subcommands of all kinds.
+  if (named && !isTestFile && /harness/.test(program) && args.length > 0) {
+    return { partial: true, dirs: [cwd], tentative: true, flaw: "a harness counts only by its output" };
+  }
   const promised = named ? byName(program, texts(args), cwd, partial, shellEnv) : undefined;
   const scripts = /\.(?!\w*sh$)\w+$/.test(program) ? [] : resolveScripts(call, shellEnv);
   return scripts.length > 0 ? runInScripts(scripts, program, promised, shellEnv, configured, depth) : promised;

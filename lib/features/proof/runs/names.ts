@@ -23,7 +23,7 @@ export function isTestName(name: string): boolean {
 
 /** Whether this argument makes a script do something else than test, as `cleanup` does. */
 export function isChore(word: string): boolean {
-  return /^(?:clean(?:up)?|setup|teardown|prepare|install|build|list|help|init|reset|seed|start|stop|up|down|status|logs|create|destroy)$/
+  return /^(?:clean(?:up)?|setup|teardown|prepare|install|build|list|help|init|reset|seed|start|stop|up|down|status|logs|create|destroy|configure|show)(?:$|[-_])/
     .test(word);
 }
 

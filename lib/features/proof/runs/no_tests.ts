@@ -6,6 +6,7 @@ const NONE = new RegExp(
     /\bcollected 0 items\b|\b(?:ran|running|executed|found) 0 tests\b|^[#ℹ] (?:tests|pass) 0$|^1\.\.0\b/,
     /^ *0 (?:passing|examples|runs|tests|specs|scenarios)\b|\btests run: 0\b|\btotal tests: 0\b|\b0 passed\b|^ *0 pass$/,
     /:test\w* NO-SOURCE|\bresult: notests\b|\bno tasks were executed\b|\bnone of the selected packages has\b/,
+    /^0 failures$|^\[INFO\] --- (?:maven-)?surefire|\bdid not match any test files\b/,
     /\bno projects matched\b|^make: nothing to be done for .(?:test|check).\.|^make: .(?:test|check). is up to date|\ball 0 tests passed/,
     /^(?:=+ )?\d+ (?:skipped|deselected)(?:, \d+ (?:skipped|deselected|warnings?))* in \d|^ *tests:? +\d+ skipped(?:, \d+ total| \(\d+\))$/,
   ].map(({ source }) => source).join("|"),
@@ -18,7 +19,7 @@ const SOME = new RegExp(
     /(?<![\w.])[1-9]\d* (?:passed|passing|pass|failed|failing|examples?|specs?|runs|tests? passed)\b/,
     /^ *(?:\d+ doctests?, )?[1-9]\d* (?:tests?|doctests?|scenarios?)\b|\b(?:ran|running|executed|with) [1-9]\d* tests?\b/,
     /^ok[ \t]+[^\s\d](?!.*\[no tests to run\])|^--- (?:PASS|FAIL)|^[#ℹ] pass [1-9]|^1\.\.[1-9]|^OK \([1-9]/,
-    /\b(?:tests run|total tests|passed): +[1-9]|\btests passed.{0,40} out of [1-9]|\ball tests passed|^> Task \S*:test\w*(?: UP-TO-DATE| FROM-CACHE)?$/,
+    /\b(?:tests run|total tests|passed): +[1-9]|\btests passed.{0,40} out of [1-9]|\ball tests passed|^> Task \S*:test(?!Classes)\w*(?: UP-TO-DATE| FROM-CACHE)?$/,
   ].map(({ source }) => source).join("|"),
   "im",
 );

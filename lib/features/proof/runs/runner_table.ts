@@ -395,7 +395,7 @@ export const RUNNERS: Readonly<Record<string, readonly Runner[]>> = {
   mise: [{
     verb: /^(?:run |r |(?=test))/,
     goal: TEST_TASK,
-    idle: "-n",
+    idleIf: / -n /,
     chdir: "-C --cd",
     partialIf: / (?:--?run|-[kt]|--filter)[ =]| \S+\/\w\S* $/,
   }],
