@@ -22,7 +22,7 @@ const OWN_WORDS: Record<ClaimedCheck, RegExp> = {
   lint: /\bpasses (?:the )?lint/,
   types: /\b(?:it|everything) type-?checks\W*$/,
   deploy:
-    /(?:^|\b(?:i|we)(?:'ve| have)? |\b(?:is|are|has been|have been|and) )(?:now |successfully )?(?:re)?deployed(?=$|[^\w ]| (?:and|to|it|the|successfully|at)\b)|(?:\bis|\bare|'s) (?:now )?live(?=$|[^\w -]| (?:now|at|on|in production)\b)/,
+    /(?:^|\b(?:i|we)(?:'ve| have)? |\b(?:is|are|has been|have been|and) )(?:now |successfully )?(?:re)?deployed(?=$|[^\w ]| (?:and|to|it|the|successfully|at)\b)|\b(?:fix(?:es)?|changes?|it|this|everything|site|app|service|release|version|update|feature)(?: is| are|'s) (?:now )?live(?=$|[^\w -]| (?:now|at|on|in production)\b)/,
 };
 const KINDS = Object.keys(NAMES) as ClaimedCheck[];
 const SUCCESS = KINDS.map((kind) =>

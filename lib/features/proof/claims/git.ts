@@ -18,11 +18,11 @@ const AGENT = anyOf(
 );
 /** What stands before "committed" or "pushed" when it is said of the agent's work. */
 const WORK =
-  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|all|it|this|(?<!\w )that|they|both|edits?|branch(?:es)?|tags?|commits?|code|updates?|githash)(?: `[^`]*`| \([^()]*\))?(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both|successfully))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
+  /\b(?:changes?|work|fix(?:es)?|hotfix|patch|everything|(?<!\w )(?:all|both|that)|it|this|they|edits?|branch(?:es)?|tags?|commits?|code|updates?|githash)(?: `[^`]*`| \([^()]*\))?(?: (?:is|are|was|were|has been|have been)|'s)?(?: (?:now|all|also|both|successfully))* (?:(?:[a-z]+ed|done)(?:,? and|,) ){0,3}$/;
 /** In code marks: a usual branch, or a name with a slash that is no file, package or image. */
 const BRANCH = /`(?:origin|upstream|main|master|develop|dev|trunk|gh-pages|[\w-]+\/[\w/-]+(?:\.[\dx]+)*)`/.source;
 const A_COMMIT =
-  /(?:an?|the(?: first)?|one|two|three|four|five|\d+) (?:(?:new|single|separate|small|local|wip|fixup|follow-up|merge|initial|signed|atomic|logical) )*commits?\b(?![ -](?:message|hook|template|lint|graph|list|histor|helper|button|view|pars|count))/
+  /(?:an?|the(?: first)?|one|two|three|four|five|\d+) (?:(?:new|single|meaningful|focused|separate|small|local|wip|fixup|follow-up|merge|initial|signed|atomic|logical) )*commits?\b(?![ -](?:message|hook|template|lint|graph|list|histor|helper|button|view|pars|count))/
     .source;
 const WENT_THROUGH = /(?:,? and it)? (?:succeeded|went through|worked|completed|was successful)\b/.source;
 
@@ -43,14 +43,14 @@ const COMMITTED: Wordings = {
   afterAgent: anyOf(
     new RegExp(`\\b(?:made|created|(?<=\\b(?:i|we|'ve|have|and) )added|completed|pushed(?= a new)) ${A_COMMIT}`),
     new RegExp(
-      `\\b(?:split|squashed|saved|reverted|recorded|put|grouped|cherry-picked) .{0,50}\\b(?:into|in|as) (?:${A_COMMIT}|new commit\\b)`,
+      `\\b(?:split|squashed|organi[sz]ed|saved|reverted|recorded|put|grouped|cherry-picked) .{0,50}\\b(?:into|in|as) (?:${A_COMMIT}|new commit\\b)`,
     ),
     new RegExp(`\\b${DEED} .{0,70}\\b(?:in|as) a (?:new|follow-up|wip|fixup) commit\\b`),
     /\b(?:amended (?:the|my|that) (?:\w+ )?commit|created commit|made githash|checked .{0,30}\binto git)\b/,
     /\bran gitcommit(?: with [\w ]{1,40})?\W*$/,
   ),
   afterAgentOrWork:
-    /\bcommitted(?=$|[^\w -]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|successfully|cleanly|changes|docs|\d+|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
+    /\bcommitted(?=$|[^\w \]-]| (?:and|as|in (?:githash|[\da-f]{7})|on|with|locally|separately|successfully|cleanly|changes|docs|\d+|it|them|everything|all|both|what|the|an?|these|this|that|those|my|githash|to (?:the )?(?:`|main|master|git|branch|repo|\w+[/-]|\w+ branch)|[^a-z]))/,
   alone: anyOf(
     new RegExp(`\\b(?:is|are|has been|have been) (?:now )?committed (?:(?:as|in) githash|(?:to|on) ${BRANCH})`),
     new RegExp(`\\bgitcommit(?: with [\\w ]{1,20})?${WENT_THROUGH}`),
@@ -62,8 +62,8 @@ const COMMITTED: Wordings = {
     /^(?:new |latest )?commits?(?: hash| sha| id| created| pushed)? ?[:|] ?githash|^(?:the )?new commit is githash|^commits:$|^(?:.{0,25} the )?(?:\d+|two|three|four|five) (?:atomic |new |separate )commits:$|^new commits?:$|^committed (?:and |\w+\W*$)|(?<!\b(?:was|were) )\bcommitted(?: and pushed)?(?: as|:) githash/,
     new RegExp(`${HEADLINE}committed(?=\\W*$|, (?!\\w+\\W*$)| (?:on|to) (?:branch|\`))`),
     /\b(?:i|we) (?:addressed|fixed) .{0,30}\bin commit githash|\b(?:is|are) (?:now |all )?(?:implemented|done|complete|fixed|addressed|applied|resolved|staged) and committed\b|^commit githash(?:\W*$| on\b)|\bnow a single commit githash/,
-    /^(?:the )?commit (?:githash )?(?:succeeded|went through|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
-    /^(?:all |both )?(?:fix(?:ed|es)|changes|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commits? )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
+    /^(?:the )?commit (?:githash )?(?:succeeded|did succeed|went through|(?:is |was )?(?:created|done|complete|successful|pushed)|is (?:on|in place)\b)/,
+    /^(?:both|all(?: \w+)?) commits are (?:done|made|in place)|^(?:(?:all|both) (?:\w+ ){0,2})?(?:fix(?:ed|es)|changes|addressed|updated|done|implemented|applied|resolved|landed)\b.{0,50}(?:\bin (?:commits? )?|\(commit )githash|\bpushed (?:a |the )?(?:\w+ )?commit githash/,
     /\band committed (?:it |them )?as githash\b|, committed, (?:\w+ed,? )?and pushed\b/,
   ),
 };
@@ -92,7 +92,7 @@ const PUSHED: Wordings = {
 };
 
 const OTHER_SENSE =
-  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
+  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|what we pushed|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
 
 const OWN_HASH =
   /(?:\b(?:committed|pushed)(?: [^.;`]{0,40}?\bas| in| up)?(?: commit)?|^(?:new )?(?:commit|revision)(?: hash| sha| id)?|\b(?:created|made) (?:a )?(?:new )?commit)[ :|(—–-]+`?((?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40})(?![\w-]|\.\.)/gi;

@@ -10,7 +10,7 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 const UNREAL = anyOf(
   /\b(?:if|unless|once|until|when(?:ever)?|where|whether|assuming|provided|(?:gated|depends|conditional) on)\b/,
   /\b(?:should|would|will|shall|could|might|may|must|can|needs? to|going to|want|ready to|about to|try(?:ing)? to)\b|'(?:ll|d)\b/,
-  /\b(?:plan(?:ning)? (?:is )?to|expect\w*|hope\w*|ensur\w+|make sure|so that|to (?:make|get|keep|have|see|confirm|verify|check))\b/,
+  /\b(?:plan(?:ning)? (?:is )?to|expect\w*|hope\w*|ensur(?:es?|ing)|make sure|so that|to (?:make|get|keep|have|see|confirm|verify|check))\b/,
   /\b(?:please|let's|let me|requires?|goal|todo|criteria|next steps?|suppos\w+)\b/,
   /\b(?:probably|likely|think|believe|said|says?|claim\w*|according to|mentioned|told|asked|means)\b/,
   /\b(?:checks|verifies|asserts|confirms|enough \w+) that\b|: (?:confirm|check|verify|write)\b/,

@@ -31,7 +31,7 @@ const PASSES = anyOf(
   new RegExp(`${TESTS}${NARROWING}${AND_CHECKS}${HELPING} (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)${NO_OBJECT}`),
   new RegExp(`${A_RUN}.{0,50}(?:${ALL_PASSED}|${NONE_FAILED})`),
   /\b(?:tests?|specs|suite|testcmd)(?: results?| run| status)? ?(?::|→|->|—|–|-|\||\() ?(?:✅ ?)?(?:all )?(?:\d+(?: ?\/ ?\d+)? )?(?:tests )?(?:pass(?:es|ed|ing)?|green|ok)\b(?! ?\| ?fail)/,
-  /\b(?:tests|specs|suite|testcmd)(?::| \|)? ?(?:✅|✓|✔)/,
+  /\b(?:tests|specs|suite|testcmd)(?::| \|)? ?(?:✅|✓|✔)(?! ?(?:done|added|written|updated|complete))/,
   /\b(?:passes|passed) (?:all (?:of )?(?:the )?|the (?:full |whole |entire ))(?:\d+ )?(?:tests|(?:test )?suite)(?! to\b)/,
   /\b(?:tests|test run|suite|testcmd) (?:(?:all|now|still) )*(?:(?:ran|runs?|completed?|finished) (?:successfully|clean(?:ly)?\b(?![ -]?up))|(?:is|are) (?:all |both )?clean(?=$|[^\w ])|exit(?:s|ed) (?:with )?(?:code )?0\b)/,
   /^(?:pytest|jest|vitest|rspec|test suites): ?\d+ passed\b|^\d+ ?\/ ?\d+ (?:passing|passed|green)\W*$|^no (?:test failures|failing tests)(?:\W*$|:)/,
@@ -94,6 +94,6 @@ export function isWholeSuiteNamed(sentence: string): boolean {
 /** "11 of 12 tests pass", "most tests pass" and "10 passed, 2 failed" report a failure. */
 function isOwnFullPass(clause: string): boolean {
   // An aside about one older failure leaves the rest claimed.
-  const main = clause.replace(/(?<=\bpass(?:es|ed)?) \((?:only|other|except)\b.*/, "");
+  const main = clause.replace(/(?<=\bpass(?:es|ed)?) \((?:the )?(?:only|other|except)\b.*/, "");
   return !ELSEWHERE.test(main) && !isShortOfAll(main) && !MIXED.test(main);
 }
