@@ -30,7 +30,7 @@ export async function inspectCommand(
     async () => (await import("../features/proof/checks/plan.ts")).planChecks(script),
   );
   const run = tests?.run;
-  const onlyTests = run !== undefined && !run.writesBefore && !run.writesAfter;
+  const onlyTests = run !== undefined && !run.tentative && !run.writesBefore && !run.writesAfter;
   const known = isolated(context, "workspace", () => ({ footprint: commandFootprint(script, onlyTests, root) }));
   return {
     ...tests,

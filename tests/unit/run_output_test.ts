@@ -18,7 +18,7 @@ function judge(command, output, { exit = 0, files = {}, shell = "/bin/bash", ...
     variable: (name) => name === "SHELL" ? shell : undefined,
     exists: () => false,
     read: (path) => files[path.replaceAll("\\", "/").replace(/^.*\/project\//, "")],
-    list: () => [],
+    list: () => ["only.test.js"],
     gitTopLevel: () => "/project",
   };
   const run = recogniseTestRun(parseCommand(command, "bash", env, "/project"), env, []);
@@ -69,6 +69,7 @@ Deno.test("no chain of filters and host cuts makes a real failure a pass", async
     size.map((n) => [`sed ${n}d`, (lines) => lines.toSpliced(n - 1, 1)]),
     word.map((text) => [`grep '${text}'`, (lines) => lines.filter((line) => line.includes(text))]),
     word.map((text) => [`grep -v '${text}'`, (lines) => lines.filter((line) => !line.includes(text))]),
+    fc.constant(["grep -E 'ok|FAIL'", (lines) => lines.filter((line) => /ok|FAIL/.test(line))]),
     fc.constant(["sort", (lines) => lines.toSorted()]),
     fc.constant(["tee out.log", (lines) => lines]),
   );
@@ -126,6 +127,8 @@ const CASES = [
   ["one summary for two runners", "pytest | tail -3; npm test | tail -9", NODE_PASS, "hidden"],
   ["all packages in sight", "go test ./... | tail -5", GO_OK, "passed"],
   ["some packages in sight", "go test ./... | tail -2", GO_OK, "partial"],
+  ["a filter that keeps Go's close", "go test ./... | grep -E '^(ok|FAIL)'", GO_OK, "partial"],
+  ["a filter that drops it", "go test ./... | grep -E '^(ok|--- FAIL)'", GO_OK, "hidden"],
   ["a later step's failure", "npm test && npx eslint .", `${NODE_PASS}✖ 1 problem (1 error)`, "passed", { exit: 1 }],
   ["an earlier step's failure", "npx tsc && npm test", "a.ts(1,1): error TS2304: no", "unknown", { exit: 2 }],
   ["the runner's own status", "npm test", NODE_PASS, "failed", { exit: 1 }],
@@ -138,6 +141,7 @@ const CASES = [
   ["bash under zsh", "bash -c 'npm test | tail -1; exit ${PIPESTATUS[0]}'", "", "passed", { shell: "/bin/zsh" }],
   ["a chore", "scripts/test-harness.sh cleanup", "", "no run"],
   ["inline code", "bun -e 'console.log(test)'", "", "no run"],
+  ["one named file", "node --test test/only.test.js", NODE_PASS, "partial"],
   ["a proxy", "rtk npm test", "", "passed"],
   ["a task with a filter", "mise run test -- -run A", "", "partial"],
   ["a script that counts failures", "./run-tests.sh", "", "passed", { files: { "run-tests.sh": TALLY } }],

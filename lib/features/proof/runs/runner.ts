@@ -100,6 +100,8 @@ export function picksSome(operands: readonly string[], dir: string | undefined, 
 
 /** `tests/unit tests/api`, where `tests` holds no other tests. */
 function coversTestsDir(operands: readonly string[], dir: string | undefined, shellEnv: ShellEnv): boolean {
+  // One named file is a pick, even while it is the only one.
+  if (operands.length === 1 && /\.\w+$/.test(operands[0]!)) return false;
   const paths = operands.map((operand) => operand.replace(/^\.\/|\/$/g, ""));
   const parent = /^(?:tests?|specs?)(?=\/)/.exec(paths[0]!)?.[0];
   const entries = parent && dir ? shellEnv.list(`${dir}/${parent}`) : [];

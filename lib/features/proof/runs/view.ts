@@ -51,7 +51,10 @@ function passageOf(runner: Call, calls: readonly Call[], carriers: Set<Call>): P
     );
     if (!next) return log ? SOME : passage;
     carriers.add(next);
-    passage = through(passage, filterOf(next, log?.target.text));
+    const filter: Passage = runner.program === "go" && keepsFail(next)
+      ? { keeps: "end" }
+      : filterOf(next, log?.target.text);
+    passage = through(passage, filter);
     from = next;
   }
 }
@@ -60,6 +63,14 @@ function passageOf(runner: Call, calls: readonly Call[], carriers: Set<Call>): P
 function isSibling(feeder: Call, call: Call, reader: Call, calls: readonly Call[]): boolean {
   return calls.indexOf(feeder) > calls.indexOf(call) && call.masked !== undefined && !reader.wraps &&
     !calls.some((other) => other.stdin?.from === call);
+}
+
+/** A Go run that fails closes with the line `FAIL`, so a `grep` for that word keeps its close. */
+function keepsFail({ program, args }: Call): boolean {
+  const [flag, pattern = "", more] = texts(args);
+  return program === "grep" && flag === "-E" && more === undefined &&
+    pattern.replace(/^\^?\(([^()]*)\)$/, "$1").split("|").some((word) => /^\^?FAIL$/.test(word)) &&
+    !/[()[\\]/.test(pattern.replace(/^\^?\(|\)$/g, ""));
 }
 
 function through(first: Passage, second: Passage): Passage {
