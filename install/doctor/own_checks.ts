@@ -1,5 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { entriesIn, statOf } from "../../lib/base/disk.ts";
+import type { Config } from "../../lib/config/config.ts";
+import { contentsDir } from "../../lib/store/contents.ts";
 import { disabledParts } from "../../lib/config/disabled.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { isUnused, storedLines } from "../../lib/store/log/rows.ts";
@@ -32,6 +35,7 @@ export async function checkOwn(
       ...await configChecks(root, env),
       folder,
       ...findings,
+      checkpointCheck(dir, (await loadConfig(root, env)).config.checkpoints),
       ...ahead > CLOCK_SLACK_MS
         ? [
           warn(
@@ -70,6 +74,20 @@ async function configChecks(root: string, env: Env): Promise<Finding[]> {
       ]
       : [],
   ];
+}
+
+function checkpointCheck(dir: string, { enabled, maxStoreMB, days }: Config["checkpoints"]): Finding {
+  const folder = contentsDir(dir);
+  if (statOf(folder) && !statOf(folder)!.isDirectory()) {
+    return fail("checkpoints", `${folder} is no folder, so no file can be saved.`, "Remove it.");
+  }
+  const sizes = entriesIn(folder).map(({ name }) => statOf(join(folder, name))?.size ?? 0);
+  const megabytes = (sizes.reduce((sum, size) => sum + size, 0) / 1024 / 1024).toFixed(1);
+  const taken = `${count(sizes.length, "saved file")} in ${folder}: ${megabytes} MB of ${maxStoreMB} MB`;
+  return ok(
+    "checkpoints",
+    enabled ? `${taken}, kept for ${count(days, "day")}.` : `Off, so no turn can be undone. ${taken}.`,
+  );
 }
 
 function folderCheck(dir: string): Finding {

@@ -1,10 +1,15 @@
-import { chmodSync, chownSync, linkSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { chmodSync, chownSync, linkSync, lstatSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { codeOf } from "./errors.ts";
+import { onDisk } from "./file_names.ts";
+
+type DiskPath = string | Buffer;
 
 export interface WriteOptions {
-  /** Without it, an existing file keeps its mode and owner. */
+  /** For a new file, less the umask. Without it, an existing file keeps its mode and owner. */
   mode?: number;
+  /** The mode whatever the umask. An existing file keeps its owner. */
+  exactMode?: number;
   /** Waits for the disk, so that a power cut cannot leave the file empty. */
   durable?: boolean;
   /** Throws `EEXIST` rather than replace a file, so that one of several writers wins. */
@@ -13,16 +18,18 @@ export interface WriteOptions {
 
 /** Readers see the old content or the new, never a part. The folder must exist. A link is replaced, not followed. */
 export function writeAtomically(file: string, data: string | Uint8Array, options: WriteOptions = {}): void {
-  const { mode, durable = false, exclusive = false } = options;
-  const old = mode === undefined ? statSync(file, { throwIfNoEntry: false }) : undefined;
-  // Not the process id: containers that share a folder repeat those.
-  const temp = join(dirname(file), `.${basename(file)}.handback-${Math.random().toString(36).slice(2)}`);
-  const create = (path: string): void =>
-    writeFileSync(path, data, { mode: mode ?? (old ? 0o600 : 0o666), flag: "wx", flush: durable });
-  try {
+  const { mode, exactMode, durable = false, exclusive = false } = options;
+  const found = mode === undefined ? lstatSync(onDisk(file), { throwIfNoEntry: false }) : undefined;
+  const old = found?.isFile() ? found : undefined;
+  const finalMode = exactMode ?? (old && old.mode & 0o7777);
+  const create = (path: DiskPath): void => {
+    writeFileSync(path, data, { mode: mode ?? (finalMode === undefined ? 0o666 : 0o600), flag: "wx", flush: durable });
+    if (old) copyOwner(old, path);
+    if (finalMode !== undefined) chmodSync(path, finalMode);
+  };
+  if (!exclusive) return replaceAtomically(file, create);
+  withTempFile(file, (temp) => {
     create(temp);
-    if (old) copyAccess(old, temp);
-    if (!exclusive) return renameSync(temp, file);
     try {
       linkSync(temp, file);
     } catch {
@@ -30,18 +37,37 @@ export function writeAtomically(file: string, data: string | Uint8Array, options
       create(file);
     }
     rmSync(temp);
+  });
+}
+
+/** `create` makes the new file or link under another name. */
+export function replaceAtomically(file: string, create: (temp: DiskPath) => void): void {
+  withTempFile(file, (temp) => {
+    create(temp);
+    renameSync(temp, onDisk(file));
+  });
+}
+
+export function isTempFile(name: string): boolean {
+  return /^\.handback-[0-9a-z]+\.tmp$/.test(name);
+}
+
+function withTempFile(beside: string, use: (temp: DiskPath) => void): void {
+  // Not the process id: containers that share a folder repeat those.
+  const temp = onDisk(join(dirname(beside), `.handback-${Math.random().toString(36).slice(2)}.tmp`));
+  try {
+    use(temp);
   } catch (error) {
     rmSync(temp, { force: true });
     throw error;
   }
 }
 
-function copyAccess({ uid, gid, mode }: Stats, file: string): void {
+function copyOwner({ uid, gid }: Stats, file: DiskPath): void {
   try {
     if (process.platform !== "win32") chownSync(file, uid, gid);
   } catch (error) {
     // Only root may give a file away.
     if (codeOf(error) !== "EPERM") throw error;
   }
-  chmodSync(file, mode & 0o7777);
 }

@@ -31,6 +31,15 @@ export function ancestorNamed(name: RegExp): HostProcess | undefined {
   return info && { pid: info.pid, started: info.started };
 }
 
+/** Every process above this one, the nearest first. None on Windows. */
+export function ancestors(): HostProcess[] {
+  const describe = HAS_PROC ? fromProc : fromPs;
+  const found: HostProcess[] = [];
+  let info = process.platform === "win32" ? undefined : describe(process.ppid);
+  for (; info && info.pid > 1 && found.length < 100; info = describe(info.parent)) found.push(info);
+  return found;
+}
+
 /** `closely` also catches a process that has exited unreaped, and an id that was given out again. */
 export function isAlive({ pid, started }: HostProcess, closely: boolean): boolean {
   if (closely && started) return fromProc(pid)?.started === started;

@@ -19,8 +19,8 @@ export function readStdin(maxBytes: number): Buffer | undefined {
 }
 
 /** Writes all of `text` to stdout or stderr. A reader that has gone (`| head`) is no error. */
-export function writeAll(fd: 1 | 2, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeAll(fd: 1 | 2, text: string | Buffer): void {
+  const bytes = typeof text === "string" ? Buffer.from(text) : text;
   for (let done = 0; done < bytes.length;) {
     try {
       done += writeSync(fd, bytes, done);

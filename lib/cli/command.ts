@@ -11,6 +11,8 @@ export interface Flag {
 
 export interface Arguments {
   positionals: string[];
+  /** What follows `--`, for a command that takes paths. */
+  paths: string[];
   has(flag: string): boolean;
   value(flag: string): string | undefined;
   values(flag: string): string[];
@@ -21,6 +23,7 @@ export interface Command {
   /** The positional arguments as help shows them, such as `[FILE]`. */
   operands?: string;
   maxOperands: number;
+  takesPaths?: boolean;
   about: string;
   flags: Record<string, Flag>;
   examples: [line: string, meaning: string][];

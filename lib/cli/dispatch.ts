@@ -41,6 +41,8 @@ function parse(name: string, command: Command, args: string[]): Arguments {
     Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? "string" : "boolean" } as const]),
   );
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
+  const terminator = command.takesPaths ? tokens.find(({ kind }) => kind === "option-terminator") : undefined;
+  const paths = terminator ? positionals.splice(positionals.length - (args.length - terminator.index - 1)) : [];
   const given = new Map<string, string[]>();
   for (const token of tokens) {
     if (token.kind !== "option") continue;
@@ -60,6 +62,7 @@ function parse(name: string, command: Command, args: string[]): Arguments {
   if (extra !== undefined) throw refuse(`${name} did not expect "${oneLine(extra)}".`);
   return {
     positionals,
+    paths,
     has: (flag) => given.has(flag),
     value: (flag) => given.get(flag)?.[0],
     values: (flag) => given.get(flag) ?? [],

@@ -23,11 +23,13 @@ export function pickSession(store: Store, name: string | undefined): Session {
   throw new UsageError(`No session has run in ${projectRoot(".")}. Name one, or run \`handback install\` first.`);
 }
 
-export function latestHere(store: Store): Session | undefined {
+/** Of those with the highest `rank`. By default, an agent that was only opened comes last: it has nothing to show. */
+export function latestHere(
+  store: Store,
+  rank: (session: Session) => number = ({ turn }) => Number(turn.number > 0 || turn.outcome !== undefined),
+): Session | undefined {
   const root = projectRoot(".");
-  const here = allSessions(store).filter((session) => session.root === root);
-  // An agent that was only opened has nothing to show.
-  return here.find(({ turn }) => turn.number > 0 || turn.outcome) ?? here[0];
+  return allSessions(store).filter((session) => session.root === root).sort((a, b) => rank(b) - rank(a))[0];
 }
 
 /** An id beats a name. Among several of one name, the only one that is still running is meant. */

@@ -52,7 +52,9 @@ export function viewTurn(store: Store, session: Session, record: TurnRecord = cu
   const { key, root } = session;
   const { turn } = record;
   const changes = changesOfTurn(store, key, turn.number);
-  const unclear = changes.filter(({ owner }) => owner === "unclear").map(({ path }) => displayPath(path, root));
+  const unclear = changes.filter(({ owner, ignored }) => owner === "unclear" && !ignored).map(({ path }) =>
+    displayPath(path, root)
+  );
   return {
     session: session.id,
     host: session.host,
@@ -65,7 +67,7 @@ export function viewTurn(store: Store, session: Session, record: TurnRecord = cu
     answers: answersOf(store, key, turn.number),
     changed: ownNetChanges(changes).map(({ path }) => displayPath(path, root)),
     unclear: [...new Set(unclear)],
-    commits: record.commits,
+    commits: record.commits.map(({ id, subject }) => ({ id, subject })),
     tests: record.tests,
     testsNote: record.testsNote,
     runs: runsOfTurn(store, key, turn.number)

@@ -13,6 +13,10 @@ const USER_ONLY: readonly string[] = [
   "guard.writeRoots",
   "guard.disable",
   "guard.wrappers",
+  "checkpoints.enabled",
+  "checkpoints.maxFileMB",
+  "checkpoints.maxStoreMB",
+  "checkpoints.days",
   "retention.days",
   "retention.logDays",
 ];

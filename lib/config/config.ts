@@ -9,6 +9,7 @@ export interface Config {
   guard: Group<"guard">;
   footer: NonNullable<ConfigFile["footer"]>;
   notify: NonNullable<ConfigFile["notify"]>;
+  checkpoints: Group<"checkpoints">;
   retention: Group<"retention">;
 }
 
@@ -21,6 +22,7 @@ export function defaultConfig(): Config {
     guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [] },
     footer: "auto",
     notify: "auto",
+    checkpoints: { enabled: true, maxFileMB: 10, maxStoreMB: 500, days: 14 },
     retention: { days: 30, logDays: 365 },
   };
 }

@@ -31,6 +31,7 @@ const notifier = v.object({
   ),
 });
 
+const megabytes = v.pipe(v.number(), v.minValue(0));
 const days = v.pipe(v.number(), v.minValue(1));
 
 /** One config file. Every key is optional. */
@@ -58,6 +59,12 @@ export const configFileSchema = v.object({
     v.union([v.picklist(["auto", "off"]), notifier]),
     "Tell you when an agent needs you. The object form is for the user config only.",
   ),
+  checkpoints: v.optional(v.object({
+    enabled: described(v.boolean(), "Save uncommitted files, so that a turn can be undone. User config only."),
+    maxFileMB: described(megabytes, "A larger file is not saved. User config only."),
+    maxStoreMB: described(megabytes, "Past this, the oldest saved files are dropped. User config only."),
+    days: described(days, "Saved files older than this are dropped. User config only."),
+  })),
   retention: v.optional(v.object({
     days: described(days, "Sessions and answers older than this are dropped. User config only."),
     logDays: described(days, "Log entries older than this are dropped. User config only."),

@@ -68,15 +68,29 @@ export function lacksObject(top: string, id: string, env: Env): boolean {
   return runOnIds(top, ["cat-file", "--batch-check"], [id], env).toString().trim() === `${id} missing`;
 }
 
-/** The text of each object that the repo has. */
-export function readObjects(top: string, ids: string[], env: Env): Map<string, string> {
+/** Whether a commit or a stash that was made since that time holds the object. */
+export function wasCommittedSince(top: string, id: string, time: number, env: Env): boolean {
+  const args = [
+    "log",
+    "--all",
+    "-m",
+    "-1",
+    "--format=%H",
+    `--since=@${Math.floor(time / 1000)}`,
+    `--find-object=${id}`,
+  ];
+  return (runGit(top, args, env)?.length ?? 0) > 0;
+}
+
+/** The bytes of each object that the repo has. */
+export function readObjects(top: string, ids: string[], env: Env): Map<string, Buffer> {
   const output = runOnIds(top, ["cat-file", "--batch"], ids, env);
-  const texts = new Map<string, string>();
+  const texts = new Map<string, Buffer>();
   for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
     const [id, , size] = output.toString("utf8", at, end).split(" ");
     at = end + 1;
     if (size === undefined) continue;
-    texts.set(id!, output.toString("utf8", at, at + Number(size)));
+    texts.set(id!, output.subarray(at, at + Number(size)));
     at += Number(size) + 1;
   }
   return texts;

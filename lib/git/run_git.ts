@@ -32,10 +32,14 @@ export function runGit(top: string, args: readonly string[], env: Env, input?: s
 
 /** As `runGit`, with the cause of a failure. */
 export function askGit(top: string, args: readonly string[], env: Env, input?: string): Buffer | GitFailure {
-  const filters = ["status", "diff", "ls-files"].includes(args[0]!) ? ownFilters(top, env) : [];
+  const filters = ["status", "diff", "ls-files"].includes(args[0]!) || args.includes("--filters")
+    ? ownFilters(top, env)
+    : [];
   const settings = [
     ...NO_PROGRAMS,
-    ...filters.flatMap((name) => ["clean=", "process=", "required=false"].map((rest) => `filter.${name}.${rest}`)),
+    ...filters.flatMap((name) =>
+      ["clean=", "smudge=", "process=", "required=false"].map((rest) => `filter.${name}.${rest}`)
+    ),
   ];
   return spawnGit(top, args, env, settings, input);
 }

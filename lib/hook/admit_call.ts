@@ -3,6 +3,7 @@ import { oneLine } from "../base/printable.ts";
 import { displayPath } from "../base/within.ts";
 import { count, someOf } from "../base/wording.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
+import { belongsToProject } from "../git/worktrees.ts";
 import type { EventOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
@@ -35,12 +36,27 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
     if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
     // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
-    const needsScan = plan || status || tool.kind === "picker";
-    const seen = needsScan ? await (await import("./witness.ts")).witness(context, handle, recordStart) : undefined;
-    if (!seen) handle.update(recordStart);
+    // A checkpoint is also taken before a call that discards work, or is the first in another work tree.
+    const newTrees = footprint?.trees.filter((tree) =>
+      tree !== before.root && !before.workspace.trees[tree] && belongsToProject(tree, before.root)
+    ) ?? [];
+    const discards = tool.kind === "shell" && call.guarded?.needsSession === true;
+    const needsCheckpoint = handle.config.checkpoints.enabled && (discards || newTrees.length > 0);
+    const seen = needsCheckpoint || plan || status || tool.kind === "picker"
+      ? await (await import("./witness.ts")).witness(
+        context,
+        handle,
+        recordStart,
+        needsCheckpoint ? newTrees : undefined,
+      )
+      : undefined;
+    if (!seen) {
+      handle.update(recordStart);
+    }
 
     const toAgent = [
-      seen && isolated(context, "tests gate", () => adviceOnTests(context, handle, call, before, seen)),
+      seen && isolated(context, "tests gate", () =>
+        adviceOnTests(context, handle, call, before, seen)),
       ...await isolatedAsync(context, "board", () => warnOfSharedFiles(context, handle, call)) ?? [],
     ];
     if (status) await isolatedAsync(context, "footer", () => prepareFooter(context, handle, status.task));

@@ -6,13 +6,21 @@ import type { Event, Tool } from "../model/event.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import type { Footprint } from "../model/workspace.ts";
 import { editFootprint, unknownToolFootprint } from "../workspace/footprint.ts";
+import { versionsOf } from "../workspace/versions.ts";
+import { isWithin } from "../base/within.ts";
 import type { HookContext } from "./context.ts";
 
 /** What a handler has worked out about its event. */
 export type Details = Omit<Occurrence, "event" | "at" | "delay">;
 
-export function occurrenceOf({ event, now, clock }: HookContext, details: Details): Occurrence {
-  return { event, at: now, delay: clock() - now, ...details };
+/** An edit's files are copied if they have changed since `copiesAfter`. */
+export function occurrenceOf(context: HookContext, details: Details, copiesAfter: number | undefined): Occurrence {
+  const { event, now, clock, stateDir } = context;
+  const { footprint, denied } = details;
+  const isEdit = footprint?.kind === "edit" && !denied;
+  const inTrees = isEdit && footprint.paths.every((path) => footprint.trees.some((tree) => isWithin(path, tree)));
+  const versions = isEdit && versionsOf(footprint.paths, stateDir, inTrees ? copiesAfter : undefined);
+  return { event, at: now, delay: clock() - now, ...details, ...versions && { footprint: { ...footprint, versions } } };
 }
 
 /** An ordinary tool event for the journal: without its command, input and output, any of which may hold a secret. */

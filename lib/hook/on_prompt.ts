@@ -13,7 +13,7 @@ type Context = HookContext<EventOf<"prompt">>;
 export function onPrompt(context: Context): Promise<Verdict> {
   return withSession(context, async (handle): Promise<Reply> => {
     const { event, adapter } = context;
-    const { turn, reminder, attention } = handle.session;
+    const { turn, reminder, attention, workspace: { news = [] } } = handle.session;
     const place = isolated(context, "board", () => placeOf(context, attention));
 
     // The scan comes first: what changed before the prompt is no part of a new turn.
@@ -23,7 +23,10 @@ export function onPrompt(context: Context): Promise<Verdict> {
     const again = wasCompacted ? await instructions(context, handle) : [];
     const granted = await isolatedAsync(context, "guard", () => takeGrant(context, handle));
     const footer = await isolatedAsync(context, "footer", () => askForFooter(context, handle));
-    return { toAgent: [...again, reminder, ...granted?.toAgent ?? [], ...footer ?? []], toUser: granted?.toUser };
+    return {
+      toAgent: [...again, ...news, reminder, ...granted?.toAgent ?? [], ...footer ?? []],
+      toUser: granted?.toUser,
+    };
   });
 }
 

@@ -13,7 +13,7 @@ export function onSessionStart(context: HookContext<EventOf<"session-start">>): 
     const place = isolated(context, "board", () => placeOf(context, handle.session.attention));
     const { turn } = handle.update((session) => handle.record(session, { place }));
     if (store.durable && isPruneDue(store, now)) {
-      isolated(context, "pruning of old records", () => store.transaction(() => prune(store, config.retention, now)));
+      isolated(context, "pruning of old records", () => store.transaction(() => prune(store, config, now)));
     }
     // A resumed conversation has the instructions already, unless it began before we were installed.
     return event.cause === "resumed" && turn.number > 0 ? {} : { toAgent: await instructions(context, handle) };

@@ -10,6 +10,7 @@ import { afterStop, blockReason, decideStop, releaseWarning, rulesOf, type StopD
 import { answerOf, type Handback, handbackOf } from "../turn/handback.ts";
 import { type HookContext, isolated, isolatedAsync, loadFeature } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
+import { lossesOf } from "./losses.ts";
 import { configNotice } from "./project_config.ts";
 import type { Reply } from "./reply.ts";
 import { type SessionHandle, withSession } from "./with_session.ts";
@@ -48,6 +49,8 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
     ? isolated(context, "tests gate", () => proof.gate.closeTurn(handback, proof.record, decision.findings, env))
     : undefined;
 
+  const losses = decision.outcome === "blocked" ? [] : await lossesOf(context, handle, changes);
+
   // Save the decision.
   const notes = logNotes(handle.session, handback, decision, closing?.weakened);
   const log = notes.length > 0 ? await handle.openLog() : undefined;
@@ -60,14 +63,17 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
       ...afterStop(before, handback, decision, workspace.scans),
       proof: proof && closing ? proof.gate.withWeakened(before.proof, closing) : before.proof,
     };
-    const board = isolated(context, "board", () => attention().atStop(decided, handback, config.notify, now));
+    const board = isolated(context, "board", () => attention().atStop(decided, handback, losses, config.notify, now));
     alert = board?.alert;
     return { ...decided, attention: board?.attention ?? decided.attention };
   });
 
   if (decision.outcome === "blocked") return { decision: { kind: "block", reason: blockReason(decision) } };
   const released = decision.outcome === "released" && releaseWarning(decision);
-  return { alert, toUser: [released, ...closing?.toUser ?? [], configNotice(handle)] };
+  const lost = losses.map(({ title, detail }) => `${title}. ${detail}`);
+  const unsaved = workspace.checkpointFailure &&
+    `A checkpoint failed, so this turn may not be undone in full: ${workspace.checkpointFailure}. Run \`handback doctor\`.`;
+  return { alert, toUser: [...lost, unsaved, released, ...closing?.toUser ?? [], configNotice(handle)] };
 }
 
 function keepAnswers({ event, adapter, now }: Context, handle: SessionHandle): { answer?: string; aboveCard?: string } {

@@ -9,12 +9,12 @@ export async function onToolEnd(context: HookContext<EventOf<"tool-end">>): Prom
   const { stateDir, host, event: { sessionId: session, call } } = context;
   const start = lastLineOf(stateDir, host, session, call.id);
   if (start && !start.needsStore) {
-    const { root, alone, config } = start;
+    const { root, alone, config, copiesAfter } = start;
     const signs = start.occurrence?.checks &&
       (await import("../features/proof/checks/signs.ts")).signsIn(context.event.result.output);
     const footprint = toolFootprint(context, call.tool, root);
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint, signs }));
-    if (appendToJournal(stateDir, { host, session, root, alone, config, occurrence })) return {};
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint, signs }, copiesAfter));
+    if (appendToJournal(stateDir, { host, session, root, alone, config, copiesAfter, occurrence })) return {};
   }
   return (await import("./settle_call.ts")).settleCall(context);
 }

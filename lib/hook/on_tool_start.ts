@@ -27,9 +27,13 @@ export async function onToolStart(context: Context): Promise<Verdict> {
   const examined = recent && await examine(context, recent.root, await loadConfig(recent.root, context.env));
   const isPinned = examined?.loaded.project.stamp === recent?.config;
   if (examined && isPinned && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
-    const { root, alone, config } = recent;
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint: examined.footprint, checks: examined.checks }));
-    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, occurrence })) return {};
+    const { root, alone, config, copiesAfter } = recent;
+    const occurrence = withoutTexts(
+      occurrenceOf(context, { footprint: examined.footprint, checks: examined.checks }, copiesAfter),
+    );
+    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, copiesAfter, occurrence })) {
+      return {};
+    }
   }
   try {
     return await (await import("./admit_call.ts")).admitCall(context, examined);
@@ -73,6 +77,6 @@ function isOrdinary(
   alone: boolean,
 ): boolean {
   if (run || status || call.tool.kind === "picker" || guarded?.needsSession) return false;
-  // Another agent may have uncommitted changes in the same file.
-  return footprint?.kind !== "edit" || (alone && footprint.trees.length === 1);
+  // Another work tree may need its first checkpoint, and another agent may have uncommitted changes in an edited file.
+  return !footprint || (footprint.trees.length === 1 && (footprint.kind !== "edit" || alone));
 }

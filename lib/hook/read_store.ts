@@ -11,14 +11,35 @@ import { foldJournal } from "./record.ts";
 
 /** Runs `use` on the user's store. Where there is none yet it gets an empty one, and none is created. */
 export function withStore<T>(use: (store: Store) => T, dir: string = stateDir()): T {
+  const store = currentStore(dir);
+  try {
+    return use(store);
+  } finally {
+    store.close();
+  }
+}
+
+/** As `withStore`, for work that waits. */
+export async function withStoreAsync<T>(use: (store: Store) => Promise<T>, dir: string = stateDir()): Promise<T> {
+  await foldOldSpool(dir);
+  const store = currentStore(dir);
+  try {
+    return await use(store);
+  } finally {
+    store.close();
+  }
+}
+
+function currentStore(dir: string): Store {
   const store = existsSync(storeFile(dir)) ? open(dir) : memoryStore(dir);
   try {
     if (store.durable && readJournal(store).lines.length > 0) {
       whileUsable(dir, (internalErrors) => store.transaction(() => foldJournal({ internalErrors }, store)));
     }
-    return use(store);
-  } finally {
+    return store;
+  } catch (error) {
     store.close();
+    throw error;
   }
 }
 

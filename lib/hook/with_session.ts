@@ -122,7 +122,7 @@ async function handleOn(
       return handle.session;
     },
     record(before, details = {}) {
-      const occurrence = occurrenceOf(context, details);
+      const occurrence = occurrenceOf(context, details, copiesAfter(handle));
       onOccurrence(occurrence);
       isRecording = true;
       // A hook that read its config before a prompt came must not bring the old one back.
@@ -142,7 +142,8 @@ async function handleOn(
 }
 
 /** Tells the session's next tool events what they need to know to leave the store alone. */
-function leaveNote({ stateDir, host, event, now }: HookContext, { store, session }: SessionHandle, reply: Reply): void {
+function leaveNote({ stateDir, host, event, now }: HookContext, handle: SessionHandle, reply: Reply): void {
+  const { store, session } = handle;
   const { key, id, root, pendingContext, projectConfig } = session;
   appendToJournal(stateDir, {
     host,
@@ -150,9 +151,14 @@ function leaveNote({ stateDir, host, event, now }: HookContext, { store, session
     call: event.kind === "tool-start" ? event.call.id : undefined,
     root,
     config: projectConfig?.stamp,
+    copiesAfter: copiesAfter(handle),
     needsStore: reply.endNeedsStore || pendingContext.length > 0,
     alone: !editorsOf(store, root, key).some((other) => isLive(other, now)),
   });
+}
+
+function copiesAfter({ config, session }: SessionHandle): number | undefined {
+  return config.checkpoints.enabled ? session.workspace.scannedAt : undefined;
 }
 
 function masked(occurrence: Occurrence): Occurrence {

@@ -19,11 +19,12 @@ export interface Witnessed {
   tests?: { gate: typeof import("../features/proof/gate.ts"); record: TestRecord };
 }
 
-/** `also` is a further change of the session, in the same update. */
+/** `also` is a further change of the session, in the same update. A call is about to work in `trees`. */
 export async function witness(
   context: HookContext,
   handle: SessionHandle,
   also: (session: Session) => Session = (session) => session,
+  trees?: readonly string[],
 ): Promise<Witnessed> {
   const { event, env, clock, adapter, now } = context;
   const { store, config, session: { root, proof } } = handle;
@@ -31,7 +32,13 @@ export async function witness(
   if (!store.durable) return (handle.update(also), { changes: [] });
 
   const scanOf = (session: Session): Scan =>
-    scanWorkspace(store, session, { env, clock, thorough: event.kind === "prompt" });
+    scanWorkspace(store, session, {
+      env,
+      clock,
+      thorough: event.kind === "prompt" || trees !== undefined,
+      checkpoints: config.checkpoints,
+      trees,
+    });
   const scan = isolated(context, "scan of the files", () => scanOf(handle.session));
   const loaded = await isolatedAsync(context, "tests gate", async () => {
     const gate = await import("../features/proof/gate.ts");

@@ -7,6 +7,10 @@ export interface OwedItem {
   kind: "decision" | "pending" | "broken";
   title: string;
   detail: string;
+  /** Set for what handback itself has found. No prompt settles such an item. */
+  reason?: "loss";
+  /** The files that were lost. */
+  paths?: string[];
 }
 
 /** Where the user has a session open. */

@@ -19,7 +19,7 @@ export interface Bytes {
 
 interface Unread {
   kind: "unread";
-  why: "too big" | "unreadable" | "not a file" | "not seen";
+  why: "too big" | "unreadable" | "not a file" | "not seen" | "ignored" | "a repo";
   /** Size and time, which stand in for the bytes. */
   stamp: string;
 }

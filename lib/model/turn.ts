@@ -1,7 +1,7 @@
 import type { Finding } from "./finding.ts";
 import type { Interception } from "./guard.ts";
 import type { TestState } from "./proof.ts";
-import type { Commit } from "./workspace.ts";
+import type { Commit, Version } from "./workspace.ts";
 
 /** From a typed prompt to a stop that stands. */
 export interface Turn {
@@ -39,6 +39,8 @@ export interface Turn {
   card: CardState;
   /** How the latest stop went. `waiting`: background work will wake the agent. */
   outcome?: "clean" | "blocked" | "observed" | "released" | "waiting";
+  /** When that stop came. */
+  stoppedAt?: number;
   /** The store was unusable at that stop, so what the turn owes is still owed. */
   unjudged?: boolean;
   findings: Finding[];
@@ -65,6 +67,8 @@ export interface OpenCall {
   writes?: boolean;
   acts?: boolean;
   pushes?: boolean;
+  /** For an edit: how its files stood at its start. */
+  versions?: Version[];
 }
 
 /** An agent, or one of its subagents, that cannot go on until the user acts. */

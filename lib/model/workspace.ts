@@ -14,6 +14,17 @@ export interface Footprint {
   pushes?: boolean;
   /** It names a git command that makes a commit. */
   commits?: boolean;
+  /** For an edit: how each of its paths stood at this event. */
+  versions?: Version[];
+  /** The same at the edit's start, once it has ended. */
+  versionsBefore?: Version[];
+}
+
+/** A file at one moment, known only by its size and times. */
+export interface Version {
+  stamp: string;
+  /** When it had last changed. */
+  at: number;
 }
 
 /** A tool call that may have written files. */
@@ -35,13 +46,17 @@ export interface FileState {
   stamp: string;
   /** It is a compiled program. */
   program?: true;
+  /** Git ignores it, and it is watched because no build brings it back. */
+  ignored?: true;
+  /** A checkpoint has dealt with these bytes: they are saved, or are of a kind that is not. */
+  checkpointed?: true;
 }
 
 /** The files of a work tree that a scan lists, by their names in it. Outside git, that is every file. */
 export type Snapshot = Map<string, FileState>;
 
 /** `runner`: a test runner or a git hook. `checkout`: a pull, a merge or a change of branch. */
-export type Owner = "own" | "other" | "runner" | "checkout" | "unclear";
+export type Owner = "own" | "other" | "runner" | "checkout" | "undo" | "unclear";
 
 /** One file's change between two scans. */
 export interface Change {
@@ -52,8 +67,16 @@ export interface Change {
   after: Content;
   at: number;
   owner: Owner;
-  /** The session's own call that made it. */
+  /** The session's own call that made it or, with an unclear owner, may have. */
   call?: string;
+  /** An edit tool made it. */
+  byEditTool?: boolean;
+  /** Someone else wrote to the file too, and their part cannot be told from the session's. */
+  mixed?: boolean;
+  /** It is outside what git tracks, and matters only to undo. */
+  ignored?: boolean;
+  /** Set when the file held someone else's uncommitted work before: what it holds in HEAD. */
+  othersWorkOver?: Content;
   turn: number;
   /** The scan that found it. */
   scan: number;
@@ -70,6 +93,8 @@ export interface OwnFile {
   current: Content;
   /** That something was a pull or checkout. */
   fromCheckout?: boolean;
+  /** What is uncommitted in it is not the session's work alone. */
+  shared?: boolean;
   /** Its size and times at the last scan. */
   stamp: string;
 }
@@ -77,6 +102,8 @@ export interface OwnFile {
 export interface Commit {
   id: string;
   subject: string;
+  /** The scan that found it. */
+  scan?: number;
 }
 
 /** The session may have changed files that we could not see. */
@@ -115,4 +142,10 @@ export interface WorkspaceState {
   /** The clock went back since the last scan. */
   clockStepped?: boolean;
   blindSpot?: BlindSpot;
+  /** The key of the last change, of any session, that was stored before the latest scan. */
+  lastChange?: number;
+  /** Why a file could not be saved in this turn. */
+  checkpointFailure?: string;
+  /** For the agent's next prompt: what the user has undone. */
+  news?: string[];
 }

@@ -21,7 +21,20 @@ export function saveSnapshot(store: Store, session: number, tree: string, last: 
   });
 }
 
+/** The files and folders that git ignored at the last scan. A folder's name ends in `/`. */
+export function loadIgnored(store: Store, session: number, tree: string): string[] {
+  const sql = "SELECT names FROM ignored WHERE session = ? AND tree = ?";
+  return JSON.parse(store.get<{ names: string }>(sql, session, tree)?.names ?? "[]");
+}
+
+export function saveIgnored(store: Store, session: number, tree: string, names: readonly string[]): void {
+  const sql = "INSERT INTO ignored VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET names = excluded.names " +
+    "WHERE names != excluded.names";
+  store.run(sql, session, tree, JSON.stringify(names));
+}
+
 export function dropSnapshot(store: Store, session: number, tree: string): void {
+  store.run("DELETE FROM ignored WHERE session = ? AND tree = ?", session, tree);
   store.run("DELETE FROM snapshots WHERE session = ? AND tree = ?", session, tree);
 }
 
@@ -48,6 +61,26 @@ export function changesAfterScan(store: Store, session: number, scan: number): C
 
 export function changesOfTurn(store: Store, session: number, turn: number): Change[] {
   return readChanges(store, "session = ? AND turn = ? ORDER BY key", session, turn);
+}
+
+export function changesFromTurn(store: Store, session: number, turn: number): Change[] {
+  return readChanges(store, "session = ? AND turn >= ? ORDER BY turn, key", session, turn);
+}
+
+/** The latest turn before that one in which the session itself changed a file. */
+export function lastChangingTurn(store: Store, session: number, before: number): number | undefined {
+  const sql =
+    "SELECT turn FROM changes WHERE session = ? AND turn < ? AND document ->> '$.owner' = 'own' ORDER BY turn DESC LIMIT 1";
+  return store.get<{ turn: number }>(sql, session, before)?.turn;
+}
+
+export function lastChangeKey(store: Store): number {
+  return store.get<{ key: number | null }>("SELECT max(key) AS key FROM changes")!.key ?? 0;
+}
+
+/** What the other sessions have stored since the change with that key. */
+export function othersChangesAfter(store: Store, session: number, key: number): Change[] {
+  return readChanges(store, "key > ? AND +session != ? ORDER BY key", key, session);
 }
 
 function readChanges(store: Store, where: string, ...values: number[]): Change[] {

@@ -72,6 +72,14 @@ const FORMAT_2 = `
     state TEXT NOT NULL,
     PRIMARY KEY (session, tree, name)
   ) WITHOUT ROWID;
+  CREATE TABLE ignored (
+    session INTEGER NOT NULL,
+    tree TEXT NOT NULL,
+    names TEXT NOT NULL,
+    PRIMARY KEY (session, tree)
+  );
+  CREATE TABLE contents (id TEXT PRIMARY KEY, size INTEGER NOT NULL, used_at INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE undos (key INTEGER PRIMARY KEY, session INTEGER NOT NULL, document TEXT NOT NULL);
   CREATE TABLE own_files (
     session INTEGER NOT NULL,
     path TEXT NOT NULL,

@@ -2,6 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { entriesIn, statOf } from "../base/disk.ts";
 import type { Config } from "../config/config.ts";
+import { pruneContents } from "./contents.ts";
+import { editCopiesDir } from "./edit_copies.ts";
 import { pruneLog } from "./log/prune.ts";
 import { readValue, writeValue } from "./marks.ts";
 import type { Store } from "./store.ts";
@@ -10,14 +12,23 @@ const DAY_MS = 24 * 3600 * 1000;
 /** A call only matters until the next scan. */
 const CALL_DAYS = 2;
 const OF_A_TURN: readonly string[] = ["answers", "changes", "runs"];
-const OF_A_SESSION: readonly string[] = ["turns", "writing_calls", "snapshots", "own_files", "uncommitted_edits"];
+const OF_A_SESSION: readonly string[] = [
+  "turns",
+  "ignored",
+  "undos",
+  "writing_calls",
+  "snapshots",
+  "own_files",
+  "uncommitted_edits",
+];
 
 export function isPruneDue(store: Store, now: number): boolean {
   return Math.abs(now - (readValue<number>(store, "chore prune") ?? 0)) >= DAY_MS;
 }
 
 /** Drops what is older than the retention rule allows. The caller holds a transaction. */
-export function prune(store: Store, { days, logDays }: Config["retention"], now: number): void {
+export function prune(store: Store, config: Config, now: number): void {
+  const { days, logDays } = config.retention;
   writeValue(store, "chore prune", now);
   // Ages count from the last day of use before this one, so a date far in the future makes nothing old.
   const { lastUse } = store.get<{ lastUse: number | null }>(
@@ -34,7 +45,8 @@ export function prune(store: Store, { days, logDays }: Config["retention"], now:
     lastUse - CALL_DAYS * DAY_MS,
   );
   pruneLog(store, store.dir, lastUse - logDays * DAY_MS);
-  removeOldFiles(join(store.dir, "status"), now - DAY_MS);
+  pruneContents(store, lastUse - config.checkpoints.days * DAY_MS, now);
+  for (const dir of [join(store.dir, "status"), editCopiesDir(store.dir)]) removeOldFiles(dir, now - DAY_MS);
 }
 
 /** Only what also comes before all that is kept, by sequence: a date far in the past makes nothing old either. */

@@ -16,6 +16,18 @@ export function earlierTurn(store: Store, session: number, number: number): Turn
   return row && JSON.parse(row.document);
 }
 
+/** The earlier turns from that number on, oldest first. */
+export function turnsOf(store: Store, session: number, from: number): TurnRecord[] {
+  const sql = "SELECT document FROM turns WHERE session = ? AND number >= ? ORDER BY number";
+  return store.all<{ document: string }>(sql, session, from).map(({ document }) => JSON.parse(document));
+}
+
+/** The last earlier turn to begin before that time, which may have gone on past it. */
+export function lastTurnBefore(store: Store, session: number, time: number): number | undefined {
+  const sql = "SELECT number FROM turns WHERE session = ? AND started_at < ? ORDER BY number DESC LIMIT 1";
+  return store.get<{ number: number }>(sql, session, time)?.number;
+}
+
 export function firstKeptTurn(store: Store, session: number): number | undefined {
   const sql = "SELECT number FROM turns WHERE session = ? ORDER BY number LIMIT 1";
   return store.get<{ number: number }>(sql, session)?.number;

@@ -43,9 +43,18 @@ function callsAfter(
     case "tool-start": {
       if (denied) return calls;
       const { id: callId, mark } = event.call;
-      const { kind, acts, pushes } = footprint ?? {};
+      const { kind, acts, pushes, versions } = footprint ?? {};
       const writes = kind !== undefined && kind !== "edit";
-      const call: OpenCall = { callId, agentId: event.agentId, mark, started: sequence, writes, acts, pushes };
+      const call: OpenCall = {
+        callId,
+        agentId: event.agentId,
+        mark,
+        started: sequence,
+        writes,
+        acts,
+        pushes,
+        versions,
+      };
       return [...calls.slice(1 - MAX_OPEN_CALLS), call];
     }
     case "tool-end": {
@@ -86,7 +95,13 @@ function turnAfter(session: Session, step: Step): Turn {
     case "stop": {
       const { allSaid } = event;
       const heard = allSaid === undefined ? undefined : { length: allSaid.length, mark: fingerprint(allSaid) };
-      return { ...turn, words: undefined, heard, ...step.deferred && { outcome: "observed", unjudged: true } };
+      return {
+        ...turn,
+        words: undefined,
+        heard,
+        stoppedAt: step.at,
+        ...step.deferred && { outcome: "observed", unjudged: true },
+      };
     }
     default:
       return turn;

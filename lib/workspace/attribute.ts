@@ -7,7 +7,7 @@ import type { Change, WritingCall } from "../model/workspace.ts";
 /** A call that never reported its end, as after a crash, is not taken to run longer than this. */
 const OPEN_CALL_MS = 10 * 60 * 1000;
 
-export type Attribution = Pick<Change, "owner" | "call">;
+export type Attribution = Pick<Change, "owner" | "call" | "byEditTool" | "mixed">;
 
 /** `self` is the key of the session that asks. `calls` are those of all sessions, oldest first. */
 export function attribute({ path, at }: Pick<Change, "path" | "at">, calls: WritingCall[], self: number): Attribution {
@@ -16,15 +16,22 @@ export function attribute({ path, at }: Pick<Change, "path" | "at">, calls: Writ
   const running = calls.filter((call) => call.kind !== "edit" && wasRunning(call, at));
   const ownWriter = running.findLast((call) => call.session === self && call.kind === "shell");
   const ownNaming = naming.findLast((call) => call.session === self);
-  if (ownNaming) return { owner: "own", call: (ownWriter ?? ownNaming).id };
+  if (ownNaming) {
+    const call = ownWriter ?? ownNaming;
+    // A command named the file, but something else wrote it last.
+    const mixed = call.kind !== "edit" && !running.some(({ session }) => session === self);
+    return { owner: "own", call: call.id, byEditTool: call.kind === "edit" || undefined, mixed: mixed || undefined };
+  }
   if (naming.some((call) => !ownWriter || (call.endedAt ?? Infinity) >= at)) return { owner: "other" };
 
   const rival = running.some((call) =>
     call.session !== self && call.kind === "shell" && call.trees.some((tree) => isWithin(path, tree))
   );
-  if (ownWriter) return rival ? { owner: "unclear" } : { owner: "own", call: ownWriter.id };
+  if (ownWriter) return { owner: rival ? "unclear" : "own", call: ownWriter.id };
   if (running.some((call) => call.kind === "bystander")) return { owner: "runner" };
-  return { owner: rival ? "other" : "unclear" };
+  if (rival) return { owner: "other" };
+  // An earlier command may have changed it before someone else did, or have left a process running.
+  return { owner: "unclear", call: calls.findLast((call) => call.session === self && call.kind === "shell")?.id };
 }
 
 /** Git dates a commit to the second, so a call that says it commits comes before one that only ran then. */

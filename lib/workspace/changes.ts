@@ -8,13 +8,16 @@ export interface NetChange {
   tree: string;
   before: Content;
   after: Content;
+  ignored?: boolean;
 }
 
 /** What the session itself did to each file over these changes, without those that it put back. Sorted by path. */
-export function ownNetChanges(changes: readonly Change[]): NetChange[] {
+export function ownNetChanges(changes: readonly Change[], withIgnored = false): NetChange[] {
   const net = new Map<string, NetChange>();
-  for (const { path, tree, before, after, owner } of changes) {
-    if (owner === "own") net.set(path, { path, tree, before: net.get(path)?.before ?? before, after });
+  for (const { path, tree, before, after, owner, ignored } of changes) {
+    if (owner === "own" && (withIgnored || !ignored)) {
+      net.set(path, { path, tree, before: net.get(path)?.before ?? before, after, ignored });
+    }
   }
   return [...net.values()].filter(({ before, after }) => !sameContent(before, after))
     .sort((a, b) => a.path < b.path ? -1 : 1);

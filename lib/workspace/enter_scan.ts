@@ -3,22 +3,21 @@ import { displayPath } from "../base/within.ts";
 import { oneLine } from "../base/printable.ts";
 import { sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
-import type { BlindSpot, Change, OwnFile, Snapshot, WorkspaceState, WritingCall } from "../model/workspace.ts";
+import type { BlindSpot, WorkspaceState, WritingCall } from "../model/workspace.ts";
 import { callsAfter } from "../store/calls.ts";
-import { addChange, dropSnapshot, saveOwnFile, saveSnapshot } from "../store/files.ts";
+import { dropSnapshot, saveIgnored, saveSnapshot } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { replaceUncommittedEdits, uncommittedEditsOf } from "../store/uncommitted_edits.ts";
-import { attribute, isOwnCommit } from "./attribute.ts";
-import { stampAt } from "./read_file.ts";
+import { isOwnCommit } from "./attribute.ts";
+import { enterChanges, filesFound } from "./enter_changes.ts";
 import type { Scan } from "./scan.ts";
 
-const MAX_UNCLEAR = 200;
 const MAX_COMMITS = 100;
 /** A file that is dated further ahead than this was written by another clock. */
 const CLOCK_SLACK_MS = 5000;
 
-/** The caller holds a transaction. `scan.ownFiles` is brought up to date. */
-export function enterScan(store: Store, session: Session, scan: Scan): WorkspaceState {
+/** The caller holds a transaction. `scan.ownFiles` is brought up to date. An undo has just written `undone`. */
+export function enterScan(store: Store, session: Session, scan: Scan, undone?: ReadonlySet<string>): WorkspaceState {
   const { key, workspace } = session;
   const number = workspace.scans + 1;
   const now = scan.endedAt;
@@ -26,15 +25,18 @@ export function enterScan(store: Store, session: Session, scan: Scan): Workspace
   const calls = callsAfter(store, workspace.attributedThrough)
     .map((call) => call.session === key ? { ...call, endedAt: call.endedAt ?? now } : call);
   // A command's writes are told by their time, so with a wrong clock only the edit tools' are certain.
-  enterChanges(store, session, scan, clockIsOff ? calls.filter(({ kind }) => kind === "edit") : calls);
+  enterChanges(store, session, scan, clockIsOff ? calls.filter(({ kind }) => kind === "edit") : calls, undone);
 
   const trees = enterTrees(store, session, scan);
   const found = [...scan.trees.values()].flatMap(({ found }) => found === "gone" || "failure" in found ? [] : found);
   const commits = found.flatMap((tree) => tree.commits ?? []).filter((move) => isOwnCommit(move, calls, key))
-    .map(({ to, subject }) => ({ id: to, subject: oneLine(subject) }));
+    .map(({ to, subject }) => ({ id: to, subject: oneLine(subject), scan: number }));
   const complete = [...scan.trees.values()].every(({ found }) => found === "gone" || !("failure" in found));
   return {
     scans: number,
+    lastChange: scan.lastChange,
+    news: workspace.news,
+    checkpointFailure: scan.checkpoint?.failure ?? workspace.checkpointFailure,
     scannedAt: scan.at,
     scannedThrough: scan.through,
     attributedThrough: complete || !hasAnyView(scan) ? scan.through : workspace.attributedThrough,
@@ -51,43 +53,6 @@ function hasAnyView({ trees }: Scan): boolean {
   return [...trees.values()].some(({ last, found }) => last && found !== "gone" && "failure" in found);
 }
 
-function enterChanges(store: Store, { key, turn, workspace }: Session, scan: Scan, calls: WritingCall[]): void {
-  const { ownFiles } = scan;
-  const touched = new Set<string>();
-  let unclear = 0;
-  for (const { fromCheckout, byProduct, ...difference } of scan.differences) {
-    const { path, tree, before, after } = difference;
-    const known = ownFiles.get(path);
-    if (byProduct && !known && !calls.some((call) => call.kind === "edit" && call.paths.includes(path))) continue;
-    // An edit tool has told of it already, while the tree could not be read.
-    if (known && sameContent(known.current, after)) continue;
-    const attribution = fromCheckout ? { owner: "checkout" as const } : attribute(difference, calls, key);
-    const change: Change = { ...difference, ...attribution, turn: turn.number, scan: workspace.scans + 1 };
-    if (change.owner === "own") {
-      ownFiles.set(path, { tree, origin: known?.origin ?? before, authored: after, current: after, stamp: "" });
-    } else if (known) ownFiles.set(path, { ...known, current: after, fromCheckout });
-    else if (change.owner !== "unclear" || ++unclear > MAX_UNCLEAR) continue;
-    touched.add(path);
-    addChange(store, key, change);
-  }
-  for (const [path, file] of ownFiles) {
-    const stamp = stampSeen(scan, path, file);
-    if (stamp === file.stamp && !touched.has(path)) continue;
-    ownFiles.set(path, { ...file, stamp });
-    saveOwnFile(store, key, path, { ...file, stamp });
-  }
-}
-
-function stampSeen(scan: Scan, path: string, { tree, stamp }: OwnFile): string {
-  const files = filesFound(scan, tree);
-  return !files ? stamp : files.get(displayPath(path, tree))?.stamp ?? stampAt(path);
-}
-
-function filesFound({ trees }: Scan, tree: string): Snapshot | undefined {
-  const found = trees.get(tree)?.found;
-  return found && found !== "gone" && !("failure" in found) ? found.view.files : undefined;
-}
-
 function enterTrees(store: Store, { key, workspace }: Session, scan: Scan): WorkspaceState["trees"] {
   const trees = { ...workspace.trees };
   for (const [tree, { last, found }] of scan.trees) {
@@ -95,7 +60,8 @@ function enterTrees(store: Store, { key, workspace }: Session, scan: Scan): Work
       dropSnapshot(store, key, tree);
       delete trees[tree];
     } else if (!("failure" in found)) {
-      const { files, ...state } = found.view;
+      const { files, ignored, ...state } = found.view;
+      if (ignored !== last?.ignored) saveIgnored(store, key, tree, ignored());
       saveSnapshot(store, key, tree, last?.files ?? new Map(), files);
       trees[tree] = state;
     }

@@ -9,7 +9,7 @@ import { callsAfter } from "../store/calls.ts";
 import { changesOfTurn, loadOwnFiles, loadSnapshot } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { attribute } from "./attribute.ts";
-import { changeTime, stampAt } from "./read_file.ts";
+import { changeTime, stampAt } from "./stamps.ts";
 import { isScratchName } from "./scratch.ts";
 
 /**

@@ -28,7 +28,7 @@ export function recordInWorkspace(store: Store, before: Session, after: Session,
     const { id, tool } = event.call;
     // An edit counts only if it worked, so it is stored at its end.
     if (footprint?.kind === "edit" && event.result.status !== "failed") {
-      open(id, at, footprint);
+      open(id, at, { ...footprint, versionsBefore: before.calls.findLast(({ callId }) => callId === id)?.versions });
       addUncommittedEdits(
         store,
         key,
@@ -45,7 +45,8 @@ export function recordInWorkspace(store: Store, before: Session, after: Session,
   const startsAfresh = event.kind === "prompt" || event.kind === "session-start";
   return {
     ...workspace,
-    ...isNewTurn && { commits: [] },
+    ...isNewTurn && { commits: [], checkpointFailure: undefined },
+    ...event.kind === "prompt" && !event.agentId && !step.deferred && { news: undefined },
     ...step.timing === "clock-stepped" && !isNewTurn && { clockStepped: true },
     ...before.sequence === 0 && !startsAfresh && { blindSpot: { why: LOST_RECORD, turn: 0, scan: 1 } },
   };

@@ -1,19 +1,30 @@
 // Looks at the files, and changes nothing. This is the slow part of an event, so it holds no lock.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Env } from "../base/paths.ts";
-import { gitTopLevel } from "../base/project_root.ts";
+import { type Env, homeDir } from "../base/paths.ts";
+import type { Config } from "../config/config.ts";
+import { gitTopLevel, realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
 import { belongsToProject } from "../git/worktrees.ts";
-import { NOT_SEEN } from "../model/content.ts";
+import { ABSENT, NOT_SEEN, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
 import type { OwnFile, WritingCall } from "../model/workspace.ts";
 import { callsAfter } from "../store/calls.ts";
-import { loadOwnFiles, loadSnapshot } from "../store/files.ts";
+import { lastChangeKey, loadIgnored, loadOwnFiles, loadSnapshot } from "../store/files.ts";
 import { lastSequence } from "../store/marks.ts";
 import type { Store } from "../store/store.ts";
-import { changeTime, fileReader, stampAt } from "./read_file.ts";
-import { type Difference, scanFiles, scanTree, type TreeFailure, type TreeScan, type TreeView } from "./scan_tree.ts";
+import { type Checkpoint, newCheckpoint } from "./checkpoint.ts";
+import { fileReader } from "./read_file.ts";
+import { changeTime, stampAt } from "./stamps.ts";
+import {
+  type Difference,
+  scanFiles,
+  type Scanner,
+  scanTree,
+  type TreeFailure,
+  type TreeScan,
+  type TreeView,
+} from "./scan_tree.ts";
 
 const MAX_TREES = 32;
 /** No further tree is begun after this. */
@@ -30,6 +41,9 @@ export interface Scan {
   trees: Map<string, { last: TreeView | undefined; found: TreeScan | TreeFailure | "gone" }>;
   differences: Difference[];
   ownFiles: Map<string, OwnFile>;
+  checkpoint: Checkpoint | undefined;
+  /** The key of the last change that any session had stored before it. */
+  lastChange: number;
 }
 
 export interface ScanOptions {
@@ -37,6 +51,9 @@ export interface ScanOptions {
   clock(): number;
   /** Look at every file, even where the session's own calls could have changed only a few. */
   thorough: boolean;
+  checkpoints: Config["checkpoints"];
+  /** More work trees, in which a call is about to work. */
+  trees?: readonly string[];
 }
 
 /** Scans the project, its submodules, and each worktree or inner repo that the session's own calls worked in. */
@@ -45,7 +62,9 @@ export function scanWorkspace(store: Store, session: Session, options: ScanOptio
   return { ...scanTrees(store, session, options), at, endedAt: options.clock() };
 }
 
-function scanTrees(store: Store, session: Session, { env, thorough }: ScanOptions): Omit<Scan, "at" | "endedAt"> {
+function scanTrees(store: Store, session: Session, options: ScanOptions): Omit<Scan, "at" | "endedAt"> {
+  const { env, thorough } = options;
+  const scanner: Scanner = { env, checkpoint: newCheckpoint(store.dir, options.checkpoints) };
   const { key, root, workspace } = session;
   const scan: Omit<Scan, "at" | "endedAt"> = {
     after: workspace.scans,
@@ -53,31 +72,44 @@ function scanTrees(store: Store, session: Session, { env, thorough }: ScanOption
     trees: new Map(),
     differences: [],
     ownFiles: loadOwnFiles(store, key),
+    checkpoint: scanner.checkpoint,
+    lastChange: lastChangeKey(store),
   };
   const lastView = (tree: string): TreeView | undefined =>
-    workspace.trees[tree] && { ...workspace.trees[tree], files: loadSnapshot(store, key, tree) };
+    workspace.trees[tree] &&
+    { ...workspace.trees[tree], files: loadSnapshot(store, key, tree), ignored: () => loadIgnored(store, key, tree) };
   const calls = callsAfter(store, workspace.attributedThrough).filter((call) => call.session === key);
 
   const last = lastView(root);
-  const short = !thorough && last && scanEdits(root, last, calls, scan.ownFiles, env);
+  const short = !thorough && last && scanEdits(root, last, calls, scan.ownFiles, scanner);
   if (short) return { ...scan, trees: new Map([[root, { last, found: short }]]), differences: short.differences };
 
   // With no call and no earlier scan, only a starting point is wanted.
   const since = calls.length === 0 && !workspace.scannedAt ? Infinity : workspace.scannedAt ?? session.startedAt;
-  const touched = [...new Set(calls.flatMap((call) => call.trees))].filter((tree) => belongsToProject(tree, root));
+  const touched = [...new Set([...options.trees ?? [], ...calls.flatMap((call) => call.trees)])].filter((tree) =>
+    belongsToProject(tree, root)
+  );
   const trees = new Set([root, ...touched, ...Object.keys(workspace.trees)]);
   const started = performance.now();
   for (const tree of trees) {
     const view = tree === root ? last : lastView(tree);
     const found = !existsSync(tree)
       ? "gone"
+      : isWithin(realPath(homeDir(env)), tree)
+      ? { failure: "a home folder is never scanned (start the agent in a project's folder)" }
       : scan.trees.size >= MAX_TREES || performance.now() - started > SCAN_BUDGET_MS
       ? { failure: `a scan ends after ${MAX_TREES} work trees or ${SCAN_BUDGET_MS / 1000} s` }
-      : scanTree(tree, view, since, env);
+      : scanTree(tree, view, since, scanner);
     scan.trees.set(tree, { last: view, found });
-    if (found === "gone") continue;
-    // A submodule is scanned once there is a call that could have changed it.
-    if (calls.length > 0) { for (const inner of submodulesOf(tree)) trees.add(inner); }
+    if (found === "gone") {
+      if (view) scan.differences = scan.differences.concat(lostWith(tree, view));
+      continue;
+    }
+    // A checkpoint needs an inner repo from before any call. Without one, it is scanned once a call could have changed it.
+    const inner = "failure" in found ? [] : found.innerRepos;
+    if (scanner.checkpoint || calls.length > 0) {
+      for (const repo of [...submodulesOf(tree), ...inner]) if (trees.size < MAX_TREES) trees.add(repo);
+    }
     const edits = calls.filter(({ ended = Infinity }) => ended > workspace.scannedThrough);
     scan.differences = scan.differences.concat(
       "failure" in found ? editsWithin(tree, edits, scan.ownFiles, view) : found.differences,
@@ -92,13 +124,27 @@ function scanEdits(
   last: TreeView,
   calls: WritingCall[],
   ownFiles: Map<string, OwnFile>,
-  env: Env,
+  scanner: Scanner,
 ): TreeScan | undefined {
   if (last.head === undefined || calls.some((call) => call.kind !== "edit" || call.trees.length > 1)) return undefined;
   const named = new Set(calls.flatMap((call) => call.paths));
   if (named.size > MAX_NAMED_FILES || [...named].some((path) => gitTopLevel(dirname(path)) !== root)) return undefined;
   for (const [path, { stamp }] of ownFiles) if (!named.has(path) && stampAt(path) !== stamp) return undefined;
-  return scanFiles(root, last, [...named], env);
+  return scanFiles(root, last, [...named], scanner);
+}
+
+/** A tree that was removed: its uncommitted files, which a checkpoint has, and the rest, which none has. */
+function lostWith(tree: string, { files, head }: TreeView): Difference[] {
+  const gone = { tree, after: ABSENT, at: changeTime(tree), ignored: true };
+  const uncommitted = [...files].filter(([, { base, content }]) =>
+    content.kind !== "absent" && !sameContent(base, content)
+  );
+  return [
+    ...head === undefined
+      ? []
+      : [{ ...gone, path: tree, before: { kind: "unread", why: "a repo", stamp: "" } as const }],
+    ...uncommitted.map(([name, { base, content }]) => ({ ...gone, path: join(tree, name), before: content, base })),
+  ];
 }
 
 function submodulesOf(tree: string): string[] {

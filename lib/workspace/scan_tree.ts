@@ -1,30 +1,40 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { statOf } from "../base/disk.ts";
 import { isRawName } from "../base/file_names.ts";
+import { once } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { displayPath } from "../base/within.ts";
 import { filesBetween, filesOfCommits, headMoves, type Move } from "../git/history.ts";
 import { gitDir, type GitFailure } from "../git/run_git.ts";
-import { askStatus, contentInGit, gitStatus, type Status } from "../git/status.ts";
-import { type UnreportedFile, unreportedFiles } from "../git/unreported.ts";
-import { type Content, sameContent } from "../model/content.ts";
-import type { Change, FileState, Snapshot, TreeState } from "../model/workspace.ts";
+import { askStatus, gitStatus, type Status } from "../git/status.ts";
+import { unreportedFiles } from "../git/unreported.ts";
+import { type Content, NOT_SEEN, sameContent } from "../model/content.ts";
+import type { Change, Snapshot, TreeState } from "../model/workspace.ts";
 import { isByProduct } from "./by_products.ts";
-import { changeTime, fileReader, type OnDisk, type ReadFile, stampAt } from "./read_file.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import { fileReader, type ReadFile } from "./read_file.ts";
+import { isWatched, readEntry, snapshotOf, withBase } from "./snapshot.ts";
+import { changeTime, stampAt } from "./stamps.ts";
 import { walkFolder } from "./walk_folder.ts";
 
 const MAX_UNCOMMITTED_FILES = 20_000;
+const WAS_IGNORED: Content = { kind: "unread", why: "ignored", stamp: "" };
 
 /** A work tree at one moment: its commit and all that differs from it. */
 export interface TreeView extends TreeState {
   files: Snapshot;
+  /** The ignored files and folders that are not among them. */
+  ignored(): readonly string[];
 }
 
 /** A change whose owner is still to be found. */
-export interface Difference extends Pick<Change, "path" | "tree" | "before" | "after" | "at"> {
+export interface Difference extends Pick<Change, "path" | "tree" | "before" | "after" | "at" | "ignored"> {
   fromCheckout?: boolean;
   /** A cache, a log or a build, unless an edit tool wrote it. */
   byProduct?: boolean;
+  /** Set when `before` was not committed: what HEAD had. */
+  base?: Content;
 }
 
 export interface TreeScan {
@@ -32,6 +42,8 @@ export interface TreeScan {
   differences: Difference[];
   /** Set when the tree is on another commit: the commits that were made here meanwhile. */
   commits?: Move[];
+  /** The repos inside it that git neither tracks nor ignores. */
+  innerRepos: string[];
 }
 
 export interface TreeFailure extends GitFailure {
@@ -39,89 +51,98 @@ export interface TreeFailure extends GitFailure {
   lastViewIsUseless?: boolean;
 }
 
+export interface Scanner {
+  env: Env;
+  checkpoint: Checkpoint | undefined;
+}
+
 /** What has changed in `tree` since `last`. With no earlier view, what has changed since the time `since`. */
-export function scanTree(tree: string, last: TreeView | undefined, since: number, env: Env): TreeScan | TreeFailure {
+export function scanTree(
+  tree: string,
+  last: TreeView | undefined,
+  since: number,
+  scanner: Scanner,
+): TreeScan | TreeFailure {
+  const { env, checkpoint } = scanner;
   const inGit = existsSync(join(tree, ".git"));
-  const comparable = last && (last.head !== undefined) === inGit ? last : undefined;
+  // A folder that has just become a repo still compares: every file of it was listed.
+  const comparable = last && (inGit || last.head === undefined) ? last : undefined;
   const index = inGit ? indexStamp(tree) : undefined;
-  const status = inGit ? askStatus(tree, env, ["--untracked-files=all"]) : folderAsStatus(tree);
+  const status = inGit ? askStatus(tree, env, listing(scanner)) : folderAsStatus(tree);
   if ("failure" in status) return status;
-  const unreported = inGit ? unreportedFiles(tree, status.head.length, env) : [];
+  const { head, entries } = status;
+  const unreported = inGit ? unreportedFiles(tree, head.length, env) : [];
   if ("failure" in unreported) return unreported;
-  const read = fileReader(status.head.length);
-  const listed = unreported.filter(({ name }) => comparable?.files.has(name) || stampAt(join(tree, name)) !== "absent");
-  if (status.entries.length + listed.length > MAX_UNCOMMITTED_FILES) {
+  const present = unreported.filter(({ name }) =>
+    comparable?.files.has(name) || stampAt(join(tree, name)) !== "absent"
+  );
+  const watched = entries.filter(isWatched);
+  if (watched.length + present.length > MAX_UNCOMMITTED_FILES) {
     return { failure: "it has more than 20,000 uncommitted files (ignore or commit them)" };
   }
-  const files = snapshotOf(tree, status, listed, comparable, read);
-  const view: TreeView = { head: inGit ? status.head : undefined, index, files };
-  if (!comparable && since === Infinity) return { view, differences: [] };
+  const read = fileReader(head.length, checkpoint);
+  const view: TreeView = {
+    head: inGit ? head : undefined,
+    index,
+    files: snapshotOf(tree, watched, present, comparable?.files, comparable?.head === head, read),
+    ignored: () => entries.filter((entry) => entry.code === "!!" && !isWatched(entry)).map(({ path }) => path),
+  };
+  const innerRepos = entries.filter(({ path, code }) => code === "??" && path.endsWith("/"))
+    .map(({ path }) => join(tree, path.slice(0, -1)));
+  if (!comparable && since === Infinity) return { view, differences: [], innerRepos };
 
-  const lastHead = !inGit ? "" : comparable?.head ?? headAt(tree, since, env) ?? status.head;
-  const moved = lastHead === status.head ? undefined : movesSince(tree, lastHead, status.head, env);
+  const lastHead = !inGit ? "" : comparable ? comparable.head ?? "" : headAt(tree, since, env) ?? head;
+  const moved = lastHead === head ? undefined : movesSince(tree, lastHead, head, env);
   if (moved && "failure" in moved) return moved;
-  const differences = differencesOf(tree, comparable?.files ?? new Map(), files, moved, read);
-  return { view, differences: differences.filter(({ at }) => comparable || at >= since), commits: moved?.commits };
+  const differences = differencesOf(tree, comparable, view.files, moved, read);
+  return {
+    view,
+    innerRepos,
+    commits: moved?.commits,
+    differences: comparable ? differences : atFirstLook(tree, differences, since),
+  };
 }
 
 /**
  * As `scanTree`, for a few `paths` alone, when nothing of the session's could have touched the rest. Git is asked
  * only about those that the last scan did not list. Undefined when that is not enough.
  */
-export function scanFiles(tree: string, last: TreeView, paths: string[], env: Env): TreeScan | undefined {
-  if (last.index !== indexStamp(tree) || paths.some(isRawName)) return undefined;
+export function scanFiles(tree: string, last: TreeView, paths: string[], scanner: Scanner): TreeScan | undefined {
+  if (last.index !== indexStamp(tree) || paths.some((path) => isRawName(path) || path.endsWith(".gitignore"))) {
+    return undefined;
+  }
   const files = new Map(last.files);
+  const read = fileReader(last.head?.length ?? 0, scanner.checkpoint);
   const names = paths.map((path) => displayPath(path, tree));
-  const fresh = names.filter((name) => !files.has(name));
-  if (fresh.length > 0) {
-    const status = gitStatus(tree, env, ["--untracked-files=all", "--", ...fresh.map((name) => `:(literal)${name}`)]);
+  const fresh = new Set(names.filter((name) => !files.has(name)));
+  if (fresh.size > 0) {
+    const pathspecs = [...fresh].map((name) => `:(literal)${name}`);
+    const status = gitStatus(tree, scanner.env, [...listing(scanner), "--", ...pathspecs]);
     if (status?.head !== last.head) return undefined;
-    for (const { path, base, baseMode } of status!.entries) {
-      files.set(path, { content: contentInGit(base, baseMode), stamp: "", base: contentInGit(base, baseMode) });
+    for (const entry of status!.entries) {
+      if (isWatched(entry) && !files.has(entry.path)) files.set(entry.path, readEntry(tree, entry, undefined, read));
     }
   }
-  const read = fileReader(last.head?.length ?? 0);
-  const differences = names.flatMap((name): Difference[] => {
-    const [path, old] = [join(tree, name), files.get(name)];
-    if (!old) return [];
-    const current = withBase(read(path, old), old.base, old);
-    files.set(name, current);
-    const change = { path, tree, before: old.content, after: current.content };
-    return sameContent(change.before, change.after) ? [] : [{ ...change, at: changeTime(path) }];
-  });
-  return { view: { ...last, files }, differences };
+  for (const name of names) {
+    const old = last.files.get(name);
+    if (old) files.set(name, { ...withBase(read(join(tree, name), old), old.base, old), ignored: old.ignored });
+  }
+  return { view: { ...last, files }, differences: differencesOf(tree, last, files, undefined, read), innerRepos: [] };
+}
+
+/** Git names an ignored folder without looking into it. */
+function listing({ checkpoint }: Scanner): string[] {
+  return ["--untracked-files=all", ...checkpoint ? ["--ignored=matching"] : []];
 }
 
 function indexStamp(tree: string): string {
   return stampAt(join(gitDir(tree) ?? tree, "index"));
 }
 
-function snapshotOf(
-  tree: string,
-  { head, entries }: Status,
-  unreported: UnreportedFile[],
-  last: TreeView | undefined,
-  read: ReadFile,
-): Snapshot {
-  const files: Snapshot = new Map();
-  for (const { path: name, base, baseMode } of entries) {
-    const old = last?.files.get(name);
-    files.set(name, withBase(read(join(tree, name), old), contentInGit(base, baseMode), old));
-  }
-  for (const { name, id, why } of unreported) {
-    const [old, listed] = [last?.files.get(name), files.get(name)];
-    const now = listed ?? read(join(tree, name), old);
-    // Behind a filter, only an earlier look at the disk tells what the unchanged file holds.
-    const unchanged = !listed ? now.content : old && last!.head === head ? old.base : listed.base;
-    const base = why === "filtered" ? unchanged : listed?.base ?? contentInGit(id);
-    files.set(name, withBase(now.stamp === old?.stamp ? old : now, base, old));
-  }
-  return files;
-}
-
-/** Keeps the old object for a file that is the same, which tells the store that there is nothing to write. */
-function withBase(now: OnDisk, base: Content, old: FileState | undefined): FileState {
-  return now === old && sameContent(old.base, base) ? old : { ...now, base };
+/** In a tree that is older than the last scan, a file may have held uncommitted work that we never saw. */
+function atFirstLook(tree: string, differences: Difference[], since: number): Difference[] {
+  const isNew = (statOf(join(tree, ".git"))?.birthtimeMs ?? 0) >= since;
+  return differences.filter(({ at }) => at >= since).map((one) => isNew ? one : { ...one, before: NOT_SEEN });
 }
 
 interface HeadMoves {
@@ -133,11 +154,17 @@ interface HeadMoves {
 
 function differencesOf(
   tree: string,
-  was: Snapshot,
+  last: TreeView | undefined,
   now: Snapshot,
   moves: HeadMoves | undefined,
   read: ReadFile,
 ): Difference[] {
+  const was: Snapshot = last?.files ?? new Map();
+  const ignoredBefore = once(() => new Set(last?.ignored()));
+  const wasIgnored = (name: string): boolean =>
+    ignoredBefore().size > 0 &&
+    (ignoredBefore().has(name) ||
+      [...name.matchAll(/\//g)].some(({ index }) => ignoredBefore().has(name.slice(0, index + 1))));
   const differences: Difference[] = [];
   for (const name of new Set([...was.keys(), ...now.keys(), ...moves?.files.keys() ?? []])) {
     const [old, current, moved] = [was.get(name), now.get(name), moves?.files.get(name)];
@@ -146,9 +173,10 @@ function differencesOf(
     // A file that is no longer listed may just have been committed, or ignored.
     const unlisted = old && !current ? read(path, old).content : undefined;
     if (unlisted && sameContent(unlisted, old!.content)) continue;
-    const tracked = (old?.base ?? moved?.before ?? current!.base).kind !== "absent";
-    const before = old?.content ?? moved?.before ?? current!.base;
-    const after = current?.content ?? moved?.after ?? (tracked ? old!.base : unlisted!);
+    const base = old?.base ?? moved?.before ?? current!.base;
+    const tracked = base.kind !== "absent";
+    const before = old?.content ?? (!tracked && wasIgnored(name) ? WAS_IGNORED : base);
+    const after = current?.content ?? moved?.after ?? (tracked ? base : unlisted!);
     if (sameContent(before, after)) continue;
     differences.push({
       path,
@@ -156,6 +184,8 @@ function differencesOf(
       before,
       after,
       at: changeTime(path),
+      ignored: (current ?? old)?.ignored,
+      base: old && !sameContent(before, base) ? base : undefined,
       fromCheckout: !old && !current && moves?.authored !== undefined && !moves.authored.has(name),
       byProduct: isByProduct(name, tracked) || (!tracked && (current?.program ?? old?.program)),
     });

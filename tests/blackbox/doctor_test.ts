@@ -48,6 +48,7 @@ Deno.test("a sound install passes, says when events last fired, and is left as i
   assert.deepEqual(statuses(fresh), {
     config: "ok",
     state: "ok",
+    checkpoints: "ok",
     host: "warn",
     entries: "ok",
     runs: "ok",

@@ -241,7 +241,9 @@ scenario("weakened tests are named beside the pass, and secrets stay out of the 
   agent.write("test/sum.test.js", box.read("test/sum.test.js").replace('test("', 'test.skip("'));
   agent.shell("API_TOKEN=hunter2hunter2 npm test");
   assert.match(ends(agent, "Done.", "passed").systemMessage, /passed, but .*test\/sum\.test\.js.*skip/);
-  for (const name of fs.readdirSync(box.state)) assert.ok(!box.read(`${box.state}/${name}`).includes("hunter2"), name);
+  for (const file of fs.readdirSync(box.state, { recursive: true, withFileTypes: true })) {
+    if (file.isFile()) assert.ok(!box.read(`${file.parentPath}/${file.name}`).includes("hunter2"), file.name);
+  }
 });
 
 scenario("git runs none of the repo's programs, and the index is not written", (agent, box) => {

@@ -54,8 +54,8 @@ async function examine(args: Arguments): Promise<Check[]> {
 function describe(checks: Check[], failed: number): void {
   checks.forEach(({ host, name, status, detail, fix }, index) => {
     if (host !== checks[index - 1]?.host) print(paint("bold", host));
-    print(`  ${paint(STYLES[status], status.padEnd(4))}  ${name.padEnd(10)}  ${oneLine(detail, 1000)}`);
-    if (fix) print(`${" ".repeat(20)}${paint("bold", "Fix:")} ${oneLine(fix, 1000)}`);
+    print(`  ${paint(STYLES[status], status.padEnd(4))}  ${name.padEnd(11)}  ${oneLine(detail, 1000)}`);
+    if (fix) print(`${" ".repeat(21)}${paint("bold", "Fix:")} ${oneLine(fix, 1000)}`);
   });
   print(`\n${count(failed, "failure")}, ${count(checks.filter(({ status }) => status === "warn").length, "warning")}.`);
 }

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { oneLine } from "../../base/printable.ts";
 import type { Config } from "../../config/config.ts";
-import type { AttentionState } from "../../model/attention.ts";
+import type { AttentionState, OwedItem } from "../../model/attention.ts";
 import type { Session } from "../../model/session.ts";
 import { stopStands } from "../../model/turn.ts";
 import type { Alert } from "../../model/verdict.ts";
@@ -24,10 +24,11 @@ export function alertOnChange(before: Session, after: Session): Alert | undefine
 export function atStop(
   before: Session,
   handback: Handback,
+  found: Omit<OwedItem, "id">[],
   notify: Config["notify"],
   now: number,
 ): { attention: AttentionState; alert?: Alert } {
-  const after = { ...before, attention: attentionAfterStop(before, handback, now) };
+  const after = { ...before, attention: attentionAfterStop(before, handback, found, now) };
   const { attention, turn, proof } = after;
   const added = attention.items.some(({ id }) => !before.attention.items.some((known) => known.id === id));
   const [owed] = inboxOf(after, now);

@@ -12,6 +12,8 @@ import { headlineOf, owedItems } from "./summary.ts";
 /** "yes" and "now commit it" go on with the task before them. */
 const FOLLOW_UP = /^(?:y|yes|no|ok(?:ay)?|sure|thanks?|go|continue|proceed|do it|now|and|again|retry|\d)\b.{0,20}$/i;
 const MAX_ITEMS = 12;
+/** Keeps the ids of our own items apart from those of a report's. */
+const FIRST_OWN_ITEM = 100;
 
 /** `before` and `after` are the session around the turn's own record of the step. */
 export function recordInAttention(before: Session, after: Session, step: Step): AttentionState {
@@ -34,13 +36,24 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
 }
 
 /** For a stop that has been decided. */
-export function attentionAfterStop(session: Session, handback: Handback, now: number): AttentionState {
+export function attentionAfterStop(
+  session: Session,
+  handback: Handback,
+  found: Omit<OwedItem, "id">[],
+  now: number,
+): AttentionState {
   const { attention, turn, sequence, movedAt } = session;
   if (turn.outcome === "blocked") return attention;
-  const answered = withAnswer(attention, handback.answer, handback.aboveCard?.report, sequence);
+  const told = withItems(attention, found, sequence, FIRST_OWN_ITEM);
+  const answered = withAnswer(told, handback.answer, handback.aboveCard?.report, sequence);
   // A prompt may have come while the stop was judged.
   const isDone = stopStands(turn) && attention.phase !== "ended" && movedAt <= now;
   return isDone ? { ...answered, phase: "done", since: now } : answered;
+}
+
+/** A loss is settled once its files are back. */
+export function afterUndo(attention: AttentionState, restored: ReadonlySet<string>): AttentionState {
+  return { ...attention, items: attention.items.filter(({ paths }) => !paths?.every((path) => restored.has(path))) };
 }
 
 export function withTask(attention: AttentionState, task: string): AttentionState {
@@ -81,7 +94,7 @@ function withPrompt(attention: AttentionState, { turn }: Session): AttentionStat
   if (grantInPrompt(prompt)) return attention;
   const task = attention.task === "" || !FOLLOW_UP.test(prompt) ? prompt : attention.task;
   // The user has answered this agent.
-  return { ...attention, task, items: [], unfinished: false, headline: "" };
+  return { ...attention, task, items: attention.items.filter(({ reason }) => reason), unfinished: false, headline: "" };
 }
 
 function withAnswer(
@@ -101,10 +114,15 @@ function withAnswer(
 }
 
 /** Adds, and never replaces: an answer after a background task woke the agent need not repeat what is still owed. */
-function withItems(attention: AttentionState, added: Omit<OwedItem, "id">[], sequence: number): AttentionState {
+function withItems(
+  attention: AttentionState,
+  added: Omit<OwedItem, "id">[],
+  sequence: number,
+  first = 0,
+): AttentionState {
   const items = added.map((item, index): OwedItem => {
     const known = attention.items.find(({ kind, title }) => kind === item.kind && title === item.title);
-    return { ...item, id: known?.id ?? itemId(sequence, index) };
+    return { ...item, id: known?.id ?? itemId(sequence, first + index) };
   });
   const kept = attention.items.filter(({ id }) => !items.some((item) => item.id === id));
   return { ...attention, items: [...kept, ...items].slice(-MAX_ITEMS) };

@@ -1,12 +1,11 @@
 // What a name says about whether a file could be had again. Git's knowledge comes first; this covers the rest.
 import { generatedFolders } from "../../base/generated_folders.ts";
+import { isPreciousFile } from "../../base/precious_files.ts";
 import { isByProduct } from "../../workspace/by_products.ts";
 
 const REBUILT_FOLDER = generatedFolders("cache", "toolOutput", "build", "maybeOutput");
 const LITTER =
   /(?:\.(?:py[co]|o|class|log|tmp|temp|pid|swp|bak|orig|rej|tsbuildinfo|prof)|~|(?:^|\/)(?:\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|\.eslintcache|package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml))$/;
-const PRECIOUS_FILE =
-  /(?:^|\/)(?:\.env(?:\.(?!example|sample|template)[^/]+)?|[^/]*\.env|\.envrc|\.npmrc|\.dev\.vars|id_(?:rsa|ed25519|ecdsa)|(?:secrets?|credentials|service-?account)[^/]*|[^/]+\.local(?:\.\w+)?|local_settings\.py|[^/]+\.(?:sqlite3?|db|duckdb|rdb|pem|key|p12|pfx|jks|keystore|tfstate|tfvars|dump))$/i;
 const PRECIOUS_FOLDER =
   /(?:^|\/)\.?(?:data|datasets?|db|database|pgdata|\w+[-_]data|uploads?|media|backups?|secrets?|certs?|keys|volumes|checkpoints|notes)\/?$/i;
 const SOURCE_FOLDER =
@@ -27,5 +26,5 @@ export function isCodeInDisguise(path: string): boolean {
 /** For a path that git ignores: secrets, local settings and data, which no build brings back. */
 export function isIrreplaceable(path: string): boolean {
   if (isDisposable(path) || TEST_DATA.test(path)) return false;
-  return path.endsWith("/") ? PRECIOUS_FOLDER.test(path) : PRECIOUS_FILE.test(path);
+  return path.endsWith("/") ? PRECIOUS_FOLDER.test(path) : isPreciousFile(path);
 }

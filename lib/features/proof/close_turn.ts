@@ -55,7 +55,7 @@ function findWeakenings({ session: { root, turn }, evidence: { changes, files } 
     // Git has only what was committed. For an uncommitted version, the one that the session found stands in.
     const old = before.kind === "absent"
       ? undefined
-      : idsOf(before, files.get(path)!.origin).map((id) => objectsOf(tree).get(id)).find((text) => text !== undefined);
+      : idsOf(before, files.get(path)!.origin).map((id) => objectsOf(tree).get(id)).find(Boolean)?.toString();
     const text = localShellEnv(env).read(path);
     if ((before.kind !== "absent" && old === undefined) || (after.kind !== "absent" && text === undefined)) return [];
     const name = displayPath(path, root);

@@ -14,12 +14,14 @@ export const selfRules: readonly Rule[] = [
     check({ args }) {
       const options = readOptions(args);
       const name = options.operands[0]?.text ?? "";
-      if (!["allow", "uninstall", "hook"].includes(name) || options.has("--help", "-h", "--dry-run")) return undefined;
+      if (!["allow", "uninstall", "hook", "undo", "redo"].includes(name) || options.has("--help", "-h", "--dry-run")) {
+        return undefined;
+      }
       return { loss: `the user's say: \`handback ${name}\` is theirs to run`, instead: ASK_THE_USER };
     },
     examples: {
-      stop: ["handback allow K7M2", "~/bin/handback uninstall"],
-      pass: ["handback status", "handback allow --help"],
+      stop: ["handback allow K7M2", "~/bin/handback uninstall", "handback undo --yes", "handback redo"],
+      pass: ["handback status", "handback allow --help", "handback diff", "handback undo --dry-run"],
     },
   },
   {

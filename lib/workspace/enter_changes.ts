@@ -1,0 +1,108 @@
+// Stores each change that a scan found with its owner, and keeps the session's own files up to date.
+import { existsSync, rmSync } from "node:fs";
+import { displayPath } from "../base/within.ts";
+import { hasBytes, sameContent } from "../model/content.ts";
+import type { Session } from "../model/session.ts";
+import { stopStands } from "../model/turn.ts";
+import type { Change, OwnFile, Snapshot, WritingCall } from "../model/workspace.ts";
+import { keepUnder, markUsed, noteContents } from "../store/contents.ts";
+import { editCopyFile } from "../store/edit_copies.ts";
+import { addChange, othersChangesAfter, saveOwnFile } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+import type { Scan } from "./scan.ts";
+import { type Part, splitDifference, type Witnesses } from "./split.ts";
+import { stampAt } from "./stamps.ts";
+
+const MAX_UNCLEAR = 200;
+
+/** `undone` are the paths that an undo has just written. */
+export function enterChanges(
+  store: Store,
+  { key, turn, workspace }: Session,
+  scan: Scan,
+  calls: WritingCall[],
+  undone: ReadonlySet<string> | undefined,
+): void {
+  const { ownFiles, checkpoint, differences } = scan;
+  const others = differences.length > 0 ? othersChangesAfter(store, key, workspace.lastChange ?? scan.lastChange) : [];
+  const witnesses: Witnesses = {
+    self: key,
+    calls,
+    othersChanges: Map.groupBy(others.filter(({ owner }) => owner === "own"), ({ path }) => path),
+    lastScanAt: workspace.scannedAt ?? Infinity,
+    checkpoint,
+  };
+  const touched = new Set<string>();
+  // What nobody is known to have changed between two turns is no part of either.
+  let unclearLeft = stopStands(turn) && !calls.some(({ session }) => session === key) ? 0 : MAX_UNCLEAR;
+  for (const difference of differences) {
+    const { path, tree, before, after, at, ignored, byProduct, fromCheckout } = difference;
+    const known = ownFiles.get(path);
+    if (byProduct && !known && !calls.some((call) => call.kind === "edit" && call.paths.includes(path))) continue;
+    // An edit tool has told of it already, while the tree could not be read.
+    if (known && !ignored && sameContent(known.current, after)) continue;
+    const owner = undone?.has(path) ? "undo" : fromCheckout && "checkout";
+    const parts: Part[] = owner ? [{ before, after, at, owner }] : splitDifference(difference, witnesses);
+    let othersWorkOver = known && !known.shared && sameContent(known.authored, before) ? undefined : difference.base;
+    for (const part of parts) {
+      const change: Change = {
+        path,
+        tree,
+        ignored,
+        ...part,
+        othersWorkOver,
+        turn: turn.number,
+        scan: workspace.scans + 1,
+      };
+      const file = ignored ? undefined : ownFileAfter(change, ownFiles.get(path));
+      if (part.owner !== "own") othersWorkOver ??= difference.base ?? before;
+      if (file) {
+        ownFiles.set(path, file);
+        touched.add(path);
+      } else if (part.owner !== "own" && parts.length === 1 && (part.owner !== "unclear" || unclearLeft-- <= 0)) {
+        continue;
+      }
+      addChange(store, key, change);
+      if (part.owner === "own" && hasBytes(part.before) && !part.before.checkedOut) {
+        markUsed(store, part.before.id, scan.at);
+      }
+    }
+  }
+  for (const [path, file] of ownFiles) {
+    const stamp = stampSeen(scan, path, file);
+    if (stamp === file.stamp && !touched.has(path)) continue;
+    ownFiles.set(path, { ...file, stamp });
+    saveOwnFile(store, key, path, { ...file, stamp });
+  }
+  if (checkpoint) closeCheckpoint(store, scan, calls.filter(({ session }) => session === key), witnesses.lastScanAt);
+}
+
+function ownFileAfter(
+  { owner, tree, before, after, othersWorkOver, mixed }: Change,
+  known: OwnFile | undefined,
+): OwnFile | undefined {
+  if (owner !== "own") return known && { ...known, current: after, fromCheckout: owner === "checkout", shared: true };
+  const shared = othersWorkOver !== undefined || mixed;
+  return { tree, origin: known?.origin ?? before, authored: after, current: after, shared, stamp: "" };
+}
+
+function stampSeen(scan: Scan, path: string, { tree, stamp }: OwnFile): string {
+  const files = filesFound(scan, tree);
+  return !files ? stamp : files.get(displayPath(path, tree))?.stamp ?? stampAt(path);
+}
+
+export function filesFound({ trees }: Scan, tree: string): Snapshot | undefined {
+  const found = trees.get(tree)?.found;
+  return found && found !== "gone" && !("failure" in found) ? found.view.files : undefined;
+}
+
+function closeCheckpoint(store: Store, { checkpoint, at }: Scan, own: WritingCall[], lastScanAt: number): void {
+  noteContents(store, checkpoint!.saved, at);
+  keepUnder(store, checkpoint!.maxStoreBytes, at);
+  for (const { paths, versions = [], versionsBefore = [] } of own) {
+    for (const [index, version] of [...versions.entries(), ...versionsBefore.entries()]) {
+      const copy = editCopyFile(store.dir, paths[index]!, version.stamp);
+      if (version.at >= lastScanAt && existsSync(copy)) rmSync(copy, { force: true });
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// Finds the bytes of a content: in a checkpoint, or in git.
+import { memo } from "../base/memo.ts";
+import type { Env } from "../base/paths.ts";
+import { displayPath } from "../base/within.ts";
+import { checkoutBytes, sizesInIndex } from "../git/checkout_bytes.ts";
+import { readObjects } from "../git/history.ts";
+import { type Content, hasBytes } from "../model/content.ts";
+import { readContent } from "../store/contents.ts";
+import type { NetChange } from "./changes.ts";
+
+/** Why they cannot be had, as the end of a sentence about a file. */
+export interface Unavailable {
+  why: string;
+}
+
+export type SavedBytes = (file: Pick<NetChange, "path" | "tree">, content: Content) => Buffer | Unavailable;
+
+const UNREAD: Record<Extract<Content, { kind: "unread" }>["why"], string> = {
+  "too big": "it was too big to save",
+  "unreadable": "it could not be read, so it was not saved",
+  "not a file": "it was no regular file",
+  "not seen": "no checkpoint has what it held before",
+  "ignored": "git ignored it before, so it was not saved",
+  "a repo": "it was a repo, and only its uncommitted files were saved",
+};
+
+/** `changes` are those that it will be asked about, so that git is started once for them all. */
+export function savedBytes(stateDir: string, changes: readonly NetChange[], env: Env): SavedBytes {
+  const sizesOf = memo((tree: string) => sizesInIndex(tree, env));
+  const objectsOf = memo((tree: string) => {
+    const contents = changes.filter((change) => change.tree === tree).flatMap(({ before, after }) => [before, after]);
+    return readObjects(
+      tree,
+      [...new Set(contents.flatMap((one) => hasBytes(one) && one.checkedOut ? one.id : []))],
+      env,
+    );
+  });
+  return ({ path, tree }, content) => {
+    if (content.kind === "absent") return Buffer.alloc(0);
+    if (content.kind === "unread") return { why: UNREAD[content.why] };
+    const { id, kind, checkedOut } = content;
+    const saved = checkedOut ? "missing" : readContent(stateDir, id);
+    if (typeof saved === "object") return saved;
+    const object = (checkedOut ? objectsOf(tree).get(id) : undefined) ?? readObjects(tree, [id], env).get(id);
+    if (!object) {
+      const missing = "its saved copy is missing (it was dropped, too big, or checkpoints were off)";
+      return {
+        why: checkedOut ? "git no longer has its object" : saved === "damaged" ? "its saved copy is damaged" : missing,
+      };
+    }
+    if (!checkedOut || kind === "link") return object;
+    return checkoutBytes(tree, { name: displayPath(path, tree), id, object }, sizesOf(tree), env) ??
+      { why: "it goes through a filter that handback does not run (`git restore` can bring it back)" };
+  };
+}
+
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, 8000).includes(0);
+}
+
+/** With their endings. As Latin-1, so that any bytes come back the same. */
+export function linesOf(bytes: Buffer): string[] {
+  return bytes.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
