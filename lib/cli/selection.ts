@@ -36,10 +36,10 @@ export async function withLatestChanges(store: Store, session: Session): Promise
 }
 
 /** The turn that `--turn` names, else the last one that changed something. */
-export function selectTurn(store: Store, session: Session, given: string | undefined): Selection {
+export function selectTurn(store: Store, session: Session, given: string | undefined): Selection & { turn: number } {
   const { turn, commits } = pickTurn(store, session, given ?? lastTurnWithChanges(store, session));
   const changes = changesOfTurn(store, session.key, turn.number);
-  return { what: `turn ${turn.number}`, changes, since: turn.startedAt, commits };
+  return { turn: turn.number, what: `turn ${turn.number}`, changes, since: turn.startedAt, commits };
 }
 
 export function selectAll(store: Store, { key, startedAt }: Session): Selection {

@@ -1,5 +1,6 @@
 // Undo and redo, for the commands and the live board.
 import { loadAdapters } from "../../adapters/hosts.ts";
+import type { Env } from "../base/paths.ts";
 import { oneLine } from "../base/printable.ts";
 import { displayPath } from "../base/within.ts";
 import { count, someOf } from "../base/wording.ts";
@@ -38,8 +39,13 @@ export interface Result {
   commits: Commit[];
 }
 
-export async function proposeUndo(store: Store, session: Session, { changes, ...rest }: Selection): Promise<Proposal> {
-  return { ...rest, session, ...planUndo(changes, await plannerFor(store, session)) };
+export async function proposeUndo(
+  store: Store,
+  session: Session,
+  { changes, ...rest }: Selection,
+  env: Env = process.env,
+): Promise<Proposal> {
+  return { ...rest, session, ...planUndo(changes, await plannerFor(store, session, env)) };
 }
 
 export async function proposeRedo(store: Store, session: Session): Promise<Proposal> {
@@ -47,7 +53,7 @@ export async function proposeRedo(store: Store, session: Session): Promise<Propo
   if (!redoes) throw new Error("Nothing has been undone in this session, so there is nothing to redo.");
   const plan = planStretches(
     [...Map.groupBy(redoes.files, ({ path }) => path).values()],
-    await plannerFor(store, session),
+    await plannerFor(store, session, process.env),
   );
   return { what: `the undo of ${redoes.what}`, since: redoes.at, commits: [], session, redoes, ...plan };
 }
@@ -140,7 +146,7 @@ export function describeResult({ restored, skipped }: Result, { redoes }: Propos
   return `Restored ${count(restored.length, "file")}${left}.${redoes ? "" : " `handback redo` takes this back."}`;
 }
 
-async function plannerFor({ dir }: Store, { root }: Session): Promise<Planner> {
-  const { checkpoints } = (await loadConfig(root, process.env)).config;
-  return { stateDir: dir, env: process.env, maxFileBytes: checkpoints.maxFileMB * MEGABYTE };
+async function plannerFor({ dir }: Store, { root }: Session, env: Env): Promise<Planner> {
+  const { checkpoints } = (await loadConfig(root, env)).config;
+  return { stateDir: dir, env, maxFileBytes: checkpoints.maxFileMB * MEGABYTE };
 }

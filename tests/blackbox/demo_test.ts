@@ -11,10 +11,11 @@ Deno.test("demo shows every part through the real hook, and leaves no state, fil
   }
   const { status, stdout, stderr } = box.run(["demo"], { env: { TMPDIR: box.project, TEMP: box.project } });
   assert.equal(status, 0, stderr);
-  const [, report, tests, guard, board, inbox, log] = stdout.split(/\n\n\d\. /);
+  const [, report, tests, guard, undo, board, inbox, log] = stdout.split(/\n\n\d\. /);
   assert.match(report, /cannot end yet[^]*the turn ends/);
   assert.match(tests, /cannot end yet[^]*48 passed[^]*the turn ends/);
   assert.match(guard, /Stopped, and nothing ran[^]*you +allow \w{4}[^]*lets it through/);
+  assert.match(undo, /emptied[^]*draft\.md[^]*handback undo[^]*restore +posts\/draft\.md[^]*Restored 2 files/);
   assert.deepEqual(
     board.split("\n").slice(2).map((line) => line.split(/ +/).filter((_, i) => i !== 2).slice(0, 3).join(" ")),
     [
@@ -22,6 +23,7 @@ Deno.test("demo shows every part through the real hook, and leaves no state, fil
       "◆ done billing",
       "◆ done handbook",
       "! stale mobile",
+      "✓ done blog",
       "✓ done shop",
       "▸ working search",
     ],

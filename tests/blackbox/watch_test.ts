@@ -73,6 +73,41 @@ inTmux("watch follows agents; keys move, filter, show details and dismiss; it re
   assert.doesNotMatch(fs.readFileSync(written, "utf8"), /handback/, "the header did not change");
 });
 
+inTmux("keys step through turns, show a diff, and undo only after its preview", async () => {
+  using box = new Sandbox();
+  box.initRepo({ "a.md": "one\n" });
+  const agent = new Agent(box);
+  for (const word of ["two", "three"]) {
+    agent.prompt(`Say ${word}`);
+    agent.write(`${word}.md`, `${word} \x1b[2J\n`);
+    agent.stop(GOOD_REPORT);
+  }
+  await using term = open(box);
+  await term.waitFor("1 done");
+  term.keys("Space");
+  await term.waitFor("Prompt: Say three");
+  term.keys("[");
+  await term.waitFor("Prompt: Say two");
+  term.keys("[", "v");
+  await term.waitFor(/What turn 1 changed[^]*\+two/);
+  term.keys("]");
+  await term.waitFor(/What turn 2 changed[^]*\+three/);
+  term.keys("[", "u", "y");
+  await term.waitFor(/take back turn 1[^]*delete +two\.md/);
+  term.keys("n");
+  await term.waitFor("space details");
+  assert.ok(fs.existsSync(box.path("two.md")));
+  term.keys("u");
+  await term.waitFor(/take back turn 2/);
+  term.keys("y");
+  await term.waitFor("Restored 1 file");
+  assert.deepEqual(fs.readdirSync(box.project).sort(), [".git", "a.md", "two.md"]);
+  agent.prompt("Go on");
+  await term.waitFor("1 working");
+  term.keys("u");
+  await term.waitFor("is still working");
+});
+
 inTmux("a locked, broken or missing store is a message", async () => {
   using box = new Sandbox();
   prompted(box, "first", "First task");

@@ -138,7 +138,7 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
         stops: [],
         findings: [],
       });
-      const { view } = after(update(EMPTY_VIEW, { entries, details }), ...keys);
+      const { view } = after(update(EMPTY_VIEW, { entries, page: { lines: details } }), ...keys);
       const lines = renderFrame(view, size, 0).lines.map(plain);
       assert.equal(lines.length, size.rows);
       for (const line of lines) {

@@ -4,7 +4,7 @@ import { NEEDS } from "../../features/attention/rows.ts";
 import { layOut } from "./columns.ts";
 import { type Entry, LOOKS, NO_AGENTS } from "./entries.ts";
 import { clip, fit, type Line, plain, type Span, span, widthOf, wrap } from "./lines.ts";
-import { matching, type Reach, type View } from "./view.ts";
+import { matching, type Reach, showsPage, type View } from "./view.ts";
 
 export interface Size {
   columns: number;
@@ -28,9 +28,11 @@ const KIND_STYLES: Record<Entry["items"][number]["kind"], Style> = {
 };
 
 const HINTS: Record<View["mode"], string[]> = {
-  list: ["↑↓ move", "enter jump", "space details", "d dismiss", "/ filter", "q quit", "? help"],
+  list: ["↑↓ move", "enter jump", "space details", "v diff", "u undo", "d dismiss", "/ filter", "q quit", "? help"],
   filter: ["enter keep", "esc clear"],
-  details: ["↑↓ scroll", "enter jump", "d dismiss", "q quit", "esc back"],
+  details: ["↑↓ scroll", "[] turns", "v diff", "u undo", "enter jump", "d dismiss", "q quit", "esc back"],
+  diff: ["↑↓ scroll", "[] turns", "l details", "u undo", "q quit", "esc back"],
+  undo: ["y undo", "↑↓ scroll", "esc cancel"],
   help: ["q quit", "esc back"],
 };
 
@@ -42,6 +44,9 @@ const HELP: readonly Span[] = [
     ["g G", "Go to the top, or the bottom"],
     ["Enter", "Jump to the agent's tmux pane, or say where it is"],
     ["Space l →", "Details: the report, changed files, test runs, guard stops"],
+    ["[ ]", "Step to the agent's turn before, or after"],
+    ["v", "Read the turn's diff"],
+    ["u", "Undo the turn, after a preview"],
     ["d", "Dismiss the agent's items. Its report is kept"],
     ["/", "Filter by any words in a row"],
     ["Esc", "Go back, clear the filter, or quit"],
@@ -58,8 +63,8 @@ export function renderFrame(view: View, { columns, rows }: Size, now: number): F
   const size = { columns, rows: rows - top.length - bottom.length };
   const body = view.mode === "help"
     ? pager(HELP, view.scroll, size)
-    : view.mode === "details"
-    ? pager(view.details, view.scroll, size)
+    : showsPage(view)
+    ? pager(view.page.lines, view.scroll, size)
     : list(view, size, now);
   return { ...body, lines: [...top, ...filled(body.lines, size.rows), ...bottom].map((line) => clip(line, columns)) };
 }

@@ -5,16 +5,24 @@ import type { Span } from "./lines.ts";
 
 const MAX_FILTER_LENGTH = 100;
 
+/** Text about the selected agent, which scrolls. */
+export interface Page {
+  lines: Span[];
+  /** The turn that it is about. */
+  turn?: number;
+}
+
 /** All that the watch view shows. */
 export interface View {
   entries: Entry[];
   /** The key of the selected entry. */
   selected?: string;
-  mode: "list" | "filter" | "details" | "help";
+  mode: "list" | "filter" | "help" | "details" | "diff" | "undo";
   filter: string;
-  /** The selected agent's last turn, line by line. */
-  details: Span[];
-  /** The first line shown of the details or the help. */
+  page: Page;
+  /** The turn that the user has stepped to. */
+  turn?: number;
+  /** The first line shown of the page or the help. */
   scroll: number;
   /** What the last key led to. The next one clears it. */
   notice?: string;
@@ -30,10 +38,23 @@ export interface Reach {
 
 export interface Step {
   view: View;
-  action?: "quit" | "suspend" | "redraw" | "jump" | "dismiss";
+  action?: "quit" | "suspend" | "redraw" | "jump" | "dismiss" | "load" | "confirm";
 }
 
-export const EMPTY_VIEW: View = { entries: [], mode: "list", filter: "", details: [], scroll: 0 };
+export const EMPTY_VIEW: View = { entries: [], mode: "list", filter: "", page: { lines: [] }, scroll: 0 };
+
+const PAGE_KEYS: Record<string, View["mode"]> = {
+  " ": "details",
+  l: "details",
+  right: "details",
+  v: "diff",
+  u: "undo",
+};
+const TURN_STEPS: Record<string, number> = { "[": -1, "]": 1 };
+
+export function showsPage({ mode }: View): boolean {
+  return mode !== "list" && mode !== "filter" && mode !== "help";
+}
 
 const ANYWHERE: Record<string, Step["action"]> = { "ctrl-c": "quit", "ctrl-z": "suspend", "ctrl-l": "redraw" };
 
@@ -52,7 +73,7 @@ export function update(view: View, change: Partial<View>): View {
   const shown = matching(next);
   if (shown.some(({ key }) => key === next.selected)) return next;
   const place = Math.max(0, matching(view).findIndex(({ key }) => key === view.selected));
-  return { ...next, selected: (shown[place] ?? shown.at(-1))?.key, mode: next.mode === "details" ? "list" : next.mode };
+  return { ...next, selected: (shown[place] ?? shown.at(-1))?.key, mode: showsPage(next) ? "list" : next.mode };
 }
 
 export function press(before: View, key: Key, reach: Reach): Step {
@@ -83,7 +104,7 @@ function distanceOf(key: string, page: number): number | undefined {
 
 function moved(view: View, distance: number, { maxScroll }: Reach): View {
   const within = (from: number, last: number): number => Math.max(0, Math.min(last, Math.min(from, last) + distance));
-  if (view.mode === "details" || view.mode === "help") return { ...view, scroll: within(view.scroll, maxScroll) };
+  if (showsPage(view) || view.mode === "help") return { ...view, scroll: within(view.scroll, maxScroll) };
   const shown = matching(view);
   return {
     ...view,
@@ -111,9 +132,18 @@ function commanded(view: View, key: string): Step {
   if (view.mode === "help") return open("list");
   if (key === "?") return open("help");
   if (key === "/") return open("filter");
-  if (view.mode === "details" && ["escape", "left", "h", " "].includes(key)) return open("list");
+  if (view.mode === "undo") return key === "y" ? { ...open("list"), action: "confirm" } : open("list");
+  if (showsPage(view) && ["escape", "left", "h", " "].includes(key)) return open("list");
   if (key === "escape") return view.filter ? { view: update(view, { filter: "" }) } : { view, action: "quit" };
   if (view.selected === undefined) return { view };
-  if (view.mode === "list" && [" ", "l", "right"].includes(key)) return open("details");
+  const load = (mode: View["mode"], turn: number | undefined): Step => ({
+    view: { ...view, mode, turn, scroll: 0, page: { lines: [] } },
+    action: "load",
+  });
+  const shown = showsPage(view) ? view.page.turn : undefined;
+  if (PAGE_KEYS[key]) return load(PAGE_KEYS[key], shown);
+  if (TURN_STEPS[key]) {
+    return shown === undefined ? load("details", undefined) : load(view.mode, shown + TURN_STEPS[key]);
+  }
   return { view, action: key === "enter" ? "jump" : key === "d" ? "dismiss" : undefined };
 }

@@ -1,22 +1,20 @@
 import { statSync } from "node:fs";
-import { type ExitCode, UsageError } from "../command.ts";
-import { withStore } from "../../hook/read_store.ts";
-import { viewTurn } from "../turn_view.ts";
-import { journalFile } from "../../store/journal.ts";
-import { storeFile } from "../../store/store.ts";
 import { messageOf } from "../../base/errors.ts";
 import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
-import { dismiss } from "../dismiss.ts";
-import { jumpTo } from "../../features/attention/jump.ts";
 import { type Adapters, readBoard, type Row } from "../../features/attention/rows.ts";
-import { detailsOf } from "./details.ts";
+import { withStore } from "../../hook/read_store.ts";
+import { journalFile } from "../../store/journal.ts";
+import { storeFile } from "../../store/store.ts";
+import { type ExitCode, UsageError } from "../command.ts";
+import { dismissRow, jumpToRow, type Loaded, loadPage } from "./actions.ts";
 import { entriesOf, keyOf } from "./entries.ts";
 import { renderFrame } from "./frame.ts";
 import type { Key } from "./keys.ts";
 import { painted } from "./lines.ts";
 import { openScreen, type Screen } from "./screen.ts";
-import { EMPTY_VIEW, press, type Reach, update, type View } from "./view.ts";
+import { detailsPage } from "./turn_page.ts";
+import { EMPTY_VIEW, press, type Reach, type Step, update, type View } from "./view.ts";
 
 const STAT_MS = 500;
 /** A process that dies changes no file. */
@@ -30,6 +28,11 @@ interface Watch {
   reach: Reach;
   files?: StoreFiles;
   readAt: number;
+  /** Pressed, and not yet acted on. */
+  keys: Key[];
+  busy?: boolean;
+  /** What agreeing to the page on the screen does. */
+  confirm?: Loaded["confirm"];
 }
 
 interface StoreFiles {
@@ -52,19 +55,20 @@ export function watchBoard(adapters: Adapters): Promise<ExitCode> {
       settle();
     };
     const quit = (): void => finish(() => resolve(0));
-    const guarded = (work: () => void): void => {
+    const guarded = async (work: () => unknown): Promise<void> => {
       try {
-        work();
+        await work();
       } catch (error) {
         finish(() => reject(error));
       }
     };
     const screen = openScreen({
-      keys: (keys) => guarded(() => keys.every((key) => handle(watch, key)) ? draw(watch) : quit()),
+      keys: (keys) => guarded(async () => await takeKeys(watch, keys) || quit()),
       damaged: () => guarded(() => draw(watch)),
       ended: quit,
     });
-    const watch: Watch = { adapters, screen, view: EMPTY_VIEW, rows: [], reach: { page: 1, maxScroll: 0 }, readAt: 0 };
+    const reach = { page: 1, maxScroll: 0 };
+    const watch: Watch = { adapters, screen, view: EMPTY_VIEW, rows: [], reach, readAt: 0, keys: [] };
     const timer = setInterval(() => guarded(() => poll(watch)), STAT_MS);
     guarded(() => poll(watch));
   });
@@ -72,7 +76,7 @@ export function watchBoard(adapters: Adapters): Promise<ExitCode> {
 
 function poll(watch: Watch): void {
   const [before, files] = [watch.files, storeFiles()];
-  if (files.stamp === before?.stamp && performance.now() - watch.readAt < LIVENESS_MS) return;
+  if (watch.busy || (files.stamp === before?.stamp && performance.now() - watch.readAt < LIVENESS_MS)) return;
   watch.files = files;
   if (before?.inode !== files.inode && before) {
     const news = files.inode === undefined
@@ -100,18 +104,18 @@ function read(watch: Watch): void {
   try {
     withStore((store) => {
       watch.rows = readBoard(store, watch.adapters, process.env, Date.now());
-      watch.view = update(watch.view, { entries: entriesOf(watch.rows), details: [], problem: undefined });
-      const index = watch.view.mode === "details"
-        ? watch.rows.findIndex((row) => keyOf(row) === watch.view.selected)
-        : -1;
-      if (index >= 0) {
-        watch.view.details = detailsOf(watch.view.entries[index]!, viewTurn(store, watch.rows[index]!.session));
-      }
+      const view = watch.view = update(watch.view, { entries: entriesOf(watch.rows), problem: undefined });
+      const index = view.mode === "details" ? selectedIndex(watch) : -1;
+      if (index >= 0) view.page = detailsPage(store, watch.rows[index]!.session, view.entries[index]!, view.turn);
     });
   } catch (error) {
     watch.view = { ...watch.view, problem: `Not up to date. ${oneLine(messageOf(error), 500)}` };
   }
   watch.readAt = performance.now();
+}
+
+function selectedIndex({ rows, view }: Watch): number {
+  return rows.findIndex((row) => keyOf(row) === view.selected);
 }
 
 function draw(watch: Watch): void {
@@ -120,31 +124,43 @@ function draw(watch: Watch): void {
   watch.screen.draw(frame.lines.map(painted));
 }
 
-/** Returns false when the key ends the view. */
-function handle(watch: Watch, key: Key): boolean {
-  const before = watch.view.mode;
-  const { view, action } = press(watch.view, key, watch.reach);
-  watch.view = view;
-  const row = watch.rows.find((row) => keyOf(row) === view.selected);
-  if (action === "suspend") watch.screen.suspend();
-  if (action === "redraw") watch.screen.forget();
-  if (action === "jump") view.notice = jumpTo(row!, watch.adapters, process.env).message;
-  if (action === "dismiss") view.notice = dismissRow(row!);
-  if (action === "dismiss" || (view.mode === "details" && before !== "details")) {
-    watch.view = { ...view, details: [] };
-    read(watch);
+/** Acts on keys one at a time. Returns false when one ends the view. */
+async function takeKeys(watch: Watch, keys: Key[]): Promise<boolean> {
+  watch.keys.push(...keys);
+  if (watch.busy) return true;
+  watch.busy = true;
+  for (let key = watch.keys.shift(); key !== undefined; key = watch.keys.shift()) {
+    const before = watch.view.mode;
+    const { view, action } = press(watch.view, key, watch.reach);
+    if (action === "quit") return false;
+    watch.view = view;
+    if (action) await act(watch, action);
+    // The next key may be in the same chunk, and must move by the new page.
+    if (action || view.mode !== before) draw(watch);
   }
-  // The next key may be in the same chunk, and must move by the new page.
-  if (view.mode !== before) draw(watch);
-  return action !== "quit";
+  watch.busy = false;
+  draw(watch);
+  return true;
 }
 
-function dismissRow({ session, project, need, inbox }: Row): string {
-  if (inbox.length === 0 && ["input", "working", "idle"].includes(need)) return "Nothing to dismiss.";
+async function act(watch: Watch, action: Step["action"]): Promise<void> {
+  if (action === "suspend") return watch.screen.suspend();
+  if (action === "redraw") return watch.screen.forget();
+  const { view } = watch;
+  const index = selectedIndex(watch);
+  const row = watch.rows[index]!;
   try {
-    withStore((store) => dismiss(store, session, Date.now()));
-    return `Dismissed ${oneLine(project, 40)}.`;
+    if (action === "load") {
+      const { page, confirm } = await loadPage(row, view.entries[index]!, view);
+      [view.page, watch.confirm] = [page, confirm];
+      // A key that was pressed before the preview showed agrees to nothing.
+      if (confirm) watch.keys = [];
+    }
+    if (action === "jump") view.notice = jumpToRow(row, watch.adapters);
+    if (action === "dismiss") view.notice = dismissRow(row);
+    if (action === "confirm") view.notice = await watch.confirm!();
   } catch (error) {
-    return `Not dismissed: ${oneLine(messageOf(error), 500)}`;
+    watch.view = { ...view, mode: "list", notice: oneLine(messageOf(error), 500) };
   }
+  if (action === "dismiss" || action === "confirm") read(watch);
 }

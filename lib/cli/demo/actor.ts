@@ -25,6 +25,8 @@ export interface Actor {
   write(path: string, content: string): Promise<void>;
   /** Tells the hook of a command and of its scripted result. Returns the hook's reason if it was stopped. */
   shell(command: string, output?: string, exit?: number): Promise<string | undefined>;
+  /** The same for a command whose effect on the files is scripted too. */
+  script(command: string, effect: () => void): Promise<void>;
   askPermission(command: string): Promise<void>;
   interrupt(): Promise<void>;
   stop(answer: string): Promise<void>;
@@ -85,6 +87,13 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
         await send("PostToolUse", { ...call, tool_response: output });
       } else if (exit === 0) await send("PostToolUse", { ...call, tool_response: { stdout: output, stderr: "" } });
       else await send("PostToolUseFailure", { ...call, error: `Exit code ${exit}\n${output}` });
+    },
+    async script(command, effect) {
+      await say(host, "dim", `$ ${command}`);
+      const call = callOf("Bash", { command });
+      await send("PreToolUse", call);
+      effect();
+      await send("PostToolUse", { ...call, tool_response: { stdout: "", stderr: "" } });
     },
     async askPermission(command) {
       const call = callOf("Bash", { command });

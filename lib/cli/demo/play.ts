@@ -25,11 +25,11 @@ export async function playDemo(): Promise<void> {
     await playScenes(stage, aloud);
 
     const rows = await boardOf(stage);
-    await aloud.scene("4. Who needs you, with a few more agents at work: handback board");
+    await aloud.scene("5. Who needs you, with a few more agents at work: handback board");
     printBoard(rows, Date.now());
-    await aloud.scene("5. What you owe them: handback inbox");
+    await aloud.scene("6. What you owe them: handback inbox");
     print(describeInbox(rows, Date.now()));
-    await aloud.scene("6. Runs, blocks and grants are in a signed log: handback log verify");
+    await aloud.scene("7. Runs, blocks and grants are in a signed log: handback log verify");
     const result = withStore(
       (store) => verifyLines(storedLines(store), readSigner(stage.state)?.publicKey),
       stage.state,

@@ -1,4 +1,8 @@
 import { join } from "node:path";
+import { withStoreAsync } from "../../hook/read_store.ts";
+import { sessionNamed } from "../pick_session.ts";
+import { selectTurn } from "../selection.ts";
+import { carryOutProposal, describeProposal, describeResult, proposeUndo } from "../undo.ts";
 import { actor } from "./actor.ts";
 import { type Narrator, silent } from "./narrator.ts";
 import { type Stage, writeFile } from "./stage.ts";
@@ -9,9 +13,9 @@ const APP: Record<string, string> = {
   "test/main.test.js": 'import "../../../src/main.js";\n',
 };
 
-/** Leaves six agents on the stage's board. */
+/** Leaves seven agents on the stage's board. */
 export async function playScenes(stage: Stage, narrator: Narrator): Promise<void> {
-  for (const scene of [reportScene, testsScene, guardScene]) await scene(stage, narrator);
+  for (const scene of [reportScene, testsScene, guardScene, undoScene]) await scene(stage, narrator);
   await otherAgents(stage);
 }
 
@@ -53,6 +57,26 @@ async function guardScene(stage: Stage, narrator: Narrator): Promise<void> {
   if (!code) throw new Error("The guard did not stop the demo's command. Please report this as a bug.");
   await agent.prompt(`allow ${code}`);
   if (!await agent.shell(wipe)) await narrator.say("handback", "green", "(lets it through, this once)");
+}
+
+async function undoScene(stage: Stage, narrator: Narrator): Promise<void> {
+  await narrator.scene("4. No guard sees inside every script, so a turn can be taken back");
+  const cwd = stage.project("blog", "main", { "posts/hello.md": "# Hello\n" });
+  const id = "b58d21f6";
+  const agent = actor(stage, narrator, { host: "claude", id, cwd });
+  writeFile(join(cwd, "posts/draft.md"), "# A draft of yours\n\nIt is in no commit.\n");
+  await agent.prompt("Add front matter to the posts");
+  await agent.script("python3 add_front_matter.py", () => {
+    for (const name of ["hello", "draft"]) writeFile(join(cwd, `posts/${name}.md`), "");
+  });
+  await agent.stop("## ✅ DONE\n**Every post has front matter**");
+  await narrator.say("you", "cyan", "$ handback undo blog --yes");
+  const lines = await withStoreAsync(async (store) => {
+    const session = sessionNamed(store, id);
+    const proposal = await proposeUndo(store, session, selectTurn(store, session, undefined), stage.env);
+    return [...describeProposal(proposal), describeResult(await carryOutProposal(store, proposal), proposal)];
+  }, stage.state);
+  await narrator.say("handback", "green", lines.join("\n"));
 }
 
 async function otherAgents(stage: Stage): Promise<void> {
