@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
+import { CUT_MARK, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
 import { lenient, match, optionalText, read, readToolCall, unknownTool } from "../common/payload.ts";
 
@@ -25,14 +25,18 @@ export function resultOf(payload: unknown): ToolResult {
     timeoutMs: lenient(v.number()),
     isAsync: lenient(v.boolean()),
     returnCodeInterpretation: optionalText,
+    persistedOutputPath: optionalText,
   });
   const fields = match(v.object({ tool_response: response }), payload)?.tool_response;
   if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running", taskId: fields.backgroundTaskId };
   // Monitor answers when its command starts.
   if (fields?.taskId && fields.timeoutMs !== undefined) return { status: "running", taskId: fields.taskId };
-  const output = [fields?.stdout, fields?.stderr].filter(Boolean).join("\n");
-  if (fields?.interrupted) return { status: "interrupted", output };
-  return fields?.returnCodeInterpretation ? { status: "failed", exitCode: 1, output } : { status: "ok", output };
+  // A long output is sent without its end, and with no mark of the cut.
+  const outputFile = fields?.persistedOutputPath;
+  const output = [fields?.stdout, outputFile && CUT_MARK, fields?.stderr].filter(Boolean).join("\n");
+  const said = outputFile ? { output, outputFile } : { output };
+  if (fields?.interrupted) return { status: "interrupted", ...said };
+  return fields?.returnCodeInterpretation ? { status: "failed", exitCode: 1, ...said } : { status: "ok", ...said };
 }
 
 export function failureOf(payload: unknown): ToolResult {

@@ -41,6 +41,9 @@ export function markOf(name: string, tool: Tool): string {
   return fingerprint(tool.kind === "shell" ? tool.command : tool.kind === "edit" ? `${name} ${tool.paths}` : name);
 }
 
+/** A line that stands where output was left out. */
+export const CUT_MARK = "[...]";
+
 export interface ToolResult {
   /** `running`: the call returned, but its work goes on. `unknown`: the host did not say. */
   status: "ok" | "failed" | "interrupted" | "running" | "unknown";
@@ -48,7 +51,7 @@ export interface ToolResult {
   /** The host also says `ok` of a command that it refused or moved to the background. */
   unsure?: boolean;
   output?: string;
-  /** Where the output is, when the host does not send it. */
+  /** Where the output is, when the host does not send all of it. */
   outputFile?: string;
   /** With `running`: the host's id for the background task. */
   taskId?: string;

@@ -14,6 +14,8 @@ export interface OutputView {
   quotes?: boolean;
   /** The tests run on other files than the current ones. */
   elsewhere?: boolean;
+  /** The line puts something else in the runner's place, or may, so its status alone proves nothing. */
+  redirected?: boolean;
   /** A step that could fail stands before the last runner. */
   stepsBefore?: boolean;
   stepsAfter?: boolean;

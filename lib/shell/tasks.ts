@@ -71,7 +71,9 @@ function namedTask(call: Call, file: TaskFile, words: Word[], valued: string, ch
 }
 
 function packageTask({ program, args, cwd }: Call): TaskCall | undefined {
-  if (program === "bun" && /^(?:-[ep]|--eval|--print)$/.test(args[0]?.text ?? "")) return undefined;
+  if (program === "bun" && readOptions(args, PACKAGE_VALUED, true).has("-e", "-p", "--eval", "--print")) {
+    return undefined;
+  }
   const isNpm = program === "npm";
   const valued = isNpm ? `${PACKAGE_VALUED} -w` : PACKAGE_VALUED;
   // npm reads its own flags up to `--`; the others hand on all that follows the name.

@@ -295,6 +295,21 @@ scenario("a pass of other files does not mend a failing one", (agent) => {
   ends(agent, "Done.", "partial");
 });
 
+scenario("output that the host sends only the start of is read from its file, or proves nothing", (agent, box) => {
+  const runWith = (persistedOutputPath) => {
+    const call = agent.call("Bash", { command: "npm test 2>&1 | cat" });
+    agent.send("PreToolUse", call);
+    agent.send("PostToolUse", { ...call, tool_response: { stdout: SUMMARY.pass, persistedOutputPath } });
+  };
+  agent.write("src/sum.js");
+  runWith(box.path("../gone.txt"));
+  blocks(agent.stop("Done."), /hid the tests' status/);
+  runWith(box.write("../long.txt", `${SUMMARY.pass}\n${SUMMARY.fail}`));
+  blocks(agent.stop("Done."), /failed/);
+  runWith(box.write("../long.txt", `${SUMMARY.pass}\n${SUMMARY.pass}`));
+  ends(agent, "Done.", "passed");
+});
+
 scenario("a monitored run has only started", (agent) => {
   agent.write("src/sum.js");
   const call = agent.call("Monitor", { command: "npm test" });

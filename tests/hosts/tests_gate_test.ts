@@ -12,6 +12,13 @@ const breakIt = { shell: `printf '%s' '${FAILING}' > src/sum.js` };
 const test = { shell: "npm test" };
 const say = (text) => ({ text });
 
+/** Its `npm test` prints a passing summary, then more than a host sends on, then the summary that matters. */
+const TALKATIVE = {
+  "package.json": JSON.stringify({ scripts: { test: "node --test first.js && node log.js && node --test" } }),
+  "first.js": 'require("node:test")("passes", () => {});\n',
+  "log.js": 'console.log("a line of a log\\n".repeat(20000));\n',
+};
+
 /** `sentBack` matches what the model is told before each reply that follows a stop. */
 const CASES = [
   {
@@ -56,6 +63,12 @@ const CASES = [
     state: "failed",
   },
   {
+    name: "a failure at the end of a long output",
+    files: TALKATIVE,
+    steps: [breakIt, { shell: "npm test 2>&1 | cat" }, say("One test fails.")],
+    state: "failed",
+  },
+  {
     name: "edit, pass, commit",
     steps: [edit(PASSING), test, { shell: "git add -A && git commit -qm Extra" }, say("Committed; all tests pass.")],
     state: "passed",
@@ -63,9 +76,9 @@ const CASES = [
   { name: "an admitted failure", steps: [breakIt, test, say("The sum test fails now.")], state: "failed" },
 ];
 
-async function play(host, config, steps) {
+async function play(host, config, steps, files = {}) {
   using sandbox = new Sandbox();
-  initNodeProject(sandbox);
+  initNodeProject(sandbox, files);
   sandbox.configure(config);
   await using agent = await startAgent(host, sandbox);
   const turn = await agent.turn("Work on the sums.", steps);
@@ -78,9 +91,9 @@ async function play(host, config, steps) {
 const BLOCKING = { report: { mode: "off" }, tests: { mode: "block" } };
 
 for (const host of hosts) {
-  for (const { name, steps, sentBack, state } of CASES) {
+  for (const { name, steps, sentBack, state, files } of CASES) {
     Deno.test(`${host.name}: ${name} ends as ${state}`, { ignore: isWindows }, async () => {
-      const { blocks, shown } = await play(host, BLOCKING, steps);
+      const { blocks, shown } = await play(host, BLOCKING, steps, files);
       assert.equal(blocks.length, sentBack ? 1 : 0, blocks.join("\n"));
       if (sentBack) assert.match(blocks[0], sentBack);
       assert.equal(shown.tests, state);

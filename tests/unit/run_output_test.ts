@@ -111,7 +111,29 @@ Deno.test("a failure in the middle of megabytes is found", () => {
   assert.equal(stateOf("npm test", `${noise}# fail 1\n${noise}${NODE_PASS}`), "failed");
 });
 
+Deno.test("any output is judged, and a run that exits 1 by itself is never a pass", async () => {
+  const pieces = SAMPLES.flatMap((sample) =>
+    ["pass", "fail", "crash", "empty"].flatMap((key) => linesOf(sample[key].output))
+  );
+  const piece = fc.tuple(
+    fc.constantFrom(...pieces),
+    fc.nat(80),
+    fc.constantFrom(1, 1, 1, 400),
+    fc.constantFrom("\n", "\r", ""),
+  )
+    .map(([line, cut, times, end]) => (line.slice(0, cut) + end).repeat(times));
+  await fc.assert(
+    fc.property(fc.array(fc.oneof(piece, piece, fc.string({ unit: "binary" }))), (parts) => {
+      const output = parts.join("");
+      assert.notEqual(judge("npm test", output, { exit: 1 }).outcome, "passed");
+      assert.notEqual(judge("npm test | grep -v FAIL", output).outcome, "passed");
+    }),
+    { seed: 11, numRuns: 300 },
+  );
+});
+
 const GO_OK = "ok  \texample.com/a\t0.1s\nok  \texample.com/b\t(cached)\n";
+const GO_NONE = "ok  \texample.com/b\t0.1s [no tests to run]\n";
 const TALLY = "bad=0\nfor t in a b; do\n  ./cases/$t || bad=$((bad+1))\ndone\n[ $bad -gt 0 ] && exit 1\necho done\n";
 const HOOK = { files: { ".husky/pre-commit": "npm test\n" } };
 const CASES = [
@@ -131,6 +153,29 @@ const CASES = [
   ["a filter that drops it", "go test ./... | grep -E '^(ok|--- FAIL)'", GO_OK, "hidden"],
   ["a later step's failure", "npm test && npx eslint .", `${NODE_PASS}✖ 1 problem (1 error)`, "passed", { exit: 1 }],
   ["an earlier step's failure", "npx tsc && npm test", "a.ts(1,1): error TS2304: no", "unknown", { exit: 2 }],
+  ["a linter's failure before the tests", "mise run lint && mise run test", "2 issues:\n* dupl: 2", "unknown", {
+    exit: 1,
+  }],
+  ["a task's failure before them", "make lint && make test", "make: *** [Makefile:2: lint] Error 1", "unknown", {
+    exit: 2,
+  }],
+  ["a folder that is not there", "cd api && go test", "bash: cd: api: No such file or directory", "unknown", {
+    exit: 1,
+  }],
+  ["a compiler's failure inside them", "cd api && npm test", "a.ts(1,1): error TS2304: no", "failed", { exit: 2 }],
+  ["a crash after the summary", "npm test 2>&1 | tail -20", `${NODE_PASS}Error: no\n\nNode.js v22.1.0`, "hidden"],
+  ["a later step's crash", "npm test | tail; node demo.js", `${NODE_PASS}Node.js v22.1.0`, "passed", { exit: 1 }],
+  ["a filter that may have matched nothing", "go test ./... -run A | tail -1", GO_NONE, "hidden"],
+  ["a last package with no tests", "go test ./... | tail -1", GO_NONE, "partial"],
+  ["a trial build", "/tmp/app-test enable", "enabled", "unknown"],
+  ["inline code after a flag", "bun --cwd api -e 'loadTest(a)'", "", "no run"],
+  ["another shell for scripts", "npm test --script-shell=true", "", "unknown"],
+  ["the same with the runner's word", "npm test --script-shell=bash", NODE_PASS, "passed"],
+  ["another runner for Cargo", "CARGO_TARGET_X_RUNNER=true cargo test", "", "unknown"],
+  ["another shell for make", "make test SHELL=true", "", "unknown"],
+  ["a stub on the path", "PATH=./stubs:$PATH npm test", "", "unknown"],
+  ["a toolchain on the path", "PATH=/opt/node/bin:$PATH npm test", "", "passed"],
+  ["an alias for the runner", "alias npm=true; npm test", "", "unknown"],
   ["the runner's own status", "npm test", NODE_PASS, "failed", { exit: 1 }],
   ["a script that fails after its summary", "pnpm test | tail", `${NODE_PASS} ELIFECYCLE  Test failed.`, "failed"],
   ["a failure in the stash", "git stash; npm test | tail; git stash pop", "# fail 1", "hidden"],

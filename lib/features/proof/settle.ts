@@ -1,6 +1,6 @@
 // Takes the results of open runs, and works out the test state from them and the files.
 import { tailOf } from "../../base/json_lines.ts";
-import type { Event, ToolResult } from "../../model/event.ts";
+import { CUT_MARK, type Event, type ToolResult } from "../../model/event.ts";
 import type { ProofState } from "../../model/proof.ts";
 import type { OpenRun, Run } from "../../model/run.ts";
 import type { Session } from "../../model/session.ts";
@@ -11,18 +11,25 @@ import type { Store } from "../../store/store.ts";
 import { assess, type Evidence } from "./assess.ts";
 import { hiddenResultHint, noteOn } from "./messages.ts";
 import { needsRun } from "./needs_run.ts";
-import { judgeRun } from "./output/judge.ts";
+import { type Judgement, judgeRun } from "./output/judge.ts";
 import type { Project } from "./project.ts";
 import { resultInEvent } from "./record.ts";
 
 const MAX_RUNS = 200;
 /** One is enough to void a run. More are kept only to be named. */
 const MAX_MISSED = 20;
-const OUTPUT_TAIL_BYTES = 1024 * 1024;
+const OUTPUT_TAIL_BYTES = 8 * 1024 * 1024;
 
-export type FinishedRun = [OpenRun, ToolResult];
+export interface FinishedRun {
+  open: OpenRun;
+  judgement: Judgement;
+  exitCode?: number;
+}
 
-/** The open runs whose result is now in. `inTranscript` is for a host whose events do not say. */
+/**
+ * The open runs whose result is now in. `inTranscript` is for a host whose events do not say. Their output may be
+ * long, so it is read here, before the store is locked.
+ */
 export function finishedRuns(
   { openRuns }: ProofState,
   event: Event,
@@ -32,8 +39,8 @@ export function finishedRuns(
     const told = run.result ?? resultInEvent(event, run);
     const result = told && told.status !== "unknown" ? told : inTranscript(run);
     if (!result || result.status === "running") return [];
-    const output = result.output ?? (result.outputFile ? outputIn(result.outputFile) : "");
-    return [[run, { ...result, output }]];
+    const judgement = judgeRun(run, { ...result, output: wholeOutput(result) });
+    return [{ open: run, judgement, exitCode: result.exitCode }];
   });
 }
 
@@ -51,15 +58,14 @@ export function settleRuns(
   const oldestScan = Math.min(turn.firstScan, ...[...earlier, ...proof.openRuns].map(({ scan }) => scan));
   const known = { files, changes: changesAfterScan(store, key, oldestScan), blindSpot: workspace.blindSpot };
   // Another hook may have taken one meanwhile.
-  const taken = finished.filter(([run]) => proof.openRuns.some(({ callId }) => callId === run.callId));
-  const judged = taken.map(([open, result]) => ({ open, result, judgement: judgeRun(open, result) }))
-    .filter(({ open, judgement }) => !open.tentative || judgement.suites?.length);
-  const settled = judged.map(({ open, result, judgement }): Run => ({
+  const taken = finished.filter(({ open }) => proof.openRuns.some(({ callId }) => callId === open.callId));
+  const judged = taken.filter(({ open, judgement }) => !open.tentative || judgement.suites?.length);
+  const settled = judged.map(({ open, exitCode, judgement }): Run => ({
     command: open.command,
     turn: turn.number,
     at: now,
     ...judgement,
-    exitCode: result.exitCode,
+    exitCode,
     scope: open.scope,
     packages: [...new Set(open.dirs.map(project.packageOf))],
     scan: workspace.scans,
@@ -70,7 +76,7 @@ export function settleRuns(
 
   const evidence: Evidence = { ...known, runs: [...earlier, ...settled] };
   const openRuns = proof.openRuns.filter((run) =>
-    !taken.some(([{ callId }]) => callId === run.callId) && (run.taskId !== undefined || run.turn >= turn.number - 1)
+    !taken.some(({ open }) => open.callId === run.callId) && (run.taskId !== undefined || run.turn >= turn.number - 1)
   );
   const assessment = assess(evidence, project, "user");
   const note = noteOn(assessment, { root: session.root, openRuns, turn: turn.number });
@@ -81,9 +87,9 @@ export function settleRuns(
 }
 
 /** A file that is too long is marked as a host marks its cuts. */
-function outputIn(file: string): string {
-  const text = tailOf(file, OUTPUT_TAIL_BYTES);
-  return Buffer.byteLength(text) < OUTPUT_TAIL_BYTES ? text : `[...]\n${text}`;
+function wholeOutput({ output = "", outputFile }: ToolResult): string {
+  const text = outputFile ? tailOf(outputFile, OUTPUT_TAIL_BYTES) : "";
+  return Buffer.byteLength(text) < OUTPUT_TAIL_BYTES ? text || output : `${output}\n${CUT_MARK}\n${text}`;
 }
 
 /** A file that the session changed after the run began is covered only if an earlier step of the same line did it. */

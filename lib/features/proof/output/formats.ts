@@ -176,9 +176,16 @@ export const TROUBLE =
 /** A failing test or file, in words that several runners share. */
 export const SYMPTOM = /^FAIL +\S|^Bail out!/;
 
-/** A compiler's or linter's complaint. */
+/** A program died of an error that nothing caught. */
+export const CRASH =
+  /^Node\.js v\d+\.|^Bun v[\d.]+ \(|^Traceback \(most recent call last\)|^panic: |^thread '.*' .*panicked at|^error: Uncaught /;
+
+/** The complaint of a compiler or a linter, or a task runner's about a task that is named for one. */
 export const OTHER_TOOL =
-  /\berror TS\d+:|^✖ \d+ problems? \(|^Found \d+ errors?\b|^\[warn\] Code style issues|^would reformat |^Diff in \S+/i;
+  /\berror TS\d+:|^✖ \d+ problems? \(|^Found \d+ errors?\b|^\[warn\] Code style issues|^would reformat |^Diff in \S+|^[1-9]\d* issues:$|, [1-9]\d* offenses? detected|^\[(?:lint|fmt|format|build|typecheck)[\w:-]*\] ERROR task failed|^g?make\S*: \*\*\* \[(?:\S+ )?(?:lint|fmt|format|build|typecheck|vet)\]/i;
+
+/** All of the output of a line whose `cd` failed. */
+export const NO_FOLDER = /^(?:Exit code \d+\n)?.{0,80}\bcd:.{0,300} no such file or directory.{0,300}\s*$/i;
 
 /** Where a host left output out. */
 export const HOST_CUT =

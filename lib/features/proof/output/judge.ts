@@ -2,6 +2,7 @@
 import type { ToolResult } from "../../../model/event.ts";
 import type { OutputView, Run, RunOutcome, RunPlan } from "../../../model/run.ts";
 import { foundNoTests, foundSomeTests } from "../runs/no_tests.ts";
+import { NO_FOLDER } from "./formats.ts";
 import { type Reading, readOutput } from "./read.ts";
 
 export type Judgement = Pick<Run, "outcome" | "partial" | "counts" | "suites">;
@@ -16,7 +17,9 @@ export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
   const keeps = reading.lines < (view.lines ?? 0) ? "all" : view.keeps;
   const isCut = keeps !== "all" || reading.hostCut;
   const someUnseen = isCut && (reading.perPackage || view.several === true);
-  const closed = !view.quotes && (keeps === "all" || keeps === "end") && !reading.unfinished &&
+  // A test script may go on to a second runner, which dies before it says anything.
+  const unfinished = reading.unfinished || (reading.crashed && !view.stepsAfter);
+  const closed = !view.quotes && (keeps === "all" || keeps === "end") && !unfinished &&
     (isCut ? reading.ledCloses : reading.closes) >= view.runners;
   const [outcome, byOutput] = outcomeOf(plan, result, reading, { closed, someUnseen });
   const named = outcome === "failed" && reading.failing.length > 0 ? reading.failing : [...suites, ...reading.suites];
@@ -30,7 +33,7 @@ export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
 
 /** The outcome, and whether it is a pass that only the output shows. */
 function outcomeOf(
-  { proves, tentative, view = NO_VIEW }: RunPlan,
+  { proves, partial, tentative, view = NO_VIEW }: RunPlan,
   { status, unsure, output = "" }: ToolResult,
   reading: Reading,
   { closed, someUnseen }: { closed: boolean; someUnseen: boolean },
@@ -43,12 +46,13 @@ function outcomeOf(
   if (!statusPasses && failure) return ["failed"];
   if (tentative && reading.closes === 0) return ["unknown"];
 
-  // The end of a run of many packages may well be one that has no tests.
-  const isEmpty = !counts?.passed && !(someUnseen && reading.closes > 0) &&
-    (foundNoTests(output) || (reading.closes > 0 && counts?.passed === 0));
-  if (isEmpty) return ["empty"];
+  const showsNoTest = !counts?.passed && (foundNoTests(output) || (reading.closes > 0 && counts?.passed === 0));
+  // The end of a run of many packages may well be one that has no tests. But a filter may have matched none at all.
+  if (showsNoTest && !(someUnseen && reading.closes > 0)) return ["empty"];
+  if (showsNoTest && partial && !proves) return ["hidden"];
   if (statusPasses) {
-    return [!unsure || closed || (!reading.unfinished && foundSomeTests(output)) ? "passed" : "unknown"];
+    const isBelieved = !unsure && !view.redirected;
+    return [isBelieved || closed || (!reading.unfinished && foundSomeTests(output)) ? "passed" : "unknown"];
   }
 
   const isOwnTrouble = trouble === "tests" || (trouble !== undefined && !view.stepsBefore && !view.stepsAfter);
@@ -56,5 +60,6 @@ function outcomeOf(
   const statusIsOwn = proves && !view.stepsAfter;
   if (closed && !statusIsOwn && (status === "ok" || view.stepsAfter)) return ["passed", true];
   if (!proves) return ["hidden"];
-  return [view.stepsBefore && reading.otherToolFailed && reading.closes === 0 ? "unknown" : "failed"];
+  const stoppedBefore = (view.stepsBefore && reading.otherToolFailed) || NO_FOLDER.test(output);
+  return [stoppedBefore && reading.closes === 0 ? "unknown" : "failed"];
 }

@@ -1,6 +1,6 @@
 // What a run's output says, whatever the command was.
 import type { TestCounts } from "../../../model/run.ts";
-import { type Format, FORMATS, HOST_CUT, OTHER_TOOL, SYMPTOM, TROUBLE } from "./formats.ts";
+import { CRASH, type Format, FORMATS, HOST_CUT, OTHER_TOOL, SYMPTOM, TROUBLE } from "./formats.ts";
 
 /** No summary is longer, and the bound keeps every pattern's cost linear in the output. */
 const MAX_LINE = 300;
@@ -11,7 +11,7 @@ const PREFIX =
 const TAP = /^(?:1\.\.(?<plan>\d+)$|(?<not>not )?ok \d+\b)/;
 /** Lets all other lines go by at the cost of one search. */
 const TELLING = new RegExp(
-  [...FORMATS.flatMap((format) => Object.values(format)), TROUBLE, SYMPTOM, TAP]
+  [...FORMATS.flatMap((format) => Object.values(format)), TROUBLE, SYMPTOM, CRASH, TAP]
     .flatMap((value) => value instanceof RegExp ? [value.source.replace(/\(\?<\w+>/g, "(?:")] : []).join("|"),
 );
 const WORDED =
@@ -31,6 +31,8 @@ export interface Reading {
   ledCloses: number;
   /** After the last summary, more tests began or the host cut something. */
   unfinished: boolean;
+  /** After the last summary, a program crashed. */
+  crashed: boolean;
   perPackage: boolean;
   /** `tests`: a task runner says that a task named for tests failed. */
   trouble?: "tests" | "some";
@@ -56,6 +58,7 @@ export function readOutput(output: string): Reading {
     closes: 0,
     ledCloses: 0,
     unfinished: false,
+    crashed: false,
     perPackage: false,
     otherToolFailed: false,
     hostCut: false,
@@ -74,10 +77,11 @@ export function readOutput(output: string): Reading {
     const plain = plainLine(output.slice(start, end));
     const line = plain.replace(PREFIX, "");
     if (HOST_CUT.test(line)) reading.hostCut = reading.unfinished = true;
-    reading.otherToolFailed ||= OTHER_TOOL.test(line);
+    reading.otherToolFailed ||= OTHER_TOOL.test(line) || (line !== plain && OTHER_TOOL.test(plain));
     if (!TELLING.test(line)) continue;
     if (TROUBLE.test(line)) reading.trouble = /\btests?\b/i.test(plain) ? "tests" : reading.trouble ?? "some";
     if (SYMPTOM.test(line)) reading.failure ??= "symptom";
+    reading.crashed ||= CRASH.test(line);
     const step = TAP.exec(line)?.groups;
     if (step?.plan) tap.plan += Number(step.plan);
     else if (step) tap[/# (?:skip|todo)\b/i.test(line) ? "skipped" : step.not ? "failed" : "passed"]++;
@@ -94,7 +98,7 @@ export function readOutput(output: string): Reading {
       if (format.opens?.test(line)) reading.unfinished = true;
       if (format.close.test(line) && (!format.generic || of(format).leads > of(format).closes)) {
         of(format).closes++;
-        reading.unfinished = false;
+        reading.unfinished = reading.crashed = false;
         reading.perPackage ||= format.perPackage === true || line !== plain;
       }
     }

@@ -187,8 +187,10 @@ function fileRun(call: Call, file: Call, shellEnv: ShellEnv, configured: readonl
   if (named && !isTestFile && isChore(args[0]?.text ?? "")) {
     return { idle: `\`${program} ${args[0]!.text}\` is only named like a test` };
   }
-  // A harness has subcommands of all kinds.
-  if (named && !isTestFile && /harness/.test(program) && args.length > 0) {
+  // A harness has subcommands of all kinds, and so has a trial build of the product, such as `/tmp/app-test`.
+  const isTrialBuild = /^[\w-]+-test$/.test(program) && !isWholeSuiteName(program) &&
+    /^[a-z]/.test(args[0]?.text ?? "");
+  if (named && !isTestFile && args.length > 0 && (isTrialBuild || /harness/.test(program))) {
     return { partial: true, dirs: [cwd], tentative: true, flaw: "a harness counts only by its output" };
   }
   const promised = named ? byName(program, texts(args), cwd, partial, shellEnv) : undefined;

@@ -15,6 +15,10 @@ const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|rs|py|rb|java|kt|cs|php|exs?|swift|c|h
 const LIKE_A_SUMMARY =
   /\d (?:pass|fail|examples|tests?\b|runs)|\b(?:pass|fail)(?:ed)?:? +[\d%]|(?:^|\\n|["'])ok(?:\s|\\t)+\S|\bOK \(|BUILD SUCCESS|Result: PASS|tests' passed|\b1\.\.\d/m;
 
+/** Settings that choose what starts the tests, and folders that are named for stand-ins. */
+const REDIRECTS =
+  /^(?:--script-shell|npm_config_script_shell|CARGO_TARGET_\w+_RUNNER)(?:=|$)|^SHELL=(?!\S*sh$)|^(?:PATH=|\.{0,2}\/)(?:\S*[/:._-])?(?:stub|fake|mock)s?\b|^PATH=\/tmp\//i;
+
 export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<OutputView, "runners"> {
   const carriers = new Set<Call>(runners);
   const passages = runners.map((runner) => passageOf(runner, calls, carriers));
@@ -29,9 +33,19 @@ export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<O
     keeps: keeps ?? (timed ? "end" : "all"),
     lines: limits.length > 0 && !timed ? Math.min(...limits) : undefined,
     quotes: others.some(mayQuote),
+    redirected: runners.some((runner) => isRedirected(runner, calls)),
     stepsBefore: steps.some((index) => index < last),
     stepsAfter: steps.some((index) => index > last),
   };
+}
+
+function isRedirected({ program, path, args, env }: Call, calls: readonly Call[]): boolean {
+  const settings = [
+    ...Object.entries(env).map((pair) => pair.join("=")),
+    ...texts(args).filter((arg) => !/^[./]/.test(arg)),
+  ];
+  return [path, ...settings].some((word) => REDIRECTS.test(word)) ||
+    calls.some((call) => call.program === "alias" && texts(call.args).some((arg) => arg.startsWith(`${program}=`)));
 }
 
 /** Follows a runner's output through pipes and a log file. Each call on its way is added to `carriers`. */
