@@ -10,12 +10,13 @@ import { EMPTY, type Scenario } from "./scenario.ts";
 import { board } from "./scenarios/board.ts";
 import { growth } from "./scenarios/growth.ts";
 import { guard } from "./scenarios/guard.ts";
+import { output } from "./scenarios/output.ts";
 import { turn } from "./scenarios/turn.ts";
 import { repos } from "./scenarios/repo.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 
-const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, turn, growth, board];
+const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, turn, growth, output, board];
 
 function refuse(reason: string): never {
   const names = SCENARIOS.map(({ name }) => name).join("|");
