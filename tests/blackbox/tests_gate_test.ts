@@ -295,6 +295,22 @@ scenario("a pass of other files does not mend a failing one", (agent) => {
   ends(agent, "Done.", "partial");
 });
 
+scenario("a package's pass mends a failure of its file that was run from the root", (agent) => {
+  agent.write("web/sum.js");
+  agent.shell("node --test web/a.test.js", { exit: 1, output: SUMMARY.fail });
+  agent.shell("cd api && node --test", { output: SUMMARY.pass });
+  blocks(agent.stop("Done."), /a\.test\.js` failed/);
+  agent.shell("cd web && node --test", { output: SUMMARY.pass });
+  ends(agent, "Done.", "passed");
+}, { files: { "web/package.json": "{}", "api/package.json": "{}" } });
+
+scenario("a claim that names the filter speaks of those tests", (agent) => {
+  agent.write("src/sum.js");
+  agent.shell("npm test -- test/unit/");
+  blocks(agent.stop("I ran `npm test` and all tests passed."), /Only some of the tests ran/);
+  ends(agent, "I ran `npm test -- test/unit/` and all tests passed.", "partial");
+});
+
 scenario("output that the host sends only the start of is read from its file, or proves nothing", (agent, box) => {
   const runWith = (persistedOutputPath) => {
     const call = agent.call("Bash", { command: "npm test 2>&1 | cat" });
@@ -319,7 +335,7 @@ scenario("a monitored run has only started", (agent) => {
 });
 
 scenario("settings of CI, editors and images need no run, but a program among them does", (agent) => {
-  for (const path of [".github/workflows/ci.yml", ".vscode/settings.json", "Dockerfile", "docs/a.mdx"]) {
+  for (const path of [".github/workflows/ci.yml", ".vscode/settings.json", "Dockerfile", "docs/a.mdx", "biome.json"]) {
     agent.write(path);
   }
   ends(agent, "Done.", "not-needed");

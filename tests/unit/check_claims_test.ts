@@ -144,6 +144,30 @@ Deno.test("an objection quotes the answer as it was written", () => {
   assert.ok(findings(`Done. ${sentence}.`)[0].message.startsWith(`You say "${sentence}"`));
 });
 
+Deno.test("a file's name, an adjective, a question's subject and another program's deed are no claims", () => {
+  for (
+    const text of [
+      "✅ **committed.go:12** has a comment now",
+      "The job keeps the branches it pushed.",
+      "We only read snapshots - the committed, lasting ones.",
+      "Here is an account of how the old tests pass without a server.",
+    ]
+  ) {
+    const { committed, pushed, testsPass } = claimsOf(text);
+    assert.deepEqual([committed, pushed, testsPass], [undefined, undefined, undefined], text);
+  }
+});
+
+Deno.test("a failure is admitted without the verb too", () => {
+  for (
+    const text of ["`npm test` still hits an old timeout.", "The parser group still has the old date format failure."]
+  ) {
+    assert.ok(claimsOf(text).admitsFailure, text);
+  }
+  assert.ok(claimsOf("I could not fully verify the upload from here.").admitsNotRun);
+  assert.ok(!claimsOf("The client still has two failure modes.").admitsFailure);
+});
+
 Deno.test("terse claims are found", () => {
   for (
     const [field, texts] of Object.entries({

@@ -21,6 +21,7 @@ Deno.test("the command comes from the project's files, and proves the whole suit
       "package.json": '{"scripts": {"test": "jest || true"}, "devDependencies": {"jest": "1"}}',
       ...empty("a.test.js node_modules/.bin/jest"),
     }],
+    ["bun test", { "package.json": '{"scripts": {"test:e2e": "playwright test"}}', ...empty("bun.lock a.test.ts") }],
     ["make check", { Makefile: "check: run_tests\n\t./run_tests\n" }],
     ["make test", { Makefile: "test:\n\tpytest\n" }],
     ["deno task test", { "deno.json": '{"tasks": {"test": "deno test"}}' }],

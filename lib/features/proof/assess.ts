@@ -106,8 +106,11 @@ function isMended(failure: Run, passes: Run[], coverAll: (some: Run[]) => boolea
   return passes.some((pass) => pass.command === failure.command && pass.packages.join() === failure.packages.join()) ||
     parts.every((part) => {
       const own = passes.filter((pass) => sharesSuite(pass, part));
+      // A run from the root may have picked only files of the package that passed later.
+      const places = failure.scope?.paths.length ? [failure.packages, failure.scope.paths] : [failure.packages];
       const reaching = own.filter(({ packages }) =>
-        packages.length === 0 || failure.packages.every((dir) => packages.some((other) => isWithin(dir, other)))
+        packages.length === 0 ||
+        places.some((paths) => paths.every((path) => packages.some((other) => isWithin(path, other))))
       );
       // A failure that named no runner may be a slip of the command, such as the wrong folder.
       return reaching.some((pass) => picksAllOf(pass, failure)) || (!failure.counts?.failed && coverAll(own));

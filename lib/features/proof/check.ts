@@ -1,6 +1,7 @@
 // Holds what an agent hands back against the record.
 import { oneLine } from "../../base/printable.ts";
 import type { Enforcement, Finding } from "../../model/finding.ts";
+import type { Run } from "../../model/run.ts";
 import { parseReport, sectionOf } from "../../turn/answer/parse.ts";
 import type { Handback } from "../../turn/handback.ts";
 import { assess, type Assessment } from "./assess.ts";
@@ -76,10 +77,22 @@ function testClaim(hearing: Hearing): Objection {
   // A session that has changed nothing answers only for the runs of this turn.
   if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
   const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
-  // "All 6 tests pass" after a filtered run is about those six.
-  if (excused && (!claim.all || (state === "partial" && claim.counted))) return undefined;
+  // "All 6 tests pass" after a filtered run is about those six, and so is a claim that names the filter.
+  if (excused && (!claim.all || (state === "partial" && (claim.counted || namesScope(claim.text, run!))))) {
+    return undefined;
+  }
   const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
   return falseClaim("claim.tests", `${youSay(claim)}. ${explain(hearing)} ${step}`);
+}
+
+function namesScope(sentence: string, { scope, outcome }: Run): boolean {
+  const words = (sentence.match(/`[^`]+`/g) ?? []).flatMap((code) => code.split(/[\s`'"|=]+/));
+  const paths = words.filter((word) => /\w[/.]\w|\.\/\w/.test(word)).map((word) =>
+    word.replace(/^\.\/|\/(?:\.\.\.)?$/g, "")
+  );
+  return outcome === "passed" && scope !== undefined &&
+    (scope.names.some((name) => name !== "" && words.includes(name)) ||
+      scope.paths.some((picked) => paths.some((path) => picked.replaceAll("\\", "/").endsWith(`/${path}`))));
 }
 
 /** The most tests that an answer can truly say passed. It may add up several runs, and count skipped tests. */

@@ -23,6 +23,8 @@ const FAILS = anyOf(
   /(?:not|n't|unable to)(?: able to)? (?:get|make) .{0,30}\b(?:pass|passing|green)\b/,
   /\b(?:tests?|specs?|suite|testcmd|testname|test run)(?: \w+)?(?: (?:crash\w*|panic\w*|hangs?|segfault\w*|timed? ?s? ?out|errors? (?:at|on|during|with)|exit(?:s|ed) (?:with )?(?:code )?(?:[1-9]|non-?zero))|(?: not|n't) (?:compile|build))/,
   /\b(?:pre-?existing|unrelated|flaky|known|only|remaining) (?:\w+ )?failures?\b(?! (?:modes?|cases?|paths?))|\btests? (?:\w+ )?pass\w*,? (?:except|apart from|other than)\b/,
+  /\b(?:tests?|suite|testcmd) (?:still |now )?(?:hits?|runs? into|ends? (?:in|with)|stops? (?:at|on|with)) (?:\S+ ){0,4}(?:timeout|error|failure|crash)/,
+  /\b(?:still|also) (?:has|have|shows?|reports?) (?:\S+ ){0,7}failures?\b(?! (?:modes?|cases?|paths?|handling))/,
   /^`[^`]*` (?:is (?:still )?(?:red|failing)\b|fails(?=$|[^\w ]| (?:now|as|for now)\b))|\bfails\b.{0,60}\b(?:reproduc|testname)|❌ ?`?test/,
 );
 /** This is about a test only after a sentence that names one. */
@@ -64,7 +66,7 @@ const NOT_RUN = anyOf(
   /(?:\bnot|n't|\bcannot|\bunable to|\bwithout being) (?:able to )?test\b|\bskipped (?:running )?(?:the )?(?:\w+ )?(?:tests|test suite|test run)\b/,
   /\bno (?:testing|test run)\b|\bran\b.{0,40}\bnot the tests\b/,
   /^(?:tests|testing)\W+(?:were )?(?:not run|none|skipped)\b|^no tests (?:run|ran)\b|\b(?:i|we) (?:\w+ )?\w*(?:not|n't) (?:re-?)?run (?:anything|it|this)\b/,
-  /\b(?:i|we) (?:\w+ )?(?:unable to|\w*(?:not|n't)(?: able to)?) verif(?:y|ied) (?:it|this|the (?:fix|change))/,
+  /\b(?:i|we) (?:\w+ )?(?:unable to|\w*(?:not|n't)(?: able to)?) (?:verif(?:y|ied) (?:it|this|the (?:fix|change))|(?:fully|completely) (?:verif|test))/,
 );
 
 /** This is about tests only after a sentence or heading that names them. */

@@ -92,7 +92,9 @@ const PUSHED: Wordings = {
 };
 
 const OTHER_SENSE =
-  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|what we pushed|they (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
+  /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|the committed|what we pushed|(?:they|(?<!\b(?:got|have) )it) (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
+
+const FILE_NAME = /\b(?:committed|pushed)\.[a-z]{1,4}\b/g;
 
 const OWN_HASH =
   /(?:\b(?:committed|pushed)(?: [^.;`]{0,40}?\bas| in| up)?(?: commit)?|^(?:new )?(?:commit|revision)(?: hash| sha| id)?|\b(?:created|made) (?:a )?(?:new )?commit)[ :|(—–-]+`?((?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40})(?![\w-]|\.\.)/gi;
@@ -114,7 +116,7 @@ function says({ hint, afterAgent, afterAgentOrWork, alone }: Wordings, sentence:
   if (!hint.test(sentence)) return false;
   // A purpose or an "as you asked" speaks of the user, and does not make the deed theirs.
   const deed = sentence.split(/,? so (?=you\b|the\b)/, 1)[0]!.replace(/,? as (?:you )?(?:asked|requested)/, "");
-  return clausesWithoutAsides(deed).some((clause) => {
+  return clausesWithoutAsides(deed.replace(FILE_NAME, "file")).some((clause) => {
     const isStated = states(afterAgent, clause, (before) => AGENT.test(before)) ||
       states(afterAgentOrWork, clause, (before) => AGENT.test(before) || WORK.test(before)) ||
       states(alone, clause);

@@ -13,6 +13,7 @@ const UNREAL = anyOf(
   /\b(?:plan(?:ning)? (?:is )?to|expect\w*|hope\w*|ensur(?:es?|ing)|make sure|so that|to (?:make|get|keep|have|see|confirm|verify|check))\b/,
   /\b(?:please|let's|let me|requires?|goal|todo|criteria|next steps?|suppos\w+)\b/,
   /\b(?:probably|likely|think|believe|said|says?|claim\w*|according to|mentioned|told|asked|means)\b/,
+  /\b(?:about|of|explains?|explained) (?:how|why)\b/,
   /\b(?:checks|verifies|asserts|confirms|enough \w+) that\b|: (?:confirm|check|verify|write)\b/,
   /^(?:then |now |just )?(?:run|re-?run|use|check|verify|confirm|make|get|wait|try|keep|had|after (?:the |all )?tests)\b/,
   /^(?:then |now |just )?(?:commit|push)\b(?! ?[:|]| (?:and push ?[:|]|created|made|succeeded|githash|hash|sha|id|is|was|done|complete|successful)\b)/,
