@@ -1,30 +1,64 @@
 // The bytes that a committed file had on disk, which line endings and filters make differ from git's object.
+import { once } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { fieldsOf, ownFilters, runGit } from "./run_git.ts";
 
-export type IndexSizes = Map<string, { id: string; size: number }>;
+/** More would not fit on a command line. */
+const MAX_PATHSPECS = 200;
+const CONVERSIONS: readonly string[] = ["filter", "ident", "working-tree-encoding"];
+const LINE_ENDINGS: readonly string[] = ["text", "eol", "crlf"];
+
+/** Undefined when only one of the repo's own filters could tell, since those are never run. */
+export type CheckoutBytes = (name: string, id: string, object: Buffer) => Buffer | undefined;
+
+/** `names` are those that it will be asked about, so that git is started once for them all. */
+export function checkoutBytes(top: string, names: readonly string[], env: Env): CheckoutBytes {
+  const attributes = attributesOf(top, names, env);
+  const filters = once(() => ownFilters(top, env));
+  const sizes = once(() => sizesInIndex(top, env));
+  const endings = once(() => endingsOnDisk(top, names.slice(0, MAX_PATHSPECS), env));
+  const autocrlf = /^(?:true|input)/.test(
+    runGit(top, ["config", "--type=bool-or-str", "core.autocrlf"], env)?.toString() ?? "",
+  );
+  return (name, id, object) => {
+    const has = (attribute: string): boolean => attributes.get(name)?.has(attribute) === true;
+    const asGitWrites = (): Buffer | undefined => runGit(top, ["cat-file", "--filters", `--path=${name}`, id], env);
+    if (has("filter") && filters().includes(attributes.get(name)!.get("filter")!)) return undefined;
+    if (CONVERSIONS.some(has)) return asGitWrites();
+    if (!autocrlf && !LINE_ENDINGS.some(has)) return object;
+
+    // Git takes in either ending, and may itself write the other one.
+    const withCrlf = Buffer.from(object.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+    const inIndex = sizes().get(name);
+    const bySize = inIndex?.id === id && [object, withCrlf].find(({ length }) => length === inIndex.size);
+    if (bySize) return bySize;
+    // The index has moved on. An edit seldom changes a file's endings.
+    const ending = object.includes(0) ? undefined : endings().get(name);
+    return ending === "crlf" ? withCrlf : ending === "lf" ? object : asGitWrites();
+  };
+}
+
+function attributesOf(top: string, names: readonly string[], env: Env): Map<string, Map<string, string>> {
+  const input = names.map((name) => `${name}\0`).join("");
+  const fields = fieldsOf(runGit(top, ["check-attr", "-z", "--all", "--stdin"], env, input)) ?? [];
+  const attributes = new Map<string, Map<string, string>>();
+  for (let at = 0; at + 2 < fields.length; at += 3) {
+    const [name, attribute, value] = fields.slice(at, at + 3) as [string, string, string];
+    if (value !== "unset") attributes.set(name, (attributes.get(name) ?? new Map()).set(attribute, value));
+  }
+  return attributes;
+}
 
 /** Git's index knows how large each file was on disk when it last looked. */
-export function sizesInIndex(top: string, env: Env): IndexSizes {
+function sizesInIndex(top: string, env: Env): Map<string, { id: string; size: number }> {
   const text = runGit(top, ["ls-files", "-z", "--stage", "--debug"], env)?.toString() ?? "";
   const entries = text.matchAll(/\d{6} (\w+) 0\t([^\0]+)\0(?: {2}.*\n){4} {2}size: (\d+)/g);
   return new Map(Array.from(entries, ([, id, name, size]) => [name!, { id: id!, size: Number(size) }]));
 }
 
-/** Undefined when only one of the repo's own filters could tell, since those are never run. */
-export function checkoutBytes(
-  top: string,
-  { name, id, object }: { name: string; id: string; object: Buffer },
-  sizes: IndexSizes,
-  env: Env,
-): Buffer | undefined {
-  const filters = ownFilters(top, env);
-  const filter = filters.length > 0 && fieldsOf(runGit(top, ["check-attr", "-z", "filter", "--", name], env))?.[2];
-  if (filter && filters.includes(filter)) return undefined;
-  const size = sizes.get(name)?.id === id ? sizes.get(name)!.size : undefined;
-  if (size === object.length) return object;
-  const checkedOut = runGit(top, ["cat-file", "--filters", `--path=${name}`, id], env);
-  // Git takes in a file with CRLF that it would itself write with LF.
-  const withCrlf = Buffer.from(object.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-  return checkedOut?.length !== size && withCrlf.length === size ? withCrlf : checkedOut;
+/** Of the files that the index holds with LF. */
+function endingsOnDisk(top: string, names: readonly string[], env: Env): Map<string, string> {
+  const args = ["ls-files", "-z", "--eol", "--", ...names.map((name) => `:(literal)${name}`)];
+  const entries = (runGit(top, args, env)?.toString() ?? "").matchAll(/(?:^|\0)i\/lf +w\/(\w+)[^\t]*\t([^\0]+)/g);
+  return new Map(Array.from(entries, ([, ending, name]) => [name!, ending!]));
 }

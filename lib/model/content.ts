@@ -25,6 +25,7 @@ interface Unread {
 }
 
 export const ABSENT: Content = { kind: "absent" };
+export const A_REPO: Content = { kind: "unread", why: "a repo", stamp: "" };
 export const NOT_SEEN: Content = { kind: "unread", why: "not seen", stamp: "" };
 
 export function hasBytes(content: Content): content is Bytes {

@@ -75,6 +75,8 @@ export interface Change {
   mixed?: boolean;
   /** It is outside what git tracks, and matters only to undo. */
   ignored?: boolean;
+  /** It is a copy of an env or key file. */
+  secret?: boolean;
   /** Set when the file held someone else's uncommitted work before: what it holds in HEAD. */
   othersWorkOver?: Content;
   turn: number;

@@ -74,6 +74,11 @@ export function lastChangingTurn(store: Store, session: number, before: number):
   return store.get<{ turn: number }>(sql, session, before)?.turn;
 }
 
+export function lastChangeOf(store: Store, session: number, path: string): Change | undefined {
+  const where = "session = ? AND document ->> '$.path' = ? ORDER BY scan DESC, key DESC LIMIT 1";
+  return readChanges(store, where, session, path)[0];
+}
+
 export function lastChangeKey(store: Store): number {
   return store.get<{ key: number | null }>("SELECT max(key) AS key FROM changes")!.key ?? 0;
 }
@@ -83,7 +88,7 @@ export function othersChangesAfter(store: Store, session: number, key: number): 
   return readChanges(store, "key > ? AND +session != ? ORDER BY key", key, session);
 }
 
-function readChanges(store: Store, where: string, ...values: number[]): Change[] {
+function readChanges(store: Store, where: string, ...values: (number | string)[]): Change[] {
   const sql = `SELECT turn, scan, document FROM changes WHERE ${where}`;
   return store.all<{ turn: number; scan: number; document: string }>(sql, ...values)
     .map(({ turn, scan, document }) => Object.assign(JSON.parse(document), { turn, scan }));

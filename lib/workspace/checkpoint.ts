@@ -1,5 +1,5 @@
 // A checkpoint is HEAD plus the bytes of what differs from it. They are saved as a scan reads them.
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { statOf } from "../base/disk.ts";
 import { messageOf } from "../base/errors.ts";
 import { once } from "../base/memo.ts";
@@ -16,7 +16,9 @@ export interface Checkpoint {
   saved: Map<string, number>;
   /** Set once a write has failed. No more are tried, so a full disk costs no time. */
   failure?: string;
-  /** Returns whether the bytes are dealt with. `copy` is a file that may hold them already, and is used up. */
+  /** Whether a content that an earlier checkpoint saved has been dropped since. */
+  lacks(id: string, size: number): boolean;
+  /** Returns whether the bytes are dealt with. `copy` is a file that may hold them already. */
   save(id: string, bytes: Buffer, copy?: string): boolean;
 }
 
@@ -29,6 +31,7 @@ export function newCheckpoint(stateDir: string, config: Config["checkpoints"]): 
     maxFileBytes: config.maxFileMB * MEGABYTE,
     maxStoreBytes: config.maxStoreMB * MEGABYTE,
     saved: new Map(),
+    lacks: (id, size) => size <= checkpoint.maxFileBytes && !existsSync(contentFile(stateDir, id)),
     save(id, bytes, copy) {
       if (bytes.length > checkpoint.maxFileBytes) return true;
       if (checkpoint.failure) return false;
@@ -36,8 +39,8 @@ export function newCheckpoint(stateDir: string, config: Config["checkpoints"]): 
       try {
         makeFolder();
         // Not atomic, for speed. A file that was cut short is written again here, and fails its hash when it is read.
-        if (copy && statOf(copy)?.size === bytes.length) renameSync(copy, file);
-        else if (statOf(file)?.size !== bytes.length) writeFileSync(file, bytes, { mode: 0o600 });
+        const isThere = statOf(file)?.size === bytes.length || (copy && linked(copy, file, bytes.length));
+        if (!isThere) writeFileSync(file, bytes, { mode: 0o600 });
         checkpoint.saved.set(id, bytes.length);
         return true;
       } catch (error) {
@@ -48,4 +51,13 @@ export function newCheckpoint(stateDir: string, config: Config["checkpoints"]): 
     },
   };
   return checkpoint;
+}
+
+/** A second name is quicker than a second file, and the copy stays for the session that made it. */
+function linked(copy: string, file: string, size: number): boolean {
+  try {
+    return statOf(copy)?.size === size && (linkSync(copy, file), true);
+  } catch {
+    return false;
+  }
 }

@@ -1,5 +1,5 @@
 // Stores each change that a scan found with its owner, and keeps the session's own files up to date.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, unlinkSync } from "node:fs";
 import { displayPath } from "../base/within.ts";
 import { hasBytes, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
@@ -7,9 +7,10 @@ import { stopStands } from "../model/turn.ts";
 import type { Change, OwnFile, Snapshot, WritingCall } from "../model/workspace.ts";
 import { keepUnder, markUsed, noteContents } from "../store/contents.ts";
 import { editCopyFile } from "../store/edit_copies.ts";
-import { addChange, othersChangesAfter, saveOwnFile } from "../store/files.ts";
+import { addChange, lastChangeOf, othersChangesAfter, saveOwnFile } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import type { Scan } from "./scan.ts";
+import type { Difference } from "./scan_tree.ts";
 import { type Part, splitDifference, type Witnesses } from "./split.ts";
 import { stampAt } from "./stamps.ts";
 
@@ -28,7 +29,7 @@ export function enterChanges(
   const witnesses: Witnesses = {
     self: key,
     calls,
-    othersChanges: Map.groupBy(others.filter(({ owner }) => owner === "own"), ({ path }) => path),
+    othersChanges: Map.groupBy(others.filter(({ owner }) => owner === "own" || owner === "undo"), ({ path }) => path),
     lastScanAt: workspace.scannedAt ?? Infinity,
     checkpoint,
   };
@@ -36,19 +37,20 @@ export function enterChanges(
   // What nobody is known to have changed between two turns is no part of either.
   let unclearLeft = stopStands(turn) && !calls.some(({ session }) => session === key) ? 0 : MAX_UNCLEAR;
   for (const difference of differences) {
-    const { path, tree, before, after, at, ignored, byProduct, fromCheckout } = difference;
+    const { path, tree, before, after, at, ignored, secret, byProduct, fromCheckout } = difference;
     const known = ownFiles.get(path);
     if (byProduct && !known && !calls.some((call) => call.kind === "edit" && call.paths.includes(path))) continue;
     // An edit tool has told of it already, while the tree could not be read.
     if (known && !ignored && sameContent(known.current, after)) continue;
     const owner = undone?.has(path) ? "undo" : fromCheckout && "checkout";
     const parts: Part[] = owner ? [{ before, after, at, owner }] : splitDifference(difference, witnesses);
-    let othersWorkOver = known && !known.shared && sameContent(known.authored, before) ? undefined : difference.base;
+    let othersWorkOver = difference.base && !heldOwnWork(store, key, difference, known) ? difference.base : undefined;
     for (const part of parts) {
       const change: Change = {
         path,
         tree,
         ignored,
+        secret,
         ...part,
         othersWorkOver,
         turn: turn.number,
@@ -59,8 +61,8 @@ export function enterChanges(
       if (file) {
         ownFiles.set(path, file);
         touched.add(path);
-      } else if (part.owner !== "own" && parts.length === 1 && (part.owner !== "unclear" || unclearLeft-- <= 0)) {
-        continue;
+      } else if (part.owner !== "own" && part.owner !== "undo" && parts.length === 1) {
+        if (part.owner !== "unclear" || unclearLeft-- <= 0) continue;
       }
       addChange(store, key, change);
       if (part.owner === "own" && hasBytes(part.before) && !part.before.checkedOut) {
@@ -74,7 +76,14 @@ export function enterChanges(
     ownFiles.set(path, { ...file, stamp });
     saveOwnFile(store, key, path, { ...file, stamp });
   }
-  if (checkpoint) closeCheckpoint(store, scan, calls.filter(({ session }) => session === key), witnesses.lastScanAt);
+  if (checkpoint) closeCheckpoint(store, scan, witnesses);
+}
+
+/** Whether all that was uncommitted in the file before was the session's. An ignored file is no own file. */
+function heldOwnWork(store: Store, key: number, { path, before, ignored }: Difference, known?: OwnFile): boolean {
+  if (!ignored) return known !== undefined && !known.shared && sameContent(known.authored, before);
+  const last = lastChangeOf(store, key, path);
+  return last?.owner === "own" && !last.othersWorkOver && sameContent(last.after, before);
 }
 
 function ownFileAfter(
@@ -96,13 +105,15 @@ export function filesFound({ trees }: Scan, tree: string): Snapshot | undefined 
   return found && found !== "gone" && !("failure" in found) ? found.view.files : undefined;
 }
 
-function closeCheckpoint(store: Store, { checkpoint, at }: Scan, own: WritingCall[], lastScanAt: number): void {
+function closeCheckpoint(store: Store, { checkpoint, at }: Scan, { calls, self, lastScanAt }: Witnesses): void {
   noteContents(store, checkpoint!.saved, at);
   keepUnder(store, checkpoint!.maxStoreBytes, at);
-  for (const { paths, versions = [], versionsBefore = [] } of own) {
+  // Another session may still need the copies of a file that it has edited too. They go with the daily pruning.
+  const shared = new Set(calls.flatMap(({ session, paths }) => session === self ? [] : paths));
+  for (const { paths, versions = [], versionsBefore = [] } of calls.filter(({ session }) => session === self)) {
     for (const [index, version] of [...versions.entries(), ...versionsBefore.entries()]) {
       const copy = editCopyFile(store.dir, paths[index]!, version.stamp);
-      if (version.at >= lastScanAt && existsSync(copy)) rmSync(copy, { force: true });
+      if (version.at >= lastScanAt && !shared.has(paths[index]!) && existsSync(copy)) unlinkSync(copy);
     }
   }
 }

@@ -3,6 +3,7 @@ import { displayPath } from "../base/within.ts";
 import { oneLine } from "../base/printable.ts";
 import { sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
+import { stopStands } from "../model/turn.ts";
 import type { BlindSpot, WorkspaceState, WritingCall } from "../model/workspace.ts";
 import { callsAfter } from "../store/calls.ts";
 import { dropSnapshot, saveIgnored, saveSnapshot } from "../store/files.ts";
@@ -18,7 +19,7 @@ const CLOCK_SLACK_MS = 5000;
 
 /** The caller holds a transaction. `scan.ownFiles` is brought up to date. An undo has just written `undone`. */
 export function enterScan(store: Store, session: Session, scan: Scan, undone?: ReadonlySet<string>): WorkspaceState {
-  const { key, workspace } = session;
+  const { key, turn, workspace } = session;
   const number = workspace.scans + 1;
   const now = scan.endedAt;
   const clockIsOff = workspace.clockStepped || scan.differences.some(({ at }) => at > now + CLOCK_SLACK_MS);
@@ -36,7 +37,8 @@ export function enterScan(store: Store, session: Session, scan: Scan, undone?: R
     scans: number,
     lastChange: scan.lastChange,
     news: workspace.news,
-    checkpointFailure: scan.checkpoint?.failure ?? workspace.checkpointFailure,
+    // The user was told of an earlier one at the stop.
+    checkpointFailure: scan.checkpoint?.failure ?? (stopStands(turn) ? undefined : workspace.checkpointFailure),
     scannedAt: scan.at,
     scannedThrough: scan.through,
     attributedThrough: complete || !hasAnyView(scan) ? scan.through : workspace.attributedThrough,

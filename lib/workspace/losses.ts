@@ -22,14 +22,13 @@ export function findLosses(changes: readonly Change[], stateDir: string, since: 
   const net = ownNetChanges(changes, true);
   const own = Map.groupBy(changes.filter(({ owner }) => owner === "own"), ({ path }) => path);
   const candidates = net.flatMap((change) => {
-    const [first, ...rest] = own.get(change.path)!;
-    // An ignored file is nobody's on record, so only this turn tells that the agent made it.
-    const held = change.ignored ? first : [first!, ...rest].find(({ othersWorkOver }) => othersWorkOver);
+    const steps = own.get(change.path)!;
+    const held = steps.find(({ othersWorkOver }) => othersWorkOver);
     if (!held?.othersWorkOver || held.before.kind === "absent") return [];
-    const byEditTool = [first!, ...rest].every((one) => one.byEditTool);
+    const byEditTool = steps.every((one) => one.byEditTool);
     return [{ ...change, before: held.before, base: held.othersWorkOver, byEditTool }];
   });
-  const bytesOf = savedBytes(stateDir, candidates.map((one) => ({ ...one, after: one.base })), env);
+  const bytesOf = savedBytes(stateDir, [...candidates.map((one) => ({ ...one, after: one.base })), ...net], env);
   const arrived = new Set(net.flatMap(({ after }) => hasBytes(after) ? after.id : []));
   const inNewFiles = once(() =>
     net.filter(({ before }) => before.kind === "absent").slice(0, MAX_CLOSE_LOOKS)

@@ -4,6 +4,7 @@ import { onDisk } from "../base/file_names.ts";
 import type { Env } from "../base/paths.ts";
 import { isSecretFile } from "../base/precious_files.ts";
 import { displayPath, isWithin } from "../base/within.ts";
+import { A_REPO, sameContent } from "../model/content.ts";
 import type { Change } from "../model/workspace.ts";
 import type { NetChange } from "./changes.ts";
 import { isBinary, linesOf, type SavedBytes, savedBytes } from "./saved_bytes.ts";
@@ -27,17 +28,20 @@ export interface FilePatch {
 export function patchOf(changes: readonly Change[], root: string, stateDir: string, env: Env): FilePatch[] {
   const files = [...ownStretches(changes).values()];
   const bytesOf = savedBytes(stateDir, files.flat(), env);
+  const copiesOfSecrets = new Set(changes.filter(({ secret }) => secret).map(({ path }) => path));
   return files.map((stretches) => {
     const { path, tree } = stretches[0]!;
-    return filePatch(displayPath(path, isWithin(path, root) ? root : tree), stretches, bytesOf);
+    const name = displayPath(path, isWithin(path, root) || path === tree ? root : tree);
+    return filePatch(name, stretches, bytesOf, isSecretFile(name) || copiesOfSecrets.has(path));
   });
 }
 
-function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes): FilePatch {
+function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes, isSecret: boolean): FilePatch {
   const [first, last] = [stretches[0]!, stretches.at(-1)!];
   const verb = last.after.kind === "absent" ? "deleted" : first.before.kind === "absent" ? "added" : "changed";
   const noted = (why: string): FilePatch => ({ name, lines: [], note: `${verb}; ${why}`, added: 0, removed: 0 });
-  if (last.ignored || isSecretFile(name)) return noted("its content is never shown");
+  if ([first.before, last.after].some((one) => sameContent(one, A_REPO))) return noted("a repo");
+  if (last.ignored || isSecret) return noted("its content is never shown");
   const after = holdingOf(last, last.after, bytesOf);
   if ("why" in after) return noted(after.why);
   // What others changed in between stays out of it, where the two can be told apart.

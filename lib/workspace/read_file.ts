@@ -6,7 +6,7 @@ import type { FileState } from "../model/workspace.ts";
 import { editCopyFile } from "../store/edit_copies.ts";
 import { isCompiledProgram } from "./by_products.ts";
 import { type Checkpoint, MEGABYTE } from "./checkpoint.ts";
-import { stampOf, statFile } from "./stamps.ts";
+import { readStamp, stampOf, statFile } from "./stamps.ts";
 
 /** Per scan of a tree. Past these, size and modification time stand in for a file's content. */
 const HASH_LIMITS = { fileBytes: 10 * MEGABYTE, totalBytes: 64 * MEGABYTE } as const;
@@ -29,8 +29,12 @@ export function fileReader(idLength: number, checkpoint?: Checkpoint): ReadFile 
   return (path, known, { disposable, maxBytes = fileBytes } = {}) => {
     const stats = statFile(path);
     const stamp = stampOf(stats);
-    const isSaved = !checkpoint || checkpoint.failure || known?.checkpointed || !known || !hasBytes(known.content);
-    if (stamp === known?.stamp && isSaved) return known;
+    if (stamp === known?.stamp) {
+      const { size } = readStamp(stamp);
+      const canSave = checkpoint && !checkpoint.failure && size <= Math.min(maxBytes, budget);
+      if (!canSave || !hasBytes(known.content)) return known;
+      if (known.checkpointed && (!checkpoint.lacks(known.content.id, size) || disposable?.())) return known;
+    }
     if (stats === "unreadable") return { content: { kind: "unread", why: stats, stamp }, stamp };
     // Git has no folders: one in a file's place means that the file is gone.
     if (stats === "absent" || stats.isDirectory()) return { content: ABSENT, stamp };

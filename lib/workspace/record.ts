@@ -45,7 +45,7 @@ export function recordInWorkspace(store: Store, before: Session, after: Session,
   const startsAfresh = event.kind === "prompt" || event.kind === "session-start";
   return {
     ...workspace,
-    ...isNewTurn && { commits: [], checkpointFailure: undefined },
+    ...isNewTurn && { commits: [] },
     ...event.kind === "prompt" && !event.agentId && !step.deferred && { news: undefined },
     ...step.timing === "clock-stepped" && !isNewTurn && { clockStepped: true },
     ...before.sequence === 0 && !startsAfresh && { blindSpot: { why: LOST_RECORD, turn: 0, scan: 1 } },

@@ -2,7 +2,7 @@
 import { memo } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { displayPath } from "../base/within.ts";
-import { checkoutBytes, sizesInIndex } from "../git/checkout_bytes.ts";
+import { checkoutBytes } from "../git/checkout_bytes.ts";
 import { readObjects } from "../git/history.ts";
 import { type Content, hasBytes } from "../model/content.ts";
 import { readContent } from "../store/contents.ts";
@@ -26,7 +26,9 @@ const UNREAD: Record<Extract<Content, { kind: "unread" }>["why"], string> = {
 
 /** `changes` are those that it will be asked about, so that git is started once for them all. */
 export function savedBytes(stateDir: string, changes: readonly NetChange[], env: Env): SavedBytes {
-  const sizesOf = memo((tree: string) => sizesInIndex(tree, env));
+  const checkoutOf = memo((tree: string) =>
+    checkoutBytes(tree, changes.filter((one) => one.tree === tree).map(({ path }) => displayPath(path, tree)), env)
+  );
   const objectsOf = memo((tree: string) => {
     const contents = changes.filter((change) => change.tree === tree).flatMap(({ before, after }) => [before, after]);
     return readObjects(
@@ -49,7 +51,7 @@ export function savedBytes(stateDir: string, changes: readonly NetChange[], env:
       };
     }
     if (!checkedOut || kind === "link") return object;
-    return checkoutBytes(tree, { name: displayPath(path, tree), id, object }, sizesOf(tree), env) ??
+    return checkoutOf(tree)(displayPath(path, tree), id, object) ??
       { why: "it goes through a filter that handback does not run (`git restore` can bring it back)" };
   };
 }

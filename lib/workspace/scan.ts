@@ -6,7 +6,7 @@ import type { Config } from "../config/config.ts";
 import { gitTopLevel, realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
 import { belongsToProject } from "../git/worktrees.ts";
-import { ABSENT, NOT_SEEN, sameContent } from "../model/content.ts";
+import { A_REPO, ABSENT, NOT_SEEN, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
 import type { OwnFile, WritingCall } from "../model/workspace.ts";
 import { callsAfter } from "../store/calls.ts";
@@ -140,9 +140,7 @@ function lostWith(tree: string, { files, head }: TreeView): Difference[] {
     content.kind !== "absent" && !sameContent(base, content)
   );
   return [
-    ...head === undefined
-      ? []
-      : [{ ...gone, path: tree, before: { kind: "unread", why: "a repo", stamp: "" } as const }],
+    ...head === undefined ? [] : [{ ...gone, path: tree, before: A_REPO }],
     ...uncommitted.map(([name, { base, content }]) => ({ ...gone, path: join(tree, name), before: content, base })),
   ];
 }

@@ -4,18 +4,19 @@ import { statOf } from "../base/disk.ts";
 import { isRawName } from "../base/file_names.ts";
 import { once } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
+import { isSecretFile } from "../base/precious_files.ts";
 import { displayPath } from "../base/within.ts";
 import { filesBetween, filesOfCommits, headMoves, type Move } from "../git/history.ts";
 import { gitDir, type GitFailure } from "../git/run_git.ts";
 import { askStatus, gitStatus, type Status } from "../git/status.ts";
 import { unreportedFiles } from "../git/unreported.ts";
-import { type Content, NOT_SEEN, sameContent } from "../model/content.ts";
+import { A_REPO, ABSENT, type Content, hasBytes, NOT_SEEN, sameContent } from "../model/content.ts";
 import type { Change, Snapshot, TreeState } from "../model/workspace.ts";
 import { isByProduct } from "./by_products.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { fileReader, type ReadFile } from "./read_file.ts";
 import { isWatched, readEntry, snapshotOf, withBase } from "./snapshot.ts";
-import { changeTime, stampAt } from "./stamps.ts";
+import { arrivalTime, changeTime, readStamp, stampAt } from "./stamps.ts";
 import { walkFolder } from "./walk_folder.ts";
 
 const MAX_UNCOMMITTED_FILES = 20_000;
@@ -29,7 +30,7 @@ export interface TreeView extends TreeState {
 }
 
 /** A change whose owner is still to be found. */
-export interface Difference extends Pick<Change, "path" | "tree" | "before" | "after" | "at" | "ignored"> {
+export interface Difference extends Pick<Change, "path" | "tree" | "before" | "after" | "at" | "ignored" | "secret"> {
   fromCheckout?: boolean;
   /** A cache, a log or a build, unless an edit tool wrote it. */
   byProduct?: boolean;
@@ -94,12 +95,12 @@ export function scanTree(
   const lastHead = !inGit ? "" : comparable ? comparable.head ?? "" : headAt(tree, since, env) ?? head;
   const moved = lastHead === head ? undefined : movesSince(tree, lastHead, head, env);
   if (moved && "failure" in moved) return moved;
-  const differences = differencesOf(tree, comparable, view.files, moved, read);
+  const differences = differencesOf(tree, comparable, view.files, moved, read, comparable && since);
   return {
     view,
     innerRepos,
     commits: moved?.commits,
-    differences: comparable ? differences : atFirstLook(tree, differences, since),
+    differences: comparable ? differences : atFirstLook(tree, head, differences, since),
   };
 }
 
@@ -140,9 +141,23 @@ function indexStamp(tree: string): string {
 }
 
 /** In a tree that is older than the last scan, a file may have held uncommitted work that we never saw. */
-function atFirstLook(tree: string, differences: Difference[], since: number): Difference[] {
-  const isNew = (statOf(join(tree, ".git"))?.birthtimeMs ?? 0) >= since;
-  return differences.filter(({ at }) => at >= since).map((one) => isNew ? one : { ...one, before: NOT_SEEN });
+function atFirstLook(tree: string, head: string, differences: Difference[], since: number): Difference[] {
+  const [folderMade, repoMade] = [tree, join(tree, ".git")].map((path) => statOf(path)?.birthtimeMs ?? 0);
+  const isNew = Math.min(folderMade!, repoMade!) >= since;
+  return [
+    ...differences.filter(({ at }) => at >= since).map((one) => isNew ? one : { ...one, before: NOT_SEEN }),
+    ...repoMade! >= since && head !== ""
+      ? [{ path: tree, tree, before: ABSENT, after: A_REPO, at: repoMade!, ignored: true }]
+      : [],
+  ];
+}
+
+function secretIds(snapshots: Snapshot[]): Set<string> {
+  return new Set(
+    snapshots.flatMap((files) => [...files]).flatMap(([name, { content, stamp }]) =>
+      hasBytes(content) && isSecretFile(name) && readStamp(stamp).size > 0 ? content.id : []
+    ),
+  );
 }
 
 interface HeadMoves {
@@ -158,6 +173,7 @@ function differencesOf(
   now: Snapshot,
   moves: HeadMoves | undefined,
   read: ReadFile,
+  lastScanAt?: number,
 ): Difference[] {
   const was: Snapshot = last?.files ?? new Map();
   const ignoredBefore = once(() => new Set(last?.ignored()));
@@ -165,6 +181,7 @@ function differencesOf(
     ignoredBefore().size > 0 &&
     (ignoredBefore().has(name) ||
       [...name.matchAll(/\//g)].some(({ index }) => ignoredBefore().has(name.slice(0, index + 1))));
+  const secrets = once(() => secretIds([was, now]));
   const differences: Difference[] = [];
   for (const name of new Set([...was.keys(), ...now.keys(), ...moves?.files.keys() ?? []])) {
     const [old, current, moved] = [was.get(name), now.get(name), moves?.files.get(name)];
@@ -183,7 +200,8 @@ function differencesOf(
       tree,
       before,
       after,
-      at: changeTime(path),
+      at: lastScanAt && before !== WAS_IGNORED ? arrivalTime(path, tree, lastScanAt) : changeTime(path),
+      secret: (!tracked && [before, after].some((one) => hasBytes(one) && secrets().has(one.id))) || undefined,
       ignored: (current ?? old)?.ignored,
       base: old && !sameContent(before, base) ? base : undefined,
       fromCheckout: !old && !current && moves?.authored !== undefined && !moves.authored.has(name),

@@ -5,7 +5,7 @@ import { ABSENT, type Content, hasBytes, sameContent } from "../model/content.ts
 import type { Change, Version, WritingCall } from "../model/workspace.ts";
 import { readContent } from "../store/contents.ts";
 import { editCopyFile } from "../store/edit_copies.ts";
-import { attribute, type Attribution } from "./attribute.ts";
+import { attribute, attributeDeletion, type Attribution } from "./attribute.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { contentOf } from "./read_file.ts";
 import type { Difference } from "./scan_tree.ts";
@@ -33,14 +33,17 @@ interface Moment extends Version {
 export function splitDifference(difference: Difference, witnesses: Witnesses): Part[] {
   const { path, before, after, at } = difference;
   const { calls, self, checkpoint } = witnesses;
-  const whole: Part = { before, after, at, ...attribute(difference, calls, self) };
+  const by = (after.kind === "absent" ? attributeDeletion : attribute)(difference, calls, self);
+  const whole: Part = { before, after, at, ...by };
   const moments = whole.owner === "own" ? momentsOf(difference, witnesses) : [];
   if (moments.every(({ by }) => by.owner === "own" && !by.mixed)) return [whole];
 
   const parts: Part[] = [];
-  for (const moment of moments) {
+  for (const [index, moment] of moments.entries()) {
     const last = parts.at(-1);
     const content = moment.content ?? copiedContent(path, moment.stamp, after, checkpoint);
+    // Only the states in which the file passed from the session to others, or back, are needed.
+    if (!content && (moment.by.owner === "own") === (moments[index + 1]?.by.owner === "own")) continue;
     if (!content) return [{ ...whole, mixed: true }];
     const part: Part = { before: last?.after ?? before, after: content, at: moment.at, ...moment.by };
     if (sameContent(part.before, part.after)) continue;
@@ -56,7 +59,9 @@ function momentsOf({ path, before, after, at }: Difference, witnesses: Witnesses
   const { self, calls, othersChanges, lastScanAt } = witnesses;
   const commands = calls.filter(({ kind }) => kind !== "edit");
   const byTime = (time: number): Attribution => {
-    const found = attribute({ path, at: time }, commands, self);
+    const found = time === at && after.kind === "absent"
+      ? attributeDeletion({ path, at }, commands, self, calls)
+      : attribute({ path, at: time }, commands, self);
     return found.mixed ? { owner: "unclear", call: found.call } : found;
   };
   const moments: Moment[] = (othersChanges.get(path) ?? []).filter((change) => change.at >= lastScanAt)

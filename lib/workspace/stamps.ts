@@ -38,3 +38,14 @@ export function changeTime(path: string, stats: Found = statFile(path)): number 
   const { ctimeMs, mtimeMs } = stats;
   return mtimeMs > ctimeMs && mtimeMs < ctimeMs + 1000 ? mtimeMs : ctimeMs;
 }
+
+/** Moving a folder leaves the times of its files alone, so one that is older than `since` takes its folder's. */
+export function arrivalTime(path: string, tree: string, since: number): number {
+  const own = changeTime(path);
+  for (let at = path; at.length > tree.length; at = dirname(at)) {
+    const time = at === path ? own : changeTime(at);
+    // Some file systems keep only whole seconds.
+    if (time >= since || (time % 1000 === 0 && time + 1000 > since)) return time;
+  }
+  return own;
+}

@@ -10,7 +10,7 @@ import { ABSENT, type Content } from "../../model/content.ts";
 import { saveDurably } from "../../store/contents.ts";
 import type { Store } from "../../store/store.ts";
 import type { NetChange } from "../changes.ts";
-import { stampAt, statFile } from "../stamps.ts";
+import { changeTime, stampAt, statFile } from "../stamps.ts";
 import { fileInTheWay, namesIn, obstacleTo, type Restore, type Skipped } from "./plan.ts";
 import type { Holding } from "./revert.ts";
 
@@ -54,21 +54,23 @@ export function carryOut(restores: Restore[], since: number): { restored: string
 
 /** Removes what an undo that was killed left beside these files. */
 export function clearLeftovers(files: readonly NetChange[]): void {
-  for (const [dir, [{ path, tree }]] of Map.groupBy(files, ({ path }) => dirname(path)) as Map<string, [NetChange]>) {
-    if (fileInTheWay(path, tree) || statFile(dir) === "absent") continue;
+  for (const [dir, path] of new Map(files.map(({ path }) => [dirname(path), path]))) {
+    if (fileInTheWay(path) || statFile(dir) === "absent") continue;
     for (const name of namesIn(dir).filter(isTempFile)) rmSync(onDisk(join(dir, name)), { force: true });
   }
 }
 
 function write({ path, tree, present, stamp, target }: Restore, since: number): void {
-  const obstacle = obstacleTo(path, tree, new Set());
+  const obstacle = obstacleTo(path, new Set());
   if (obstacle) throw new Error(obstacle);
   const stats = statFile(path);
   if (typeof stats !== "string" && stats.isDirectory()) removeEmptyFolder(path);
   if (stampAt(path) !== stamp) throw new Error("it changed after the preview");
   if (target.kind === "absent") {
+    // A file that is older than the turn came with its folder.
+    const cameWithFolder = changeTime(path, stats) < since;
     rmSync(onDisk(path));
-    return removeFoldersAbove(path, tree, since);
+    return removeFoldersAbove(path, tree, cameWithFolder ? 0 : since);
   }
   mkdirSync(onDisk(dirname(path)), { recursive: true });
   if (target.kind === "link") replaceAtomically(path, (temp) => symlinkSync(target.bytes, temp));

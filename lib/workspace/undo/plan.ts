@@ -3,8 +3,7 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { nameFromBytes, onDisk } from "../../base/file_names.ts";
 import type { Env } from "../../base/paths.ts";
-import { isWithin } from "../../base/within.ts";
-import { ABSENT, type Content, hasBytes } from "../../model/content.ts";
+import { A_REPO, ABSENT, type Content, hasBytes, sameContent } from "../../model/content.ts";
 import type { Change } from "../../model/workspace.ts";
 import type { NetChange } from "../changes.ts";
 import { bytesAt, contentOf } from "../read_file.ts";
@@ -44,9 +43,12 @@ export interface Planner {
 export function planUndo(changes: readonly Change[], planner: Planner): Plan {
   const stretches = ownStretches(changes);
   const unclear = new Map<string, string>();
-  for (const { path, owner, mixed, call, before } of changes) {
-    if (owner === "own" && mixed) unclear.set(path, "someone else wrote to it too, and the two cannot be told apart");
-    else if (owner !== "unclear" || stretches.has(path)) continue;
+  for (const { path, owner, mixed, call, before, after } of changes) {
+    if (sameContent(after, A_REPO)) {
+      if (owner === "own") unclear.set(path, "it is a new repo, and what is committed in it stays");
+    } else if (owner === "own" && mixed) {
+      unclear.set(path, "someone else wrote to it too, and the two cannot be told apart");
+    } else if (owner !== "unclear" || stretches.has(path)) continue;
     else if (before.kind === "unread" && before.why === "ignored") unclear.set(path, "it only stopped being ignored");
     else if (call) unclear.set(path, "it is not clear who changed it");
   }
@@ -64,7 +66,7 @@ export function planStretches(
   for (const stretches of files) {
     const { path, tree, ignored, before, after } = stretches.at(-1)!;
     const idLength = [after, before].find(hasBytes)?.id.length ?? 0;
-    const found = readPresent(path, tree, idLength, maxFileBytes);
+    const found = readPresent(path, idLength, maxFileBytes);
     const target = "why" in found ? found : revert(stretches, found.present, found.content, bytesOf);
     if ("why" in target) plan.skipped.push({ path, why: target.why });
     else if (!("why" in found) && !sameHolding(found.present, target)) {
@@ -73,8 +75,8 @@ export function planStretches(
   }
   const deletions = plan.restores.filter(({ target }) => target.kind === "absent");
   const deleted = new Set(deletions.map(({ path }) => path));
-  const writes = plan.restores.filter(({ path, tree }) => {
-    const why = deleted.has(path) ? undefined : obstacleTo(path, tree, deleted);
+  const writes = plan.restores.filter(({ path }) => {
+    const why = deleted.has(path) ? undefined : obstacleTo(path, deleted);
     if (why) plan.skipped.push({ path, why });
     return !why && !deleted.has(path);
   });
@@ -83,11 +85,10 @@ export function planStretches(
 
 function readPresent(
   path: string,
-  tree: string,
   idLength: number,
   maxFileBytes: number,
 ): { present: Holding; content: Content; stamp: string } | Unavailable {
-  const stats = fileInTheWay(path, tree) ? "absent" : statFile(path);
+  const stats = fileInTheWay(path) ? "absent" : statFile(path);
   if (stats === "absent" || (stats !== "unreadable" && stats.isDirectory())) {
     return { present: { kind: "absent", bytes: Buffer.alloc(0) }, content: ABSENT, stamp: "absent" };
   }
@@ -102,8 +103,8 @@ function readPresent(
 }
 
 /** Why nothing may be written at `path`, once the files in `deleted` are gone. */
-export function obstacleTo(path: string, tree: string, deleted: ReadonlySet<string>): string | undefined {
-  const blocker = fileInTheWay(path, tree);
+export function obstacleTo(path: string, deleted: ReadonlySet<string>): string | undefined {
+  const blocker = fileInTheWay(path);
   if (blocker) return deleted.has(blocker) ? undefined : `${blocker} is now a link or a file, not a folder`;
   const stats = statFile(path);
   return typeof stats !== "string" && stats.isDirectory() && holdsFiles(path, deleted)
@@ -111,10 +112,10 @@ export function obstacleTo(path: string, tree: string, deleted: ReadonlySet<stri
     : undefined;
 }
 
-/** The first of the folders from `tree` down to `path` that is really a link or a file. Nothing goes through one. */
-export function fileInTheWay(path: string, tree: string): string | undefined {
+/** The first folder above `path` that is really a link or a file. A path is recorded with none, so it is new. */
+export function fileInTheWay(path: string): string | undefined {
   const folders: string[] = [];
-  for (let dir = dirname(path); isWithin(dir, tree) && dir !== dirname(dir); dir = dirname(dir)) folders.unshift(dir);
+  for (let dir = dirname(path); dir !== dirname(dir); dir = dirname(dir)) folders.unshift(dir);
   return folders.find((dir) => {
     const stats = statFile(dir);
     return typeof stats !== "string" && !stats.isDirectory();
