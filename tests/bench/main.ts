@@ -8,6 +8,7 @@ import { compileInto, gnuTime, measure, startSpawner } from "./measure.ts";
 import { printFigures, printHardware, printTarget } from "./print.ts";
 import { EMPTY, type Scenario } from "./scenario.ts";
 import { board } from "./scenarios/board.ts";
+import { checkpoints } from "./scenarios/checkpoints.ts";
 import { growth } from "./scenarios/growth.ts";
 import { guard } from "./scenarios/guard.ts";
 import { output } from "./scenarios/output.ts";
@@ -16,7 +17,7 @@ import { repos } from "./scenarios/repo.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 
-const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, turn, growth, output, board];
+const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, ...checkpoints, turn, growth, output, board];
 
 function refuse(reason: string): never {
   const names = SCENARIOS.map(({ name }) => name).join("|");

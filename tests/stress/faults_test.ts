@@ -1,17 +1,15 @@
 // What the machine can do to a hook. In every case the agent gets its answer, and doctor names the cause.
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
+import { canMount, ownDisk } from "../support/own_disk.ts";
 import { initNodeProject } from "../support/project.ts";
 import { binary, findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
 
 const posix = { ignore: isWindows };
-const canMount = process.platform === "linux" &&
-  spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/tmp"]).status === 0;
 const decision = (reply) => reply.hookSpecificOutput?.permissionDecision;
 
 function working(box) {
@@ -39,31 +37,6 @@ Deno.test("what comes while the store is locked is entered once it is free, with
   const { answers, tests, runs } = agent.show();
   assert.deepEqual([answers.length, tests, runs.length], [2, "passed", 1]);
 });
-
-/** Gives the state folder a small disk of its own, in a mount namespace that `box.run` then enters. */
-async function ownDisk(box) {
-  fs.mkdirSync(box.state, { recursive: true });
-  const keeper = spawn("unshare", [
-    "-rm",
-    "sh",
-    "-c",
-    'mount -t tmpfs -o size=2m none "$0" && echo ready && read line',
-    box.state,
-  ]);
-  await once(keeper.stdout, "data");
-  const inside = (argv, options = {}) =>
-    spawnSync(findProgram("nsenter"), [
-      "-t",
-      String(keeper.pid),
-      "-U",
-      "-m",
-      "--preserve-credentials",
-      `--wd=${box.project}`,
-      ...argv,
-    ], { encoding: "utf8", ...options });
-  box.run = (args, { input = "", env = {} } = {}) => inside([binary, ...args], { input, env: { ...box.env, ...env } });
-  return { inside, [Symbol.asyncDispose]: () => (keeper.stdin.end(), once(keeper, "close")) };
-}
 
 const DISK_FAULTS = [
   [
