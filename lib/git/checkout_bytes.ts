@@ -1,29 +1,29 @@
 // The bytes that a committed file had on disk, which line endings and filters make differ from git's object.
-import { once } from "../base/memo.ts";
+import { memo, once } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { fieldsOf, ownFilters, runGit } from "./run_git.ts";
 
-/** More would not fit on a command line. */
-const MAX_PATHSPECS = 200;
+/** More might not fit on a command line. */
+const NAMES_AT_ONCE = 100;
 const CONVERSIONS: readonly string[] = ["filter", "ident", "working-tree-encoding"];
 const LINE_ENDINGS: readonly string[] = ["text", "eol", "crlf"];
 
 /** Undefined when only one of the repo's own filters could tell, since those are never run. */
 export type CheckoutBytes = (name: string, id: string, object: Buffer) => Buffer | undefined;
 
-/** `names` are those that it will be asked about, so that git is started once for them all. */
+/** `names` are those that it will be asked about, so that git is not started for each. */
 export function checkoutBytes(top: string, names: readonly string[], env: Env): CheckoutBytes {
-  const attributes = attributesOf(top, names, env);
+  const attributesOf = inBatches(names, (some) => readAttributes(top, some, env));
   const filters = once(() => ownFilters(top, env));
   const sizes = once(() => sizesInIndex(top, env));
-  const endings = once(() => endingsOnDisk(top, names.slice(0, MAX_PATHSPECS), env));
+  const endingOf = inBatches(names, (some) => endingsOnDisk(top, some, env));
   const autocrlf = /^(?:true|input)/.test(
     runGit(top, ["config", "--type=bool-or-str", "core.autocrlf"], env)?.toString() ?? "",
   );
   return (name, id, object) => {
-    const has = (attribute: string): boolean => attributes.get(name)?.has(attribute) === true;
+    const has = (attribute: string): boolean => attributesOf(name)?.has(attribute) === true;
     const asGitWrites = (): Buffer | undefined => runGit(top, ["cat-file", "--filters", `--path=${name}`, id], env);
-    if (has("filter") && filters().includes(attributes.get(name)!.get("filter")!)) return undefined;
+    if (has("filter") && filters().includes(attributesOf(name)!.get("filter")!)) return undefined;
     if (CONVERSIONS.some(has)) return asGitWrites();
     if (!autocrlf && !LINE_ENDINGS.some(has)) return object;
 
@@ -33,14 +33,22 @@ export function checkoutBytes(top: string, names: readonly string[], env: Env): 
     const bySize = inIndex?.id === id && [object, withCrlf].find(({ length }) => length === inIndex.size);
     if (bySize) return bySize;
     // The index has moved on. An edit seldom changes a file's endings.
-    const ending = object.includes(0) ? undefined : endings().get(name);
+    const ending = object.includes(0) ? undefined : endingOf(name);
     return ending === "crlf" ? withCrlf : ending === "lf" ? object : asGitWrites();
   };
 }
 
-function attributesOf(top: string, names: readonly string[], env: Env): Map<string, Map<string, string>> {
-  const input = names.map((name) => `${name}\0`).join("");
-  const fields = fieldsOf(runGit(top, ["check-attr", "-z", "--all", "--stdin"], env, input)) ?? [];
+function inBatches<T>(
+  names: readonly string[],
+  ask: (some: string[]) => Map<string, T>,
+): (name: string) => T | undefined {
+  const batchOf = new Map(names.map((name, at) => [name, at - at % NAMES_AT_ONCE]));
+  const answers = memo((start: number) => ask(names.slice(start, start + NAMES_AT_ONCE)));
+  return (name) => (batchOf.has(name) ? answers(batchOf.get(name)!) : ask([name])).get(name);
+}
+
+function readAttributes(top: string, names: readonly string[], env: Env): Map<string, Map<string, string>> {
+  const fields = fieldsOf(runGit(top, ["check-attr", "-z", "--all", "--", ...names], env)) ?? [];
   const attributes = new Map<string, Map<string, string>>();
   for (let at = 0; at + 2 < fields.length; at += 3) {
     const [name, attribute, value] = fields.slice(at, at + 3) as [string, string, string];

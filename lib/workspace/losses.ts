@@ -28,7 +28,7 @@ export function findLosses(changes: readonly Change[], stateDir: string, since: 
     const byEditTool = steps.every((one) => one.byEditTool);
     return [{ ...change, before: held.before, base: held.othersWorkOver, byEditTool }];
   });
-  const bytesOf = savedBytes(stateDir, [...candidates.map((one) => ({ ...one, after: one.base })), ...net], env);
+  const bytesOf = savedBytes(stateDir, candidates.map((one) => ({ ...one, after: one.base })), env);
   const arrived = new Set(net.flatMap(({ after }) => hasBytes(after) ? after.id : []));
   const inNewFiles = once(() =>
     net.filter(({ before }) => before.kind === "absent").slice(0, MAX_CLOSE_LOOKS)

@@ -3,7 +3,7 @@ import { memo } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { displayPath } from "../base/within.ts";
 import { checkoutBytes } from "../git/checkout_bytes.ts";
-import { readObjects } from "../git/history.ts";
+import { lacksObject, readObjects } from "../git/history.ts";
 import { type Content, hasBytes } from "../model/content.ts";
 import { readContent } from "../store/contents.ts";
 import type { NetChange } from "./changes.ts";
@@ -44,11 +44,13 @@ export function savedBytes(stateDir: string, changes: readonly NetChange[], env:
     const saved = checkedOut ? "missing" : readContent(stateDir, id);
     if (typeof saved === "object") return saved;
     const object = (checkedOut ? objectsOf(tree).get(id) : undefined) ?? readObjects(tree, [id], env).get(id);
+    if (!object && checkedOut) {
+      const tooBig = "it is too big to take from git (`git restore` can bring it back)";
+      return { why: lacksObject(tree, id, env) ? "git no longer has its object" : tooBig };
+    }
     if (!object) {
       const missing = "its saved copy is missing (it was dropped, too big, or checkpoints were off)";
-      return {
-        why: checkedOut ? "git no longer has its object" : saved === "damaged" ? "its saved copy is damaged" : missing,
-      };
+      return { why: saved === "damaged" ? "its saved copy is damaged" : missing };
     }
     if (!checkedOut || kind === "link") return object;
     return checkoutOf(tree)(displayPath(path, tree), id, object) ??

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { type Env, homeDir } from "../base/paths.ts";
 import type { Config } from "../config/config.ts";
 import { gitTopLevel, realPath } from "../base/project_root.ts";
-import { isWithin } from "../base/within.ts";
+import { displayPath, isWithin } from "../base/within.ts";
 import { belongsToProject } from "../git/worktrees.ts";
 import { A_REPO, ABSENT, NOT_SEEN, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
@@ -13,6 +13,7 @@ import { callsAfter } from "../store/calls.ts";
 import { lastChangeKey, loadIgnored, loadOwnFiles, loadSnapshot } from "../store/files.ts";
 import { lastSequence } from "../store/marks.ts";
 import type { Store } from "../store/store.ts";
+import { isByProduct } from "./by_products.ts";
 import { type Checkpoint, newCheckpoint } from "./checkpoint.ts";
 import { fileReader } from "./read_file.ts";
 import { changeTime, stampAt } from "./stamps.ts";
@@ -102,7 +103,7 @@ function scanTrees(store: Store, session: Session, options: ScanOptions): Omit<S
       : scanTree(tree, view, since, scanner);
     scan.trees.set(tree, { last: view, found });
     if (found === "gone") {
-      if (view) scan.differences = scan.differences.concat(lostWith(tree, view));
+      if (view) scan.differences = scan.differences.concat(lostWith(tree, view, scanner));
       continue;
     }
     // A checkpoint needs an inner repo from before any call. Without one, it is scanned once a call could have changed it.
@@ -111,8 +112,13 @@ function scanTrees(store: Store, session: Session, options: ScanOptions): Omit<S
       for (const repo of [...submodulesOf(tree), ...inner]) if (trees.size < MAX_TREES) trees.add(repo);
     }
     const edits = calls.filter(({ ended = Infinity }) => ended > workspace.scannedThrough);
+    const seen = "failure" in found ? editsWithin(tree, edits, scan.ownFiles, view) : found.differences;
+    const lostRepo = view?.head !== undefined &&
+      ("failure" in found ? found.lastViewIsUseless : found.view.head === undefined);
+    const lost = lostRepo ? lostWith(tree, view, scanner) : [];
     scan.differences = scan.differences.concat(
-      "failure" in found ? editsWithin(tree, edits, scan.ownFiles, view) : found.differences,
+      lost,
+      lostRepo ? seen.filter(({ path }) => !view.files.has(displayPath(path, tree))) : seen,
     );
   }
   return scan;
@@ -133,16 +139,29 @@ function scanEdits(
   return scanFiles(root, last, [...named], scanner);
 }
 
-/** A tree that was removed: its uncommitted files, which a checkpoint has, and the rest, which none has. */
-function lostWith(tree: string, { files, head }: TreeView): Difference[] {
-  const gone = { tree, after: ABSENT, at: changeTime(tree), ignored: true };
-  const uncommitted = [...files].filter(([, { base, content }]) =>
-    content.kind !== "absent" && !sameContent(base, content)
-  );
-  return [
-    ...head === undefined ? [] : [{ ...gone, path: tree, before: A_REPO }],
-    ...uncommitted.map(([name, { base, content }]) => ({ ...gone, path: join(tree, name), before: content, base })),
-  ];
+/** When a tree or its repo is gone, only the files of the last checkpoint can still be compared. */
+function lostWith(tree: string, { files, head }: TreeView, { checkpoint }: Scanner): Difference[] {
+  const read = fileReader(head?.length ?? 0, checkpoint);
+  const repo = join(tree, ".git");
+  const lost: Difference[] = head === undefined
+    ? []
+    : [{ path: repo, tree, before: A_REPO, after: ABSENT, at: changeTime(repo), ignored: true }];
+  for (const [name, old] of files) {
+    const path = join(tree, name);
+    const [before, after] = [old.content, read(path, old).content];
+    if (sameContent(before, after)) continue;
+    lost.push({
+      path,
+      tree,
+      before,
+      after,
+      at: changeTime(path),
+      ignored: old.ignored || !existsSync(tree) || undefined,
+      base: sameContent(before, old.base) ? undefined : old.base,
+      byProduct: isByProduct(name, old.base.kind !== "absent"),
+    });
+  }
+  return lost;
 }
 
 function submodulesOf(tree: string): string[] {

@@ -1,6 +1,7 @@
 // Splits what happened to one file between two scans among those who did it.
 import { readFileSync } from "node:fs";
 import { statOf } from "../base/disk.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import { ABSENT, type Content, hasBytes, sameContent } from "../model/content.ts";
 import type { Change, Version, WritingCall } from "../model/workspace.ts";
 import { readContent } from "../store/contents.ts";
@@ -35,8 +36,11 @@ export function splitDifference(difference: Difference, witnesses: Witnesses): P
   const { calls, self, checkpoint } = witnesses;
   const by = (after.kind === "absent" ? attributeDeletion : attribute)(difference, calls, self);
   const whole: Part = { before, after, at, ...by };
-  const moments = whole.owner === "own" ? momentsOf(difference, witnesses) : [];
+  const isOwn = whole.owner === "own";
+  // Another's edit may have found the file as a command of the session left it.
+  const moments = isOwn || whole.owner === "other" ? momentsOf(difference, witnesses) : [];
   if (moments.every(({ by }) => by.owner === "own" && !by.mixed)) return [whole];
+  if ((!isOwn || whole.mixed) && !moments.some(({ by }) => by.owner === "own")) return [whole];
 
   const parts: Part[] = [];
   for (const [index, moment] of moments.entries()) {
@@ -44,7 +48,7 @@ export function splitDifference(difference: Difference, witnesses: Witnesses): P
     const content = moment.content ?? copiedContent(path, moment.stamp, after, checkpoint);
     // Only the states in which the file passed from the session to others, or back, are needed.
     if (!content && (moment.by.owner === "own") === (moments[index + 1]?.by.owner === "own")) continue;
-    if (!content) return [{ ...whole, mixed: true }];
+    if (!content) return [{ ...whole, mixed: isOwn || undefined }];
     const part: Part = { before: last?.after ?? before, after: content, at: moment.at, ...moment.by };
     if (sameContent(part.before, part.after)) continue;
     // The user's own hooks often run a formatter after each edit.
@@ -64,15 +68,28 @@ function momentsOf({ path, before, after, at }: Difference, witnesses: Witnesses
       : attribute({ path, at: time }, commands, self);
     return found.mixed ? { owner: "unclear", call: found.call } : found;
   };
-  const moments: Moment[] = (othersChanges.get(path) ?? []).filter((change) => change.at >= lastScanAt)
+  const stored = (othersChanges.get(path) ?? []).filter((change) => change.at >= lastScanAt);
+  const moments: Moment[] = stored
     .map((change) => ({ stamp: "", at: change.at, by: { owner: "other" }, content: change.after }));
+  const mark = fingerprint(path);
+  for (const { session, paths, startedAt, endedAt = Infinity } of commands) {
+    // Another's command named the file, and no scan saw what it left.
+    const isUnseen = session !== self && paths.includes(mark) && endedAt >= lastScanAt && endedAt < at;
+    if (isUnseen && !moments.some((one) => one.content && one.at >= startedAt)) {
+      moments.push({ stamp: "unseen", at: endedAt, by: { owner: "other" } });
+    }
+  }
   for (const { kind, paths, versions, versionsBefore, session, id } of calls) {
     const index = kind === "edit" ? paths.indexOf(path) : -1;
     const [found, left] = [versionsBefore?.[index], versions?.[index]];
     if (index >= 0 && !left) return [];
     if (!left) continue;
     const isNews = found && found.at >= lastScanAt && (found.stamp !== "absent" || before.kind !== "absent");
-    if (isNews && !moments.some(({ stamp }) => stamp === found.stamp)) moments.push({ ...found, by: byTime(found.at) });
+    if (isNews && !moments.some((one) => one.stamp === found.stamp || (one.content && one.at === found.at))) {
+      // Once another session has stored its edit, its copies are gone.
+      const edit = session === self ? undefined : stored.find((change) => change.at >= left.at);
+      moments.push({ ...found, by: byTime(found.at), content: edit?.mixed ? undefined : edit?.before });
+    }
     moments.push({ ...left, by: session === self ? { owner: "own", call: id, byEditTool: true } : { owner: "other" } });
   }
   // Another session's change can be known twice, and its stored content is the one that lasts.

@@ -38,6 +38,17 @@ Deno.test("lost work is told at the stop and in the inbox, with a command that b
   assert.deepEqual([treeOf(box.project), box.json(["inbox"])], [{ ...before, "wanted.js": "wanted\n" }, []]);
 });
 
+Deno.test("a loss is told once, at the stop that stands, even if one was sent back before", () => {
+  using box = ungatedSandbox({ report: { mode: "block" } });
+  withUncommittedWork(box, ["a.js"]);
+  const agent = new Agent(box);
+  agent.prompt();
+  agent.write("a.js", "");
+  assert.equal(agent.stop("Done.").decision, "block");
+  assert.match(agent.stop(GOOD_REPORT).systemMessage, /emptied uncommitted work/);
+  assert.equal(agent.stop(GOOD_REPORT).systemMessage, undefined);
+});
+
 Deno.test("work that an earlier turn only edited is still the user's when a later one destroys it", () => {
   using box = ungatedSandbox();
   withUncommittedWork(box, ["a.js"]);

@@ -89,6 +89,19 @@ for (const scope of ["--local", "--global"]) {
   });
 }
 
+Deno.test("hundreds of files come back from a turn that committed them", () => {
+  using box = ungatedSandbox();
+  const names = Array.from({ length: 250 }, (_, at) => `src/some/long/way/down/module${at}.txt`);
+  box.initRepo({
+    ".gitattributes": "* text=auto\n",
+    ...Object.fromEntries(names.map((name) => [name, `${name}\r\n`])),
+  });
+  assertRoundTrip(new Agent(box), () => {
+    for (const name of names) box.write(name, `${name}\r\nmore\r\n`);
+    box.git("commit", "-qam", "More");
+  });
+});
+
 Deno.test("a file that git is told to overlook comes back, in a SHA-256 repo", () => {
   using box = ungatedSandbox();
   box.git("init", "-q", "--object-format=sha256");
@@ -145,7 +158,44 @@ Deno.test("of a nested repo that was removed, the uncommitted files come back an
   assert.match(told, /deleted uncommitted work.*inner\/wip\.txt/);
   const { restored, left } = takeBack(box, "undo");
   assert.deepEqual([restored, box.read("inner/wip.txt")], [["inner/wip.txt"], "mine\n"]);
-  assert.match(left.inner, /was a repo/);
+  assert.match(left["inner/.git"], /was a repo/);
+});
+
+const REPO_LOSSES = {
+  "the project": (box) => (fs.rmSync(box.project, { recursive: true }), fs.mkdirSync(box.project)),
+  ".git": (box) => fs.rmSync(box.path(".git"), { recursive: true }),
+  "the history": (box) => (fs.rmSync(box.path(".git"), { recursive: true }), box.initRepo({ "new.txt": "new\n" })),
+};
+for (const [what, remove] of Object.entries(REPO_LOSSES)) {
+  Deno.test(`uncommitted files come back after a script removed ${what} too`, () => {
+    using box = ungatedSandbox();
+    box.initRepo({ ".gitignore": ".env\n", "a.txt": "a\n", "clean.txt": "clean\n" });
+    const names = [".env", "a.txt", "wip.txt"];
+    for (const name of names) box.write(name, `mine in ${name}\n`);
+    const told = scriptTurn(new Agent(box), () => {
+      for (const name of names) box.write(name, "");
+      remove(box);
+    });
+    assert.match(told, /uncommitted work in 3 files/);
+    const { restored, left } = takeBack(box, "undo");
+    assert.deepEqual([restored, names.map((name) => box.read(name))], [
+      names,
+      names.map((name) => `mine in ${name}\n`),
+    ]);
+    assert.match(left[".git"], /was a repo/);
+  });
+}
+
+Deno.test("a committed file that is too big for git's pipe does not keep the others from coming back", () => {
+  using box = ungatedSandbox();
+  for (const [name, megabytes] of [["a.dat", 9], ["huge.dat", 70]]) {
+    fs.truncateSync(box.write(name, name), megabytes << 20);
+  }
+  box.initRepo({ "b.txt": "b\n" });
+  scriptTurn(new Agent(box), () => ["a.dat", "b.txt", "huge.dat"].forEach((name) => fs.rmSync(box.path(name))));
+  const { restored, left } = takeBack(box, "undo");
+  assert.deepEqual(restored, ["a.dat", "b.txt"]);
+  assert.match(left["huge.dat"], /too big.*git restore/);
 });
 
 Deno.test("a folder that the turn made a repo keeps the files that it had", () => {

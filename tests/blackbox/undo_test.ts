@@ -191,6 +191,32 @@ Deno.test("a script's change to a file that another agent or the user has just c
   for (const name of ["edited.txt", "scripted.txt"]) assert.equal(box.read(name), lines({ 1: "theirs" }));
 });
 
+for (const stopsFirst of [0, 1]) {
+  Deno.test(`a script's change is undone alone after another agent has edited the file (order ${stopsFirst})`, () => {
+    using box = ungatedSandbox();
+    box.initRepo({ "a.txt": lines() });
+    const agents = ["first", "second"].map((id) => new Agent(box, { id }));
+    for (const agent of agents) agent.prompt();
+    runScript(agents[0], () => box.write("a.txt", lines({ 1: "first" })));
+    agents[1].write("a.txt", lines({ 1: "first", 9: "second" }));
+    for (const at of [stopsFirst, 1 - stopsFirst]) agents[at].stop(GOOD_REPORT);
+    assert.deepEqual([takeBack(box, "undo", "first").left, box.read("a.txt")], [{}, lines({ 9: "second" })]);
+  });
+}
+
+Deno.test("a file that two agents' commands wrote between two scans is left", () => {
+  using box = ungatedSandbox();
+  box.initRepo({ "a.txt": lines() });
+  const [first, second] = ["first", "second"].map((id) => new Agent(box, { id }));
+  for (const agent of [first, second]) agent.prompt();
+  second.shell("sed -i s/1/second/ a.txt", { effect: () => box.write("a.txt", lines({ 1: "second" })) });
+  tick();
+  runScript(first, () => box.write("a.txt", lines({ 1: "second", 9: "first" })));
+  for (const agent of [first, second]) agent.stop(GOOD_REPORT);
+  for (const name of ["first", "second"]) assert.match(takeBack(box, "undo", name).left["a.txt"], /someone else/);
+  assert.equal(box.read("a.txt"), lines({ 1: "second", 9: "first" }));
+});
+
 Deno.test("what has been changed since is merged, or left and listed", () => {
   using box = ungatedSandbox();
   box.initRepo({ "merges.txt": lines(), "conflicts.txt": lines(), "gone.txt": "0\n" });

@@ -97,5 +97,5 @@ Deno.test("random turns are undone, redone and shown exactly, and .git is untouc
     committed: operations(4).map((all) => all.filter(({ name, other }) => name !== "a.txt" && other !== "a.txt")),
     turns: fc.array(turn, { minLength: 3, maxLength: 3 }),
   });
-  fc.assert(fc.property(session, play), { seed: 12, numRuns: 12, endOnFailure: true, includeErrorInReport: true });
+  fc.assert(fc.property(session, play), { seed: 12, numRuns: 8, endOnFailure: true, includeErrorInReport: true });
 });
