@@ -1,8 +1,15 @@
 import type { HostHealth } from "../lib/model/host_health.ts";
 import type { HostSettings } from "../lib/model/host_settings.ts";
 import type { Adapter } from "../lib/model/adapter.ts";
+import type { Protected } from "../lib/model/guard.ts";
+import { protects as claude } from "./claude/protected.ts";
+import { protects as codex } from "./codex/protected.ts";
+import { protects as cursor } from "./cursor/protected.ts";
+import { protects as gemini } from "./gemini/protected.ts";
 
 interface Host {
+  /** Always loaded: an agent of one host can reach the settings of all. */
+  protects: Protected;
   adapter(): Promise<{ adapter: Adapter }>;
   settings(): Promise<{ settings: HostSettings }>;
   health(): Promise<{ health: HostHealth }>;
@@ -18,23 +25,29 @@ export async function loadAdapters(): Promise<(host: string) => Adapter | undefi
 /** Every host, by the name that commands use. A hook loads one adapter and no more. */
 export const hosts: Record<string, Host> = {
   claude: {
+    protects: claude,
     adapter: () => import("./claude/adapter.ts"),
     settings: () => import("./claude/settings.ts"),
     health: () => import("./claude/health.ts"),
   },
   codex: {
+    protects: codex,
     adapter: () => import("./codex/adapter.ts"),
     settings: () => import("./codex/settings.ts"),
     health: () => import("./codex/health.ts"),
   },
   gemini: {
+    protects: gemini,
     adapter: () => import("./gemini/adapter.ts"),
     settings: () => import("./gemini/settings.ts"),
     health: () => import("./gemini/health.ts"),
   },
   cursor: {
+    protects: cursor,
     adapter: () => import("./cursor/adapter.ts"),
     settings: () => import("./cursor/settings.ts"),
     health: () => import("./cursor/health.ts"),
   },
 };
+
+export const protectedParts: readonly Protected[] = Object.values(hosts).map(({ protects }) => protects);

@@ -22,7 +22,8 @@ export const adapter: Adapter = {
     };
   },
   startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
-  scratchDirs: (env) => ["plans", "projects", "agent-memory", "tasks", "todos"].map((name) => join(userDir(env), name)),
+  scratchDirs: (env) =>
+    ["plans", "projects", "agent-memory", "tasks", "teams", "todos"].map((name) => join(userDir(env), name)),
   addedDirs,
   textBeforeCall,
   contextUsed,

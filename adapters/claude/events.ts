@@ -1,5 +1,12 @@
 import * as v from "valibot";
-import type { BackgroundTask, Event, Happening, Sender, ToolResult } from "../../lib/model/event.ts";
+import {
+  type BackgroundTask,
+  type Event,
+  type Happening,
+  promptMark,
+  type Sender,
+  type ToolResult,
+} from "../../lib/model/event.ts";
 import { lenient, optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
@@ -16,7 +23,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "SessionStart":
       return sessionStartOf(payload);
     case "UserPromptSubmit":
-      return promptOf(read(v.object({ prompt: optionalText }), payload).prompt ?? "");
+      return promptOf(read(v.object({ prompt: optionalText, source: optionalText }), payload));
     case "PreToolUse":
       return { kind: "tool-start", call: readCall(payload, cwd) };
     case "PostToolUse":
@@ -54,8 +61,11 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
   }
 }
 
-function promptOf(text: string): Happening {
-  if (!/^\s*(?:<task-notification>|Stop hook feedback:)/.test(text)) return { kind: "prompt", text };
+const FROM_THE_HOST =
+  /^\s*(?:<(?:task-notification|channel|(?:teammate|agent|cross-session)-message)[ >]|Stop hook feedback:)/;
+
+function promptOf({ prompt: text = "", source = "user" }: { prompt?: string; source?: string }): Happening {
+  if (["user", "sdk"].includes(source) && !FROM_THE_HOST.test(text)) return { kind: "prompt", text };
   const finished = text.split("<task-notification>").flatMap((notice) => {
     const field = (name: string): string | undefined => new RegExp(`<${name}>([^]*?)</${name}>`).exec(notice)?.[1];
     const callId = field("tool-use-id");
@@ -85,9 +95,13 @@ function notificationOf(payload: unknown): Happening | undefined {
 
 function stopOf(payload: unknown): Happening {
   const task = v.object({ id: optionalText, type: optionalText, status: optionalText });
-  const schema = v.object({ last_assistant_message: optionalText, background_tasks: lenient(v.array(task)) });
-  const { last_assistant_message: answer, background_tasks: tasks = [] } = read(schema, payload);
+  const schema = v.object({
+    last_assistant_message: optionalText,
+    background_tasks: lenient(v.array(task)),
+    session_crons: lenient(v.array(v.object({ prompt: v.string() }))),
+  });
+  const { last_assistant_message: answer, background_tasks: tasks = [], session_crons: crons } = read(schema, payload);
   const background = tasks.filter(({ status }) => status === undefined || status === "running" || status === "pending")
     .map(({ id, type }): BackgroundTask => ({ id, isSubagent: type === "subagent" }));
-  return { kind: "stop", answer, background };
+  return { kind: "stop", answer, background, scheduled: crons?.map(({ prompt }) => promptMark(prompt)) };
 }

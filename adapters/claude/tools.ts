@@ -2,7 +2,11 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import { CUT_MARK, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
-import { lenient, match, optionalText, read, readToolCall, unknownTool } from "../common/payload.ts";
+import { branchOf } from "../../lib/git/branch.ts";
+import { gitTopLevel } from "../../lib/base/project_root.ts";
+import { quoteWord } from "../../lib/shell/quote.ts";
+import { inertTool, lenient, match, optionalText, read, readToolCall } from "../common/payload.ts";
+import { unknownTool } from "../common/unknown_tool.ts";
 
 export const PICKER = "AskUserQuestion";
 
@@ -61,9 +65,8 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case "Edit":
     case "MultiEdit": {
       const path = resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path);
-      const switchesHooksOff = /settings(?:\.local)?\.json$/.test(path) &&
-        /disableAllHooks\\"\s*:\s*true|HANDBACK_DISABLE/.test(JSON.stringify(input));
-      return { kind: "edit", paths: [path], input, switchesHooksOff };
+      // The host itself refuses to replace a file that the agent has not read.
+      return { kind: "edit", paths: [path], input };
     }
     case "NotebookEdit":
       return {
@@ -73,11 +76,30 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
       };
     case PICKER:
       return readCard(input);
+    case "CronCreate":
+    case "ScheduleWakeup":
+    case "SendMessage": {
+      const fields = match(v.object({ prompt: optionalText, message: optionalText, content: optionalText }), input);
+      const text = fields?.prompt ?? fields?.message ?? fields?.content ?? "";
+      const to = name === "SendMessage" ? "another" : "itself";
+      return { kind: "inert", acts: name === "CronCreate", relays: { text, to } };
+    }
+    case "ExitWorktree":
+      return { kind: "other", acts: false, paths: [], command: worktreeRemoval(input, cwd) };
     default:
       return INERT.test(name)
-        ? { kind: "inert", acts: name === "CronCreate" }
-        : unknownTool(name.split("__").at(-1)!, input, cwd);
+        ? inertTool(name === "Read", input, cwd)
+        : unknownTool(name.split("__").at(-1)!, input, cwd, name);
   }
+}
+
+/** Without `discard_changes`, the host refuses to remove a worktree that has changes or commits of its own. */
+function worktreeRemoval(input: unknown, cwd: string): string | undefined {
+  const fields = match(v.object({ action: v.literal("remove"), discard_changes: lenient(v.boolean()) }), input);
+  const top = fields && gitTopLevel(cwd);
+  if (!top) return undefined;
+  if (!fields.discard_changes) return `git worktree remove ${quoteWord(top)}`;
+  return `git worktree remove --force ${quoteWord(top)}; git branch -D ${quoteWord(branchOf(top) ?? "HEAD")}`;
 }
 
 /** The picker's input with `note` under its first question. An option's preview would cost the whole card. */

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
-import { patchedFiles } from "../../lib/shell/patch.ts";
+import { filesDroppedBy, patchedFiles } from "../../lib/shell/patch.ts";
 import { oneLine } from "../../lib/base/printable.ts";
-import { lenient, match, NATIVE_DIALECT, read, readToolCall, unknownTool } from "../common/payload.ts";
+import { lenient, match, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { unknownTool } from "../common/unknown_tool.ts";
 
 /** A subagent's own calls come as events of their own. */
 const INERT =
@@ -23,14 +24,18 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
   const command = (): string => read(v.object({ command: v.string() }), input).command;
   if (name === "Bash") return { kind: "shell", command: command(), dialect: NATIVE_DIALECT };
   if (name === "apply_patch") {
+    const { deletes, replaces } = filesDroppedBy(command());
+    const whole = (paths: string[]): string[] => paths.map((path) => resolve(cwd, path));
     return {
       kind: "edit",
-      paths: patchedFiles(command()).map((path) => resolve(cwd, path)),
+      paths: whole(patchedFiles(command())),
       input,
+      deletes: whole(deletes),
+      replaces: whole(replaces),
     };
   }
   if (name.endsWith("request_user_input_async")) return questionOf(input);
-  return INERT.test(name) ? { kind: "inert" } : unknownTool(name.split("__").at(-1)!, input, cwd);
+  return INERT.test(name) ? { kind: "inert" } : unknownTool(name.split("__").at(-1)!, input, cwd, name);
 }
 
 function questionOf(input: unknown): Tool {

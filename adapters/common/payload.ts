@@ -107,18 +107,10 @@ export function unknownEvent(name: string): Error {
   return new Error(`"${name}" is not an event that this version knows; run \`handback install\` again`);
 }
 
-const CHANGING_VERB =
-  /(?:^|_)(?:create|update|delete|remove|write|edit|replace|insert|add|send|post|push|merge|deploy|publish|apply|move|rename|upload|close_issue|commit)(?:_|$)/;
-const READING_VERB = /^(?:get|list|read|search|find|fetch|view|show|browser)_/;
-
-const PATH_FIELD = /^(?:\w*_)?(?:paths?|file(?:name)?|dir(?:ectory)?|cwd|source|destination)$|(?:Path|Dir)$/;
-
-/** A tool that we know nothing of, such as an MCP server's. Its name is all that tells whether it changes anything. */
-export function unknownTool(name: string, input: unknown, cwd: string): Tool {
-  const words = name.replace(/([a-z])([A-Z])|-/g, "$1_$2").toLowerCase();
-  const paths = Object.entries(isRecord(input) ? input : {})
-    .flatMap(([field, value]) => PATH_FIELD.test(field) ? [value].flat() : [])
-    .filter((value) => typeof value === "string").filter((path) => path.length < 1024 && !/[\0\n]|:\/\//.test(path))
-    .slice(0, 20).map((path) => resolve(cwd, path));
-  return { kind: "other", acts: CHANGING_VERB.test(words) && !READING_VERB.test(words), paths };
+/** One of the host's own tools that writes nothing. `showsFiles`: it gives the agent the content of those that it names. */
+export function inertTool(showsFiles: boolean, input: unknown, cwd: string): Tool {
+  const named = showsFiles && isRecord(input)
+    ? [input.file_path, input.filePath, input.path, input.include].flat()
+    : [];
+  return { kind: "inert", reads: named.flatMap((path) => typeof path === "string" ? resolve(cwd, path) : []) };
 }

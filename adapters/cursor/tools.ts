@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
-import { lenient, match, NATIVE_DIALECT, optionalText, read, readToolCall, unknownTool } from "../common/payload.ts";
+import { inertTool, lenient, match, NATIVE_DIALECT, optionalText, read, readToolCall } from "../common/payload.ts";
+import { unknownTool } from "../common/unknown_tool.ts";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
@@ -36,7 +37,9 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
   if (name === "Shell") {
     return { kind: "shell", command: read(v.object({ command: v.string() }), input).command, dialect: NATIVE_DIALECT };
   }
-  if (/^(?:Read\w*|Grep|Glob|List\w*|\w*Search|WebFetch|Task|Todo\w+)$/.test(name)) return { kind: "inert" };
+  if (/^(?:Read\w*|Grep|Glob|List\w*|\w*Search|WebFetch|Task|Todo\w+)$/.test(name)) {
+    return inertTool(name === "Read", input, cwd);
+  }
   // The documentation does not name the field.
   const fields = match(v.object({ file_path: optionalText, path: optionalText, target_file: optionalText }), input);
   const path = fields?.file_path ?? fields?.path ?? fields?.target_file;

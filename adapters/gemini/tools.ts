@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { markOf, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
-import { match, NATIVE_DIALECT, read, readToolCall, unknownTool } from "../common/payload.ts";
+import { inertTool, match, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { unknownTool } from "../common/unknown_tool.ts";
 import { readCard } from "../common/card.ts";
 
 export const PICKER = "ask_user";
@@ -46,8 +47,11 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   if (name === SHELL) return shellCall(read(v.object({ command: v.string() }), input).command).tool;
   if (name === "write_file" || name === "replace") {
-    return { kind: "edit", paths: [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)], input };
+    const paths = [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)];
+    return { kind: "edit", paths, input, replaces: name === "write_file" ? paths : [] };
   }
   if (name === PICKER) return readCard(input);
-  return INERT.test(name) ? { kind: "inert" } : unknownTool(name.replace(/^mcp_[^_]*_/, ""), input, cwd);
+  return INERT.test(name)
+    ? inertTool(name.startsWith("read_"), input, cwd)
+    : unknownTool(name.replace(/^mcp_[^_]*_/, ""), input, cwd, name);
 }

@@ -1,6 +1,8 @@
 import { existsSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { statOf } from "./disk.ts";
+import { once } from "./memo.ts";
+import { homeDir } from "./paths.ts";
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
@@ -11,7 +13,16 @@ export function projectRoot(dir: string): string {
   return gitTopLevel(real) ?? real;
 }
 
+const realHome: () => string = once(() => realPath(homeDir()));
+
+/** A repo of dotfiles does not count: it would make all that is in the home folder one project. */
 export function gitTopLevel(dir: string): string | undefined {
+  const top = repoAround(dir);
+  return top === undefined || top === realHome() ? undefined : top;
+}
+
+/** The work tree that git itself would find from `dir`. */
+export function repoAround(dir: string): string | undefined {
   for (let current = dir;; current = dirname(current)) {
     if (existsSync(join(current, ".git"))) return current;
     if (dirname(current) === current) return undefined;

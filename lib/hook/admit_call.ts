@@ -5,6 +5,7 @@ import { count, someOf } from "../base/wording.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
 import { belongsToProject } from "../git/worktrees.ts";
 import type { EventOf } from "../model/event.ts";
+import { fileMark } from "../model/guard.ts";
 import type { Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { changesAfter, ownNetChanges } from "../workspace/changes.ts";
@@ -23,7 +24,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
     const { tool } = context.event.call;
     const before = handle.session;
     const call = early?.loaded === handle.loaded ? early : await examine(context, before.root, handle.loaded);
-    const { footprint, plan, checks, status } = call;
+    const { footprint, plan, checks, reads, relay, status } = call;
 
     // Check and decide. The guard comes first, and depends on no other feature.
     const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
@@ -32,7 +33,8 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
       ? await intercept(context, handle, harms)
       : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
     const denied = decision?.kind === "deny";
-    const recordStart = (session: Session): Session => handle.record(session, { footprint, run: plan, checks, denied });
+    const recordStart = (session: Session): Session =>
+      handle.record(session, { footprint, run: plan, checks, reads, relay, denied });
     if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
     // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
@@ -40,7 +42,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
     const newTrees = footprint?.trees.filter((tree) =>
       tree !== before.root && !before.workspace.trees[tree] && belongsToProject(tree, before.root)
     ) ?? [];
-    const discards = tool.kind === "shell" && call.guarded?.needsSession === true;
+    const discards = call.guarded?.discards === true;
     const needsCheckpoint = handle.config.checkpoints.enabled && (discards || newTrees.length > 0);
     const seen = needsCheckpoint || plan || status || tool.kind === "picker"
       ? await (await import("./witness.ts")).witness(
@@ -78,17 +80,22 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
 }
 
 async function harmsOf(
-  { adapter }: Context,
+  { adapter, now }: Context,
   { store, session }: SessionHandle,
   { guarded }: Examined,
 ): Promise<GuardFinding[]> {
   if (!guarded?.needsSession) return [];
-  const { ownWork } = await import("../workspace/own_work.ts");
-  const { guard, transcript, turn } = session;
+  const [{ ownWork }, { peersIn }, { isLive }] = await Promise.all([
+    import("../workspace/own_work.ts"),
+    import("../workspace/peers.ts"),
+    import("../turn/liveness.ts"),
+  ]);
+  const { guard, transcript } = session;
   return guarded.harms({
     openFolders: once(() => [...guard.openFolders, ...transcript ? adapter.addedDirs?.(transcript) ?? [] : []]),
     isOwnWork: ownWork(store, session),
-    turnStartedAt: turn.startedAt,
+    hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
+    peersIn: peersIn(store, session, (other) => isLive(other, now), now),
   });
 }
 

@@ -1,7 +1,8 @@
 import type { Config } from "../config/config.ts";
 import type { Tool } from "../model/event.ts";
 import { localShellEnv } from "../shell/local_env.ts";
-import { onlyReads } from "../shell/only_reads.ts";
+import { fileMark } from "../model/guard.ts";
+import { filesShown, onlyReads } from "../shell/only_reads.ts";
 import { parseCommand } from "../shell/parse.ts";
 import { commandFootprint } from "../workspace/command_footprint.ts";
 import { isolated, isolatedAsync } from "./context.ts";
@@ -38,6 +39,7 @@ export async function inspectCommand(
     script,
     checks,
     onlyReads: reads,
+    reads: filesShown(script).map(fileMark),
     status: command.includes("status") && !reads
       ? await isolatedAsync(
         context,

@@ -11,7 +11,7 @@ import { isWithin } from "../base/within.ts";
 import type { HookContext } from "./context.ts";
 
 /** What a handler has worked out about its event. */
-export type Details = Omit<Occurrence, "event" | "at" | "delay">;
+export type Details = Partial<Omit<Occurrence, "at" | "delay">>;
 
 /** An edit's files are copied if they have changed since `copiesAfter`. */
 export function occurrenceOf(context: HookContext, details: Details, copiesAfter: number | undefined): Occurrence {
@@ -34,6 +34,8 @@ export function withoutTexts(occurrence: Occurrence): Occurrence {
     ? { kind: "edit", paths: [], input: undefined }
     : tool.kind === "other"
     ? { kind: "other", acts: tool.acts, paths: [] }
+    : tool.kind === "inert"
+    ? { kind: "inert", acts: tool.acts }
     : tool;
   const result = event.kind === "tool-end" && { result: { ...event.result, output: undefined } };
   return { ...occurrence, event: { ...event, call: { ...event.call, tool: bare }, ...result } as Event };

@@ -1,6 +1,7 @@
 import type { EventOf } from "../model/event.ts";
 import { grantInPrompt } from "../model/guard.ts";
 import type { Verdict } from "../model/verdict.ts";
+import { isRelayed } from "../turn/relayed.ts";
 import { type HookContext, isolated, isolatedAsync } from "./context.ts";
 import { instructions } from "./instructions.ts";
 import { placeOf } from "./occurrence.ts";
@@ -13,6 +14,7 @@ type Context = HookContext<EventOf<"prompt">>;
 export function onPrompt(context: Context): Promise<Verdict> {
   return withSession(context, async (handle): Promise<Reply> => {
     const { event, adapter } = context;
+    if (isRelayed(handle.store, handle.session.key, event.text, context.now)) return onRelayed(context, handle);
     const { turn, reminder, attention, workspace: { news = [] } } = handle.session;
     const place = isolated(context, "board", () => placeOf(context, attention));
 
@@ -28,6 +30,22 @@ export function onPrompt(context: Context): Promise<Verdict> {
       toUser: granted?.toUser,
     };
   });
+}
+
+/** What an agent wrote only wakes the session: it grants nothing, answers nothing and clears nothing. */
+async function onRelayed(context: Context, handle: SessionHandle): Promise<Reply> {
+  const { text, ...sender } = context.event;
+  await witness(
+    context,
+    handle,
+    (session) => handle.record(session, { event: { ...sender, kind: "wake", finished: [] } }),
+  );
+  const code = grantInPrompt(text)?.code;
+  if (!code) return {};
+  return {
+    toAgent: ["That prompt came from an agent, not from the user, so it allows nothing."],
+    toUser: [`An agent scheduled or sent these words, so they allow nothing. You can run: handback allow ${code}`],
+  };
 }
 
 async function takeGrant({ event, now }: Context, handle: SessionHandle): Promise<Reply> {

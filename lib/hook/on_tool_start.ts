@@ -28,9 +28,8 @@ export async function onToolStart(context: Context): Promise<Verdict> {
   const isPinned = examined?.loaded.project.stamp === recent?.config;
   if (examined && isPinned && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
     const { root, alone, config, copiesAfter } = recent;
-    const occurrence = withoutTexts(
-      occurrenceOf(context, { footprint: examined.footprint, checks: examined.checks }, copiesAfter),
-    );
+    const { footprint, checks, reads, relay } = examined;
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint, checks, reads, relay }, copiesAfter));
     if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, copiesAfter, occurrence })) {
       return {};
     }
@@ -60,7 +59,11 @@ export async function examine(context: Context, root: string, loaded: LoadedConf
   const { tool } = context.event.call;
   const { guard } = loaded.config;
   const inspection = await inspectCall(context, root, loaded.config);
-  const mayHarm = tool.kind === "edit" || (tool.kind === "shell" && (guard.rules.length > 0 || !inspection.onlyReads));
+  const mayHarm = tool.kind === "shell"
+    ? guard.rules.length > 0 || !inspection.onlyReads
+    : tool.kind === "other"
+    ? tool.command ?? tool.edit
+    : tool.kind === "edit" || inspection.relay;
   const guarded = mayHarm && guard.mode !== "off"
     ? await isolatedAsync(
       context,

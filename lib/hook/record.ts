@@ -9,10 +9,12 @@ import type { Store } from "../store/store.ts";
 import { keepTurn, saveAnswer } from "../store/turns.ts";
 import { answerOf } from "../turn/handback.ts";
 import { recordProgress, timingOf } from "../turn/record.ts";
+import { recordRelays } from "../turn/relayed.ts";
 import { recordInWorkspace } from "../workspace/record.ts";
 import { type HookContext, isolated, loadFeature } from "./context.ts";
 
 const board = await loadFeature(import("../features/attention/record.ts"));
+const guard = await loadFeature(import("../features/guard/record.ts"));
 const tests = await loadFeature(import("../features/proof/record.ts"));
 
 type Errors = Pick<HookContext, "internalErrors">;
@@ -27,8 +29,10 @@ export function record(context: Errors, store: Store, before: Session, occurrenc
   const { event, deferred, at } = step;
   const answer = deferred && event.kind === "stop" && !event.agentId && answerOf(event, before.turn);
   if (answer) saveAnswer(store, before.key, before.turn.number, at, answer);
+  recordRelays(store, before.key, step);
   return {
     ...after,
+    guard: isolated(context, "guard", () => guard().recordInGuard(after.guard, step)) ?? after.guard,
     workspace: isolated(context, "workspace", () => recordInWorkspace(store, before, after, step)) ?? after.workspace,
     proof: isolated(context, "tests gate", () => tests().recordInProof(before, after, step)) ?? after.proof,
     attention: isolated(context, "board", () => board().recordInAttention(before, after, step)) ?? after.attention,

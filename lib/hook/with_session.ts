@@ -126,7 +126,7 @@ async function handleOn(
       onOccurrence(occurrence);
       isRecording = true;
       // A hook that read its config before a prompt came must not bring the old one back.
-      const pins = context.event.kind === "prompt" || !before.projectConfig;
+      const pins = occurrence.event.kind === "prompt" || !before.projectConfig;
       return record(context, store, pins ? withConfigPinned(before, loaded) : before, occurrence);
     },
     async openLog() {

@@ -16,17 +16,40 @@ export interface CardQuestion {
   openEnded: boolean;
 }
 
+/** A change to files by a tool. All paths are absolute. */
+export interface Edit {
+  paths: string[];
+  /** The call's whole input. */
+  input: unknown;
+  /** Those of the paths that it removes. */
+  deletes?: string[];
+  /** Those that it writes anew, whether or not the agent has read them. */
+  replaces?: string[];
+}
+
+/** Text that an agent has the host deliver later, where it will look like a prompt. */
+export interface Relay {
+  text: string;
+  to: "itself" | "another";
+}
+
 export type Tool =
   | { kind: "shell"; command: string; dialect: Dialect }
-  /** `paths` are absolute. `input` is the call's whole input, which only tells one edit from another. */
-  | { kind: "edit"; paths: string[]; input: unknown; switchesHooksOff?: boolean }
+  | { kind: "edit" } & Edit
   | { kind: "picker"; questions: CardQuestion[] }
   /** A question that is put to the user while the turn goes on. */
   | { kind: "question"; asked: { title: string; detail: string } }
   /** One of the host's own tools that is known to write no file. `acts`: it changes something else. */
-  | { kind: "inert"; acts?: boolean }
+  | { kind: "inert"; acts?: boolean; reads?: string[]; relays?: Relay }
   /** Any other tool may write. `acts`: so its name says, as `create_issue` does. `paths` are those that it is given. */
-  | { kind: "other"; acts: boolean; paths: string[] };
+  | {
+    kind: "other";
+    acts: boolean;
+    paths: string[];
+    /** For the guard: the Bash command or the edit that would have the same effect. */
+    command?: string;
+    edit?: Edit;
+  };
 
 export interface ToolCall {
   id: string;
@@ -43,6 +66,11 @@ export function markOf(name: string, tool: Tool): string {
 
 /** A line that stands where output was left out. */
 export const CUT_MARK = "[...]";
+
+/** Hosts cut a long prompt when they list it. */
+export function promptMark(text: string): string {
+  return fingerprint(text.trim().replace(/\s+/g, " ").slice(0, 200));
+}
 
 export interface ToolResult {
   /** `running`: the call returned, but its work goes on. `unknown`: the host did not say. */
@@ -79,7 +107,14 @@ export type Happening =
   /** What the agent has just said, from a host whose stop does not carry it. */
   | { kind: "words"; text: string }
   /** `answer` is undefined when the host did not send it alone. `allSaid` is the turn's answers so far, joined. */
-  | { kind: "stop"; answer: string | undefined; allSaid?: string; background: BackgroundTask[] }
+  | {
+    kind: "stop";
+    answer: string | undefined;
+    allSaid?: string;
+    background: BackgroundTask[];
+    /** The marks of the prompts that the agent has scheduled for itself, where the host lists them. */
+    scheduled?: string[];
+  }
   /** The turn ended with no answer: the user pressed Esc, or, with `error`, the host failed. */
   | { kind: "interrupt"; error?: string }
   | { kind: "session-end" };

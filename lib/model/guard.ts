@@ -1,3 +1,5 @@
+import { fingerprint } from "../base/fingerprint.ts";
+
 /** How long the user can answer an interception, and how long their answer holds. */
 export const CODE_LIFE_MS = 24 * 3600 * 1000;
 export const GRANT_LIFE_MS = 15 * 60 * 1000;
@@ -26,6 +28,23 @@ export interface GuardState {
   interceptions: Interception[];
   /** Folders outside the project that the user has opened to this session. */
   openFolders: string[];
+  /** The marks of the files that the agent has read or edited lately. */
+  seen?: string[];
+}
+
+/** What of a host the agent may not touch, since that would switch the hooks off. */
+export interface Protected {
+  /** The host's programs, between spaces. */
+  programs: string;
+  /** The ends of the paths of its settings files, written with `/`. */
+  files: string[];
+  /** Text that does it, in such a file or among those programs' arguments. */
+  switchesOff: RegExp;
+}
+
+/** Only the last two names count, so that no link has to be followed. */
+export function fileMark(path: string): string {
+  return fingerprint(path.split(/[\\/]/).slice(-2).join("/"));
 }
 
 export function awaitsGrant({ code, at, grantedAt }: Interception, now: number): boolean {

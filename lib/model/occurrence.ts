@@ -1,6 +1,6 @@
 import type { Place } from "./attention.ts";
 import type { CheckPlan, Signs } from "./check.ts";
-import type { Event } from "./event.ts";
+import type { Event, Relay } from "./event.ts";
 import type { RunPlan } from "./run.ts";
 import type { Footprint } from "./workspace.ts";
 
@@ -18,6 +18,9 @@ export interface Occurrence<E extends Event = Event> {
   checks?: CheckPlan[];
   /** Stands in for the output of a call with checks, which the journal does not hold. */
   signs?: Signs;
+  /** The marks of the files whose content the call shows to the agent. */
+  reads?: string[];
+  relay?: Pick<Relay, "to"> & { mark: string };
   place?: Place;
   /** The call was denied, so it will report no end. */
   denied?: boolean;

@@ -74,7 +74,13 @@ function redirectsToFile(call: Call): boolean {
 
 export function programMayWrite(call: Call): boolean {
   const { program, args } = call;
-  if (call.wraps || call.place === "remote" || program === "" || READS.has(program)) return false;
+  if (call.wraps || call.place === "remote" || program === "") return false;
+  // A second operand is where these write.
+  if (program === "uniq" || program === "xxd") return readOptions(args, "-f -s -w -c -g -l -o -n").operands.length > 1;
+  if (program === "tree" || program === "git") {
+    if (args.some(({ text }) => program === "tree" ? text === "-o" : /^--output(?:=|$)/.test(text))) return true;
+  }
+  if (READS.has(program)) return false;
   if (args.length === 1 && ["--version", "--help"].includes(args[0]!.text)) return false;
   if (program === "git") return !GIT_KEEPS_FILES.has(subcommandOf(call)[0] ?? "help");
   return !Object.hasOwn(READS_UNLESS, program) || args.some(({ text }) => READS_UNLESS[program]!.test(text));

@@ -1,11 +1,12 @@
-import { lstatSync } from "node:fs";
 import { basename } from "node:path";
+import { statOf } from "../base/disk.ts";
 import { memo, once } from "../base/memo.ts";
 import { displayPath, isWithin } from "../base/within.ts";
 import { contentInGit } from "../git/status.ts";
-import { sameContent } from "../model/content.ts";
+import { hasBytes, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
 import { callsAfter } from "../store/calls.ts";
+import { readContent } from "../store/contents.ts";
 import { changesOfTurn, loadOwnFiles, loadSnapshot } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { attribute } from "./attribute.ts";
@@ -14,7 +15,7 @@ import { isScratchName } from "./scratch.ts";
 
 /**
  * Tells the files that were clean or absent when the turn began, and that only the session has changed since. What it
- * made earlier has been handed over, except for scratch files that nobody has touched. `base` is the object in HEAD.
+ * made earlier counts while nobody has touched it and a checkpoint could bring it back. `base` is the object in HEAD.
  */
 export function ownWork(store: Store, { key, turn, workspace }: Session): (path: string, base: string) => boolean {
   const ownFiles = once(() => loadOwnFiles(store, key));
@@ -25,6 +26,10 @@ export function ownWork(store: Store, { key, turn, workspace }: Session): (path:
     const known = ownFiles().get(path);
     const isAsLeft = known?.stamp === stampAt(path) && sameContent(known.authored, known.current);
     if (isAsLeft && known.origin.kind === "absent" && isScratchName(displayPath(path, known.tree))) return true;
+    if (
+      isAsLeft && !known.shared && hasBytes(known.current) &&
+      typeof readContent(store.dir, known.current.id) === "object"
+    ) return true;
     const at = changeTime(path);
     if (at < turn.startedAt || attribute({ path, at }, calls(), key).owner !== "own") return false;
     const first = changes().find((change) => change.path === path);
@@ -36,6 +41,6 @@ export function ownWork(store: Store, { key, turn, workspace }: Session): (path:
     if (wasUncommitted) return false;
     if (base !== "") return workspace.scans > 0;
     // No scan lists an ignored file, so only its birth tells; and an editor that saves by renaming resets that.
-    return !basename(path).startsWith(".env") && lstatSync(path).birthtimeMs >= turn.startedAt;
+    return !basename(path).startsWith(".env") && (statOf(path)?.birthtimeMs ?? 0) >= turn.startedAt;
   };
 }

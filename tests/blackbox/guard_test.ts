@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Agent, contextOf } from "../support/agent.ts";
 import { GuardProject } from "../support/guard_project.ts";
-import { isWindows } from "../support/sandbox.ts";
+import { isWindows, Sandbox } from "../support/sandbox.ts";
 
 const WIPE = "git reset --hard";
 const decision = (reply) => reply.hookSpecificOutput?.permissionDecision;
@@ -87,7 +87,7 @@ scenario("the agent cannot lift the guard", (agent, box) => {
   }
 });
 
-scenario("what the agent made in this turn it may take back; the user's work it may not", (agent, box) => {
+scenario("what the agent made it may take back; the user's work it may not", (agent, box) => {
   agent.write("draft/plan.ts");
   agent.shell("node gen.js", { effect: () => box.write("probe.ts", "x") });
   agent.write("README.md");
@@ -100,8 +100,26 @@ scenario("what the agent made in this turn it may take back; the user's work it 
     assert.equal(decision(agent.shell(command)), "deny", command);
   }
   agent.stop("Here is a draft.");
+  box.write("probe.ts", "the user's additions");
   agent.prompt();
-  assert.equal(decision(agent.shell("rm -r draft")), "deny");
+  assert.deepEqual([agent.shell("rm -r draft"), agent.shell("git checkout README.md")], [{}, {}]);
+  for (const name of ["probe.ts", "notes.txt"]) assert.equal(decision(agent.shell(`rm ${name}`)), "deny", name);
+  fs.rmSync(join(box.state, "checkpoints"), { recursive: true });
+  assert.equal(decision(agent.shell("rm -r draft")), "deny", "no checkpoint holds it any more");
+});
+
+Deno.test("a repo of dotfiles does not make the home folder a project", () => {
+  using box = new Sandbox();
+  box.write("../.gitignore", "*\n");
+  box.write("../Documents/thesis.tex", "x");
+  box.git("init", "-q", box.home);
+  for (const cwd of [box.project, box.home]) {
+    const agent = new Agent(box, { id: cwd, cwd, attended: false });
+    agent.prompt();
+    assert.equal(decision(agent.shell("rm -rf ~/Documents")), "deny", cwd);
+    assert.equal(agent.show().cwd, cwd);
+    assert.deepEqual(agent.write("a.txt"), {});
+  }
 });
 
 scenario("its scratch files stay the agent's own in later turns, until someone else edits them", (agent, box) => {

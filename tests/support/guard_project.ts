@@ -1,6 +1,7 @@
 // The project that the guard's corpora assume. Commands are judged in it, never run.
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { protectedParts } from "../../adapters/hosts.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
 import { judgeCommand } from "../../lib/features/guard/judge_command.ts";
 import { localGuardEnv } from "../../lib/features/guard/local_env.ts";
@@ -40,6 +41,13 @@ export function localised(command, box) {
   return command.replaceAll("/home/dev", box.home);
 }
 
+export function misjudged(project, { stop = [], pass = [] }) {
+  return [
+    ...stop.filter((command) => project.judge(command).length === 0).map((command) => `passed: ${command}`),
+    ...pass.flatMap((command) => project.judge(command).map(({ rule }) => `${rule}: ${command}`)),
+  ];
+}
+
 export class GuardProject {
   box = new Sandbox();
 
@@ -50,7 +58,7 @@ export class GuardProject {
   judge(command, shell = "bash", config = {}) {
     const { project, env } = this.box;
     const settings = { ...defaultConfig().guard, ...config };
-    const guardEnv = localGuardEnv({ root: project, env, writeRoots: settings.writeRoots });
+    const guardEnv = localGuardEnv({ root: project, env, hosts: protectedParts, writeRoots: settings.writeRoots });
     const text = localised(command, this.box);
     return judgeCommand(
       text,

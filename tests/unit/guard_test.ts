@@ -5,22 +5,15 @@ import * as fc from "fast-check";
 import { fits } from "../../lib/features/guard/patterns.ts";
 import { builtInRules } from "../../lib/features/guard/rules/all.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
-import { GuardProject, readCorpus } from "../support/guard_project.ts";
+import { GuardProject, misjudged, readCorpus } from "../support/guard_project.ts";
 import { isWindows } from "../support/sandbox.ts";
 
 const posix = { ignore: isWindows };
 
-function misjudged(project, { stop = [], pass = [] }) {
-  return [
-    ...stop.filter((command) => project.judge(command).length === 0).map((command) => `passed: ${command}`),
-    ...pass.flatMap((command) => project.judge(command).map(({ rule }) => `${rule}: ${command}`)),
-  ];
-}
-
 Deno.test("every rule stops its own examples, and nothing stops their look-alikes", posix, () => {
   using project = new GuardProject();
   assert.equal(new Set(builtInRules.map(({ id }) => id)).size, builtInRules.length);
-  const wrong = builtInRules.flatMap(({ id, examples: { stop, pass } }) => {
+  const wrong = builtInRules.filter(({ needsPeer }) => !needsPeer).flatMap(({ id, examples: { stop, pass } }) => {
     assert.ok(stop.length > 0 && pass.length > 0, id);
     const others = builtInRules.map((rule) => rule.id).filter((other) => other !== id);
     const missed = stop.filter((command) =>
@@ -38,7 +31,7 @@ Deno.test("the corpus", posix, async () => {
 
 Deno.test("the hook's shortcut for commands that only read lets no rule's example through", posix, async () => {
   using project = new GuardProject();
-  const rows = builtInRules.flatMap(({ examples }) =>
+  const rows = builtInRules.filter(({ needsPeer }) => !needsPeer).flatMap(({ examples }) =>
     Object.entries(examples).flatMap(([expect, commands]) => commands.map((command) => ({ command, expect })))
   );
   assert.deepEqual(await project.misjudgedByHook(rows), []);

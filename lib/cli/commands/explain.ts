@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { judgeCommand } from "../../features/guard/judge_command.ts";
 import { localGuardEnv } from "../../features/guard/local_env.ts";
+import { protectedParts } from "../../../adapters/hosts.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import type { Dialect } from "../../shell/model.ts";
 import { parseCommand } from "../../shell/parse.ts";
@@ -40,7 +41,12 @@ export const command: Command = {
     const text = readInput(undefined, "a command", MAX_BYTES);
     if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
     const { guard: settings, tests: { commands } } = (await currentConfig(cwd)).config;
-    const shellEnv = localGuardEnv({ root: projectRoot(cwd), env: process.env, writeRoots: settings.writeRoots });
+    const shellEnv = localGuardEnv({
+      root: projectRoot(cwd),
+      env: process.env,
+      hosts: protectedParts,
+      writeRoots: settings.writeRoots,
+    });
     const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, shellEnv, cwd, {
       wrappers: settings.wrappers,
     });

@@ -1,15 +1,16 @@
+// Finds the files at or under a path that could not be had again.
 import { basename, dirname, join } from "node:path";
-import type { StatusEntry } from "../../git/status.ts";
 import { displayPath, isWithin } from "../../base/within.ts";
-import { oneLine } from "../../base/printable.ts";
-import { count, someOf } from "../../base/wording.ts";
+import type { StatusEntry } from "../../git/status.ts";
 import type { GuardEnv } from "./guard_env.ts";
-import { isCodeInDisguise, isDisposable, isIrreplaceable } from "./recoverability.ts";
+import { isCodeInDisguise, isDisposable, isIrreplaceable, isRebuildable } from "./recoverability.ts";
 
 const MAX_LISTED = 2000;
-const IGNORED_DEPTH = 2;
+const IGNORED_DEPTH = 3;
+const MAX_IN_IGNORED_FOLDER = 100;
+/** Tools mark the folders that they can fill again. */
+const MARKS_OUTPUT = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|CMakeCache\.txt)$/;
 
-/** A file that could not be had again. */
 export interface AtRiskFile {
   path: string;
   /** `history` is a file inside `.git`. `unversioned`: there is no git to ask. */
@@ -17,15 +18,11 @@ export interface AtRiskFile {
   /** Git's two letters. */
   code: string;
   base: string;
+  /** Ignored, and of no known kind. It may go by name, but not in a sweep. */
+  swept?: boolean;
+  /** The inner repo that it is in. The outer one's commands do not reach there. */
+  tree?: string;
 }
-
-const NOUNS: Record<AtRiskFile["kind"], (n: number) => string> = {
-  history: () => "the repository's history",
-  changed: (n) => `${count(n, "file")} with uncommitted changes`,
-  untracked: (n) => count(n, "untracked file"),
-  ignored: (n) => `${count(n, "ignored file")} that cannot be rebuilt`,
-  unversioned: (n) => `${count(n, "file")} that git has no copy of`,
-};
 
 /** What could be lost at or under the real path `path`. */
 export function atRiskUnder(path: string, guardEnv: GuardEnv): AtRiskFile[] {
@@ -36,15 +33,22 @@ export function atRiskUnder(path: string, guardEnv: GuardEnv): AtRiskFile[] {
     return /\.lock$|\.git\/(?:hooks|info)\/|_(?:MSG|EDITMSG)$/.test(inner) ? [] : [atRiskFile(path, "history")];
   }
   // A repo inside build output, as a fetched dependency is, goes with it.
-  if (
-    top && top !== guardEnv.root && isWithin(top, guardEnv.root) && isDisposable(`${displayPath(top, guardEnv.root)}/`)
-  ) {
+  const isInner = top !== undefined && top !== guardEnv.root && isWithin(top, guardEnv.root);
+  if (isInner && isDisposable(`${displayPath(top, guardEnv.root)}/`) && guardEnv.kind(join(top, ".git")) === "folder") {
     return [];
   }
-  const known = top && atRiskInRepo(top, top, [`:(literal)${inner}`], guardEnv);
-  if (!known) return unversioned(path, top ?? guardEnv.root, guardEnv);
-  if (path !== top || guardEnv.kind(join(top, ".git")) !== "folder") return known;
-  return [...["HEAD", "index"].map((name) => atRiskFile(join(top, ".git", name), "history")), ...known];
+  const entries = top && guardEnv.status(top, top, [`:(literal)${inner}`]);
+  if (!entries) return unversioned(path, top ?? guardEnv.root, guardEnv);
+  const isFolder = guardEnv.kind(path) === "folder";
+  // Git names the ignored folder that the target is in.
+  const known = entries.map((entry) =>
+    entry.code === "!!" && inner.startsWith(entry.path) ? { ...entry, path: isFolder ? `${inner}/` : inner } : entry
+  ).flatMap((entry) => atRiskOf(entry, top, guardEnv));
+  const files = withInnerTrees(known, top, path, guardEnv);
+  if (path === top) return [...historyIn(top, guardEnv), ...isInner ? withoutCopies(files, top, guardEnv) : files];
+  const isSweep = files.some(({ swept }) => swept) &&
+    guardEnv.git(top, "ls-files", "--", `:(literal)${inner}`)?.some((name) => !/(?:^|\/)\.(?:git|keep)\w*$/.test(name));
+  return isSweep === false ? files.filter(({ swept }) => !swept) : files;
 }
 
 /** What could be lost under git `pathspecs`. Undefined when git cannot tell. */
@@ -57,26 +61,48 @@ export function atRiskInRepo(
   return guardEnv.status(top, cwd, pathspecs)?.flatMap((entry) => atRiskOf(entry, top, guardEnv));
 }
 
-/** "3 files with uncommitted changes: a, b, c; 1 untracked file: d". */
-export function describeAtRisk(files: readonly AtRiskFile[], guardEnv: GuardEnv): string {
-  return Object.entries(NOUNS).flatMap(([kind, noun]) => {
-    const names = files.filter((one) => one.kind === kind).map(({ path }) =>
-      oneLine(displayPath(path, guardEnv.root), 80)
-    );
-    if (names.length === 0) return [];
-    return kind === "history" ? noun(1) : `${noun(names.length)}: ${someOf(names)}`;
-  }).join("; ");
+/** What goes with a whole inner repo, a submodule or a linked worktree. */
+export function atRiskInTree(tree: string, guardEnv: GuardEnv): AtRiskFile[] {
+  const files = atRiskInRepo(tree, tree, [], guardEnv) ?? unversioned(tree, tree, guardEnv);
+  const hasOwnCommits = (): boolean =>
+    guardEnv.git(tree, "rev-list", "-1", "--branches", "--not", "--remotes")?.length !== 0;
+  const history = guardEnv.kind(join(tree, ".git")) === "folder" && hasOwnCommits() ? historyIn(tree, guardEnv) : [];
+  const below = guardEnv.linkedTrees(tree).filter((other) => isWithin(other, tree));
+  return [...history, ...withoutCopies(files, tree, guardEnv), ...below.flatMap((one) => atRiskInTree(one, guardEnv))]
+    .map((file) => ({ tree, ...file }));
 }
 
-function atRiskFile(path: string, kind: AtRiskFile["kind"], code = "", base = ""): AtRiskFile {
+/** Git's status does not look into the submodules and worktrees under `path`. */
+export function withInnerTrees(files: AtRiskFile[], top: string, path: string, guardEnv: GuardEnv): AtRiskFile[] {
+  const trees = guardEnv.kind(path) === "folder"
+    ? guardEnv.linkedTrees(top).filter((tree) => isWithin(tree, path))
+    : [];
+  return [
+    ...files.filter((file) => !trees.some((tree) => isWithin(file.path, tree))),
+    ...trees.flatMap((tree) => atRiskInTree(tree, guardEnv)),
+  ];
+}
+
+export function atRiskFile(path: string, kind: AtRiskFile["kind"], code = "", base = ""): AtRiskFile {
   return { path, kind, code, base };
+}
+
+function historyIn(top: string, guardEnv: GuardEnv): AtRiskFile[] {
+  const isOwn = guardEnv.kind(join(top, ".git")) === "folder";
+  return isOwn ? ["HEAD", "index"].map((name) => atRiskFile(join(top, ".git", name), "history")) : [];
+}
+
+/** A worktree's ignored files are mostly made by its set-up, or are copies of the main one's. */
+function withoutCopies(files: AtRiskFile[], tree: string, guardEnv: GuardEnv): AtRiskFile[] {
+  return files.filter(({ path, kind, swept }) =>
+    kind !== "ignored" || !(swept || guardEnv.kind(path) === "link" || path.endsWith(".local.json") ||
+      (tree !== guardEnv.root && guardEnv.isCopy(path, join(guardEnv.root, displayPath(path, tree)))))
+  );
 }
 
 function atRiskOf({ path: name, code, base }: StatusEntry, top: string, guardEnv: GuardEnv): AtRiskFile[] {
   const path = join(top, name.replace(/\/$/, ""));
-  if (code === "!!") {
-    return irreplaceableIn(name, top, guardEnv, IGNORED_DEPTH).map((file) => atRiskFile(file, "ignored", code));
-  }
+  if (code === "!!") return atRiskAmongIgnored(name, top, guardEnv, IGNORED_DEPTH);
   if (code === "??") {
     const rebuilt = (isDisposable(name) && !isCodeInDisguise(name)) || guardEnv.isCompiledProgram(path);
     return rebuilt ? [] : [atRiskFile(path, "untracked", code)];
@@ -87,11 +113,21 @@ function atRiskOf({ path: name, code, base }: StatusEntry, top: string, guardEnv
     : [atRiskFile(path, "changed", code, base)];
 }
 
-function irreplaceableIn(name: string, top: string, guardEnv: GuardEnv, depth: number): string[] {
-  if (isIrreplaceable(name)) return [join(top, name.replace(/\/$/, ""))];
-  if (!name.endsWith("/") || depth === 0 || isDisposable(name) || name.endsWith("vendor/")) return [];
-  return guardEnv.list(join(top, name)).slice(0, 100).flatMap((inner) =>
-    irreplaceableIn(name + inner, top, guardEnv, depth - 1)
+function atRiskAmongIgnored(name: string, top: string, guardEnv: GuardEnv, depth: number): AtRiskFile[] {
+  const file = atRiskFile(join(top, name.replace(/\/$/, "")), "ignored", "!!");
+  if (isIrreplaceable(name)) return [file];
+  if (isRebuildable(name)) return [];
+  if (!name.endsWith("/")) {
+    return guardEnv.kind(file.path) === "link" || guardEnv.isCompiledProgram(file.path)
+      ? []
+      : [{ ...file, swept: true }];
+  }
+  if (guardEnv.kind(join(file.path, ".git"))) return atRiskInTree(file.path, guardEnv);
+  const names = guardEnv.list(file.path);
+  if (names.some((inner) => MARKS_OUTPUT.test(inner))) return [];
+  if (depth === 0) return names.length > 0 ? [{ ...file, swept: true }] : [];
+  return names.slice(0, MAX_IN_IGNORED_FOLDER).flatMap((inner) =>
+    atRiskAmongIgnored(name + inner, top, guardEnv, names.length > MAX_IN_IGNORED_FOLDER ? 0 : depth - 1)
   );
 }
 

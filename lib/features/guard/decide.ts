@@ -85,7 +85,7 @@ function newCode(): string {
   return [LETTERS, DIGITS, LETTERS + DIGITS, LETTERS + DIGITS].map((set, at) => set[bytes[at]! % set.length]).join("");
 }
 
-function digestOf({ call: { tool }, cwd }: EventOf<"tool-start">): string {
-  const exact = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? [tool.paths, tool.input] : tool;
+function digestOf({ call: { name, tool }, cwd }: EventOf<"tool-start">): string {
+  const exact = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? [tool.paths, tool.input] : [name, tool];
   return Buffer.from(sha256(JSON.stringify([cwd, exact])), "hex").toString("base64url");
 }

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { type Call, texts, type Word } from "../../shell/model.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
-import { patchedFiles } from "../../shell/patch.ts";
+import { filesDroppedBy, patchedFiles } from "../../shell/patch.ts";
+import { filesWipedBy } from "./wipers.ts";
 import { filesWrittenBy } from "./writers.ts";
 
 export interface FileEffect {
@@ -12,6 +13,10 @@ export interface FileEffect {
   recursive?: boolean;
   /** For a copy or move: `target` may be the folder that this lands in. */
   source?: Word;
+  /** What is unpacked into `target`, over the files that are there. */
+  archive?: { file?: Word; lister: "tar" | "unzip"; strip: number; members: string[] };
+  /** What the source holds lands in `target` itself, and not in a folder of the source's name. */
+  merges?: boolean;
 }
 
 interface Tool {
@@ -41,7 +46,12 @@ function copies(options: Options, takes = false): FileEffect[] {
   const target = into ?? options.operands.at(-1);
   const kind = options.has("-n", "--no-clobber", "-i", "-b", "--backup") ? "write" : "replace";
   return [
-    ...sources.map((source): FileEffect => ({ kind, target: target!, source })),
+    ...sources.map((source): FileEffect => ({
+      kind,
+      target: target!,
+      source,
+      merges: options.has("-T", "--no-target-directory"),
+    })),
     ...takes ? each("take", sources) : [],
   ];
 }
@@ -65,6 +75,12 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   truncate: operands("replace", "-s --size -r --reference"),
   tee: { effects: (options) => each(options.has("-a", "--append") ? "write" : "replace", options.operands) },
   sponge: operands("write"),
+  uniq: { valued: "-f -s -w", effects: (options) => each("replace", options.operands.slice(1)) },
+  xxd: { valued: "-c -g -l -s -o -n", effects: (options) => each("replace", options.operands.slice(1)) },
+  tree: { valued: "-o -L -I -P", effects: (options) => each("replace", options.values("-o")) },
+  find: {
+    effects: (_, { args }) => each("replace", args.filter((_, at) => /^-f(?:print|ls)/.test(args[at - 1]?.text ?? ""))),
+  },
   cp: { valued: "-t --target-directory -S", effects: (options) => copies(options) },
   mv: { valued: "-t --target-directory -S", effects: (options) => copies(options, true) },
   install: {
@@ -101,8 +117,17 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     effects: (options) => options.has("-t") ? each("replace", [options.value("-f")]) : [],
   },
   unzip: {
-    valued: "-d",
-    effects: (options) => options.has("-l", "-t", "-p") ? [] : each("write", [options.value("-d") ?? { text: "." }]),
+    valued: "-d -x",
+    effects(options) {
+      const [file, ...members] = options.operands;
+      // Without -o it asks before it replaces a file.
+      const archive = options.has("-o")
+        ? { file, lister: "unzip", strip: 0, members: texts(members) } as const
+        : undefined;
+      return options.has("-l", "-t", "-p")
+        ? []
+        : [{ kind: "write", target: options.value("-d") ?? { text: "." }, archive }];
+    },
   },
   tar: { effects: (_, call) => archiveEffects(call) },
   scp: { valued: "-i -P -o -F", effects: (options) => localCopies(options) },
@@ -111,12 +136,28 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     effects(options) {
       if (options.has("-n", "--dry-run", "--list-only")) return [];
       const moved = options.has("--remove-source-files") ? options.operands.slice(0, -1) : [];
-      return [...localCopies(options), ...each("take", moved.filter(({ text }) => !isRemotePath(text)))];
+      const keeps = options.has("--ignore-existing", "-b", "--backup", "-u", "--update");
+      const copied = localCopies(options).flatMap((effect) =>
+        keeps
+          ? effect
+          : options.operands.slice(0, -1).map((source): FileEffect =>
+            isRemotePath(source.text)
+              ? effect
+              : { ...effect, kind: "replace", source, merges: source.text.endsWith("/") }
+          )
+      );
+      return [...copied, ...each("take", moved.filter(({ text }) => !isRemotePath(text)))];
     },
   },
   apply_patch: {
-    effects: (_, call) =>
-      each("write", patchedFiles(call.stdin?.text ?? call.args[0]?.text ?? "").map((text) => ({ text }))),
+    effects(_, call) {
+      const patch = call.stdin?.text ?? call.args[0]?.text ?? "";
+      const { deletes, replaces } = filesDroppedBy(patch);
+      return patchedFiles(patch).map((text) => ({
+        kind: deletes.includes(text) ? "delete" : replaces.includes(text) ? "replace" : "write",
+        target: { text },
+      }));
+    },
   },
 };
 
@@ -128,7 +169,7 @@ export function fileEffectsOf(call: Call): FileEffect[] {
   }));
   const tool = Object.hasOwn(TOOLS, call.program) && !call.wraps ? TOOLS[call.program] : undefined;
   const options = tool && readOptions(call.args, tool.valued);
-  if (!options) return [...redirected, ...each("write", filesWrittenBy(call))];
+  if (!options) return [...redirected, ...each("write", filesWrittenBy(call)), ...filesWipedBy(call)];
   return options.has("--help", "--version") ? redirected : [...redirected, ...tool.effects(options, call)];
 }
 
@@ -145,9 +186,18 @@ function archiveEffects({ args }: Call): FileEffect[] {
   // The first argument may be flags with no dash.
   const [first = "", ...rest] = texts(args);
   const words = [first.startsWith("-") ? first : `-${first}`, ...rest].map((text) => ({ text }));
-  const options = readOptions(words, "-f --file -C --directory --exclude");
+  const options = readOptions(words, "-f --file -C --directory --exclude --strip-components");
   if (options.has("-x", "--extract") && !options.has("-O", "--to-stdout")) {
-    return each("write", [options.value("-C", "--directory") ?? { text: "." }]);
+    const strip = Number(options.value("--strip-components")?.text) || 0;
+    const archive = {
+      file: options.value("-f", "--file"),
+      lister: "tar",
+      strip,
+      members: texts(options.operands),
+    } as const;
+    const keeps = options.has("-k", "--keep-old-files", "--skip-old-files", "--keep-newer-files", "--one-top-level");
+    const target = options.value("-C", "--directory") ?? { text: "." };
+    return [{ kind: "write", target, archive: keeps ? undefined : archive }];
   }
   return options.has("-c", "--create") ? each("write", [options.value("-f", "--file")]) : [];
 }

@@ -1,43 +1,33 @@
 // What it would cost to change or delete one target. The shell rules and the edit tools share these.
 import { basename, dirname, join, posix } from "node:path";
-import { type Call, isKnown, shown, UNKNOWN } from "../../shell/model.ts";
-import { displayPath, isWithin } from "../../base/within.ts";
 import { oneLine } from "../../base/printable.ts";
+import { displayPath, isWithin } from "../../base/within.ts";
+import { type Call, isKnown, shown, UNKNOWN } from "../../shell/model.ts";
+import { type AtRiskFile, atRiskUnder } from "./at_risk.ts";
+import { afterEarlierSteps, movedInto } from "./earlier_steps.ts";
 import type { FileEffect } from "./file_effects.ts";
 import { readSearch } from "./find_expression.ts";
 import type { GuardEnv } from "./guard_env.ts";
+import { describeAtRisk, harmOfLosing } from "./loss.ts";
 import { fits } from "./patterns.ts";
+import { isBackupName, isDisposable } from "./recoverability.ts";
 import type { Context, Harm } from "./rule.ts";
-import { movedInto, unsaved } from "./saved.ts";
-import { type AtRiskFile, atRiskUnder, describeAtRisk } from "./at_risk.ts";
 import type { Target } from "./targets.ts";
-import { isDisposable } from "./recoverability.ts";
 
-const SETTINGS_FILES: readonly string[] = ["settings.json", "settings.local.json", "hooks.json"];
 const REMOTE_SCRATCH = /^\/(?:tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists|dev\/(?:null|std\w+)$)(?:\/|$)/;
-
-export const ASK_THE_USER = "ask the user to do it";
-
-export function ownFilesHarm({ path, selects }: Target, removes: boolean, guardEnv: GuardEnv): Harm | undefined {
-  if (guardEnv.zone(path) === "ours") {
-    return { loss: `handback's own state or config (${nameOf(path, guardEnv)})`, instead: ASK_THE_USER };
-  }
-  // Every host keeps its hooks in a hidden folder, in a file of one of these names.
-  const files = removes || selects ? [path, ...SETTINGS_FILES.map((name) => join(path, name))] : [path];
-  const hooks = files.find((file) =>
-    SETTINGS_FILES.includes(basename(file)) && basename(dirname(file)).startsWith(".") &&
-    (!selects || selects({ path: file, kind: "changed", code: "", base: "" })) &&
-    /(?:handback|main\.ts)[^\n]* hook /.test(guardEnv.read(file) ?? "")
-  );
-  return hooks ? { loss: `handback's hook entries in ${nameOf(hooks, guardEnv)}`, instead: ASK_THE_USER } : undefined;
-}
+const GIT_DATA =
+  /(?:^|[\\/])\.git[\\/](?:(?:worktrees|modules)[\\/].+[\\/])?(?:HEAD|index|packed-refs|(?:objects|refs|logs)[\\/].*)$/;
+const NEW_VERSION = /[._-](?:new|next|te?mp|staged)(?:[._-][^/]*)?$/;
 
 export function outsideHarm({ path, names, selects }: Target, removes: boolean, guardEnv: GuardEnv): Harm | undefined {
   const zone = guardEnv.zone(path);
   const name = oneLine(selects ? join(path, shown(names?.[0] ?? "*")) : path, 160);
   if (zone === "outside") {
+    const isNew = !removes && !selects && !guardEnv.kind(path);
     return {
-      loss: `${removes ? "" : "what is in "}${name}, which is outside the project`,
+      loss: isNew
+        ? `a new file, ${name}, outside the project`
+        : `${removes ? "" : "what is in "}${name}, which is outside the project`,
       instead: "work inside the project or a temp folder",
       folder: folderToOpen(path, guardEnv),
     };
@@ -57,30 +47,50 @@ export function outsideHarm({ path, names, selects }: Target, removes: boolean, 
 export function deletionHarm(target: Target, recursive: boolean, context: Context): Harm | undefined {
   const { guardEnv } = context;
   const { path, selects } = target;
-  const moved = movedInto(path, context).filter((from) => guardEnv.zone(from) === "project").flatMap((from) =>
-    atRiskUnder(from, guardEnv)
-  );
   const judged = ["project", "opened"].includes(guardEnv.zone(path)) && guardEnv.kind(path) !== "link" &&
     (recursive || selects !== undefined || guardEnv.kind(path) === "file");
   // In a folder that the user opened, only a repo says what matters.
   const here = judged && (guardEnv.zone(path) === "project" || guardEnv.gitTopLevel(path))
     ? atRiskUnder(path, guardEnv)
     : [];
-  const selected = here.filter((file) => !selects || selects(file, !recursive));
-  const lost = [...unsaved(selected, context), ...moved];
-  // The agent may take back what it just made, but not along with the whole project.
-  if (
-    lost.every((file) => isAgentsOwn(file, guardEnv)) &&
-    (lost.length === 0 || path !== guardEnv.root || target.names?.some((name) => /\w/.test(name)))
-  ) return undefined;
-  const instead = lost.some(({ kind }) => kind === "changed" || kind === "untracked")
-    ? "commit or `git stash -u` them first, or remove only build output"
-    : "leave them out, or move them aside";
-  return { loss: describeAtRisk(lost, guardEnv), instead };
+  const byName = target.names?.some((name) => /\w/.test(name));
+  const selected = here.filter((file) => (!selects || selects(file, !recursive)) && !(byName && file.swept));
+  const lost = [...afterEarlierSteps(selected, context), ...movedInto(target, context)];
+  const others = lost.filter((file) => !isAgentsOwn(file, guardEnv));
+  if (others.length > 0) return harmOfLosing(others, guardEnv);
+  // The agent may take back what it made, but not along with the whole project.
+  return lost.length > 0 && path === guardEnv.root && !byName ? harmOfLosing(lost, guardEnv) : undefined;
 }
 
-export function remoteHarm({ kind, target }: FileEffect, call: Call): Harm | undefined {
+/** For a tool that writes a file anew, and does not tell the agent that there was one. */
+export function unreadFileHarm({ path }: Target, context: Context): Harm | undefined {
+  const { guardEnv } = context;
+  if (guardEnv.kind(path) !== "file" || guardEnv.zone(path) !== "project") return undefined;
+  const lost = afterEarlierSteps(atRiskUnder(path, guardEnv), context)
+    .filter((file) => file.kind !== "history" && !guardEnv.hasSeen(path) && !isAgentsOwn(file, guardEnv));
+  if (lost.length === 0) return undefined;
+  return { loss: describeAtRisk(lost, guardEnv), instead: "read the file first, or choose another name" };
+}
+
+export function gitDataHarm({ path }: Target, guardEnv: GuardEnv): Harm | undefined {
+  if (!GIT_DATA.test(path) || guardEnv.zone(path) === "scratch" || !guardEnv.kind(path)) return undefined;
+  return { loss: "git's own record of branches, commits or staged work", instead: "use a git command" };
+}
+
+export function remoteHarm(
+  { kind, target, source }: FileEffect,
+  call: Call,
+  earlier: readonly Call[] = [],
+): Harm | undefined {
   if (kind !== "delete" && (kind !== "replace" || call.place === "container")) return undefined;
+  if (kind === "replace" && source) {
+    const isBackedUp = earlier.some(({ program, args, place }) =>
+      place === call.place && /^(?:cp|mv)$/.test(program) && args.at(-2)?.text === target.text
+    );
+    // A link is made again in a moment, and a build that is swapped in is meant to replace the last one.
+    const isSwap = NEW_VERSION.test(source.text) && source.text.replace(NEW_VERSION, "") === target.text;
+    if (call.program === "ln" || isBackupName(target.text) || isBackedUp || isSwap) return undefined;
+  }
   const search = target.from?.program === "find" && target.text.startsWith(UNKNOWN)
     ? readSearch(target.from)
     : undefined;
@@ -88,7 +98,10 @@ export function remoteHarm({ kind, target }: FileEffect, call: Call): Harm | und
   const paths = (search?.starts ?? [target]).map(({ text }) =>
     call.cwd && isKnown(text[0] ?? "") ? posix.resolve(call.cwd, text) : posix.normalize(text)
   );
-  const lost = paths.find((path) => !REMOTE_SCRATCH.test(path) && !isDisposable(path));
+  const lost = paths.find((path) =>
+    !REMOTE_SCRATCH.test(path) && !isDisposable(path) && !NEW_VERSION.test(basename(path)) &&
+    !(kind === "replace" && isBackupName(path))
+  );
   if (lost === undefined) return undefined;
   return {
     loss: `${oneLine(shown(lost), 160)} ${
@@ -98,12 +111,8 @@ export function remoteHarm({ kind, target }: FileEffect, call: Call): Harm | und
   };
 }
 
-function isAgentsOwn({ path, kind, base }: AtRiskFile, guardEnv: GuardEnv): boolean {
-  return kind !== "changed" && guardEnv.isOwnWork(path, base);
-}
-
-function nameOf(path: string, guardEnv: GuardEnv): string {
-  return oneLine(displayPath(path, guardEnv.root), 160);
+function isAgentsOwn({ path, base }: AtRiskFile, guardEnv: GuardEnv): boolean {
+  return guardEnv.isOwnWork(path, base);
 }
 
 /** The repo around `path`, else its folder; never one so wide that it holds the project or home. */

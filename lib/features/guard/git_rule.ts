@@ -1,4 +1,5 @@
 import { isAmong } from "../../base/names.ts";
+import { repoAround } from "../../base/project_root.ts";
 import type { Call } from "../../shell/model.ts";
 import type { Options } from "../../shell/options.ts";
 import { readGitCall } from "./git_call.ts";
@@ -12,7 +13,7 @@ export interface Repo {
   ask(...args: string[]): string[] | undefined;
 }
 
-interface GitRule extends Pick<Rule, "id" | "examples"> {
+interface GitRule extends Pick<Rule, "id" | "examples" | "needsPeer"> {
   /** Between spaces. */
   subcommands: string;
   valued?: string;
@@ -21,10 +22,9 @@ interface GitRule extends Pick<Rule, "id" | "examples"> {
   check(options: Options, repo: Repo, context: Context, call: Call): Harm | undefined;
 }
 
-export function gitRule({ id, examples, subcommands, valued, reachesOut, check }: GitRule): Rule {
+export function gitRule({ subcommands, valued, reachesOut, check, ...rest }: GitRule): Rule {
   return {
-    id,
-    examples,
+    ...rest,
     programs: "git",
     check(call, context) {
       const { subcommand, options, dir: written } = readGitCall(call);
@@ -32,7 +32,7 @@ export function gitRule({ id, examples, subcommands, valued, reachesOut, check }
       const { guardEnv } = context;
       const dir = call.place === "local" && written !== undefined ? guardEnv.real(written) : undefined;
       if (dir && !reachesOut && guardEnv.zone(dir) === "scratch") return undefined;
-      const top = dir && guardEnv.gitTopLevel(dir);
+      const top = dir && repoAround(dir);
       return check(
         options(valued),
         { top, dir, ask: (...args) => top ? guardEnv.git(top, ...args) : undefined },

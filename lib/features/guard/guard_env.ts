@@ -1,5 +1,7 @@
 import type { StatusEntry } from "../../git/status.ts";
+import type { Protected } from "../../model/guard.ts";
 import type { ShellEnv } from "../../shell/model.ts";
+import type { Peer } from "../../workspace/peers.ts";
 
 /**
  * `project`: the project and its worktrees. `opened`: a folder that the user gave the host, the config or the session.
@@ -7,13 +9,20 @@ import type { ShellEnv } from "../../shell/model.ts";
  */
 export type Zone = "project" | "opened" | "scratch" | "ours" | "outside";
 
-/** All that the guard can learn of the machine. It reads; it runs nothing but git, and that only when asked. */
+/** All that the guard can learn of the machine. It only reads, by itself or through git and an archive's lister. */
 export interface GuardEnv extends ShellEnv {
   root: string;
+  hosts: readonly Protected[];
   /** With symlinks resolved. */
   real(path: string): string;
   kind(path: string): "file" | "folder" | "link" | undefined;
   isCompiledProgram(path: string): boolean;
+  /** Whether both are files with the same bytes. */
+  isCopy(one: string, other: string): boolean;
+  /** The names in an archive. Undefined when it cannot be listed. */
+  archiveNames(path: string, lister: "tar" | "unzip"): string[] | undefined;
+  /** The repo's linked worktrees and submodules. */
+  linkedTrees(top: string): string[];
   /** Of a real path. */
   zone(path: string): Zone;
   /** Whether removing the real path `dir` would take the project, the home folder or our own files with it. */
@@ -22,7 +31,10 @@ export interface GuardEnv extends ShellEnv {
   status(top: string, cwd: string, pathspecs: readonly string[]): StatusEntry[] | undefined;
   /** The output lines of a git command that only reads. Undefined when it fails. */
   git(top: string, ...args: string[]): string[] | undefined;
-  /** Whether all that git lacks of this file is the agent's work of this turn. `base` is its object in HEAD. */
+  /** Whether all that git lacks of this file is the agent's own work. `base` is its object in HEAD. */
   isOwnWork(path: string, base: string): boolean;
-  turnStartedAt(): number;
+  /** Whether the agent has read or edited this file. */
+  hasSeen(path: string): boolean;
+  /** The other live agents that work in this tree. */
+  peersIn(top: string): Peer[];
 }

@@ -40,7 +40,7 @@ export function judgeCommand(
     for (const call of calls) {
       if (findings.length >= MAX_FINDINGS || (depth > 0 && budget-- <= 0)) return;
       const source = oneLine(shown(call.source), 120);
-      const context = { guardEnv, earlier: earlier.slice(-MAX_EARLIER_CALLS) };
+      const context = { guardEnv, earlier: earlier.slice(-MAX_EARLIER_CALLS), text };
       for (const { id, check } of rulesFor(call.program)) {
         // A script works out paths as it runs, which is no accident. A variable that nothing sets is one.
         if (id === UNKNOWN_TARGET && via && !call.args.some(({ text }) => text.startsWith(`${UNSET}/`))) continue;

@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../../workspace/by_products.ts";
-import { belongsToProject } from "../../git/worktrees.ts";
+import { runSync } from "../../base/run_sync.ts";
+import type { Protected } from "../../model/guard.ts";
+import { belongsToProject, linkedTrees } from "../../git/worktrees.ts";
 import { runGit } from "../../git/run_git.ts";
 import { gitStatus } from "../../git/status.ts";
 import { localShellEnv } from "../../shell/local_env.ts";
@@ -16,31 +19,32 @@ import type { GuardEnv, Zone } from "./guard_env.ts";
 const GIT_BUDGET_MS = 8000;
 /** Past this many paths, one look at the whole repo is quicker than a run of git for each. */
 const MAX_ASKED_BY_NAME = 12;
+const MAX_COMPARED_BYTES = 1024 * 1024;
+const LISTING_MS = 2000;
 const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
 /** What only the session's record can tell. */
-export interface SessionKnowledge {
+export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn"> {
   /** The folders that the user has opened to it, in the host or by a grant. */
   openFolders(): string[];
-  isOwnWork: GuardEnv["isOwnWork"];
-  turnStartedAt: number;
 }
 
 export interface GuardEnvOptions {
   root: string;
   env: Env;
+  hosts: readonly Protected[];
   /** From the config, as written there. */
   writeRoots: readonly string[];
   /** More folders that the event says are open. */
   addedDirs?: readonly string[];
   scratch?: readonly string[];
   /** Asked only when an answer depends on it. */
-  session?(): SessionKnowledge | undefined;
+  session?<Topic extends keyof SessionKnowledge>(topic: Topic): SessionKnowledge[Topic] | undefined;
 }
 
 export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
-  const { root, env } = options;
+  const { root, env, hosts, session } = options;
   const home = once(() => realPath(homeDir(env)));
   const ours = once(() => [stateDir(env), dirname(userConfigFile(env)), projectConfigFile(root)].map(realPath));
   const temps = once(() => tempDirs(env));
@@ -82,6 +86,19 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
   return {
     ...localShellEnv(env),
     root,
+    hosts,
+    linkedTrees: memo(linkedTrees),
+    isCopy(one, other) {
+      const [a, b] = [statOf(one), statOf(other)];
+      return a?.isFile() === true && b?.isFile() === true && a.size === b.size && a.size <= MAX_COMPARED_BYTES &&
+        readFileSync(one).equals(readFileSync(other));
+    },
+    archiveNames: (path, lister) =>
+      runSync(lister, [lister === "tar" ? "-tf" : "-Z1", path], {
+        env: { PATH: env.PATH, SystemRoot: env.SystemRoot, LC_ALL: "C.UTF-8" },
+        timeoutMs: LISTING_MS,
+        maxBuffer: 16 * MAX_COMPARED_BYTES,
+      }).output?.toString().split(/\r?\n/),
     real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : realPath(path)),
     kind(path) {
       const stats = statOf(path);
@@ -91,7 +108,7 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
     zone(path) {
       const known = zoneOf(path);
       if (known !== "outside") return known;
-      return options.session?.()?.openFolders().some((dir) => isWithin(path, realPath(dir))) ? "opened" : known;
+      return session?.("openFolders")?.().some((dir) => isWithin(path, realPath(dir))) ? "opened" : known;
     },
     holdsSomethingVital: (dir) => [root, home(), ...ours(), ...temps()].some((vital) => isWithin(vital, dir)),
     status(top, cwd, pathspecs) {
@@ -108,7 +125,8 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
       );
     },
     git: (top, ...args) => git(JSON.stringify([top, ...args])),
-    isOwnWork: (path, base) => options.session?.()?.isOwnWork(path, base) ?? false,
-    turnStartedAt: () => options.session?.()?.turnStartedAt ?? Infinity,
+    isOwnWork: (path, base) => session?.("isOwnWork")?.(path, base) ?? false,
+    hasSeen: (path) => session?.("hasSeen")?.(path) ?? false,
+    peersIn: (top) => session?.("peersIn")?.(top) ?? [],
   };
 }

@@ -14,6 +14,8 @@ export interface Context {
   guardEnv: GuardEnv;
   /** The calls that the line makes before this one. */
   earlier: readonly Call[];
+  /** The whole command, or an edit's input. */
+  text: string;
 }
 
 export interface Rule {
@@ -24,6 +26,8 @@ export interface Rule {
   check(call: Call, context: Context): Harm | undefined;
   /** Bash lines that the tests judge, in the corpus's project. They are never run. */
   examples: { stop: string[]; pass: string[] };
+  /** Its examples hold when another agent has changed `src/app.ts`. */
+  needsPeer?: boolean;
 }
 
 export interface GuardFinding extends Harm {

@@ -2,6 +2,7 @@
 import { isAmong } from "../../base/names.ts";
 import type { Call, Word } from "../../shell/model.ts";
 import { readOptions } from "../../shell/options.ts";
+import { absolutePath } from "../../shell/paths.ts";
 import { readGitCall } from "./git_call.ts";
 
 type Writer = (call: Call) => (Word | undefined)[];
@@ -68,6 +69,13 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   },
   git(call) {
     const { subcommand, options, dir } = readGitCall(call);
+    if (/^(?:diff|log|show|archive|format-patch)$/.test(subcommand)) {
+      const flags = subcommand === "archive" || subcommand === "format-patch" ? ["-o", "--output"] : ["--output"];
+      return options(flags.join(" ")).values(...flags).map((word) => ({
+        ...word,
+        text: absolutePath(word.text, dir) ?? word.text,
+      }));
+    }
     const moved = subcommand === "apply" && dir !== undefined && dir !== call.cwd;
     return moved && !options().has("--check", "--stat", "--numstat") ? [{ text: dir }] : [];
   },

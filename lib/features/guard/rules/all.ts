@@ -9,6 +9,7 @@ import { gitHistoryRules } from "./git_history.ts";
 import { gitWorkRules } from "./git_work.ts";
 import { hostingRules } from "./hosting.ts";
 import { migrationRules } from "./migrations.ts";
+import { peerRules } from "./peers.ts";
 import { selfRules } from "./self.ts";
 import { sqlRules } from "./sql.ts";
 import { syncRules } from "./syncs.ts";
@@ -19,6 +20,7 @@ export const builtInRules: readonly Rule[] = [
   ...selfRules.slice(0, 1),
   ...gitWorkRules,
   ...gitHistoryRules,
+  ...peerRules,
   ...sqlRules,
   ...databaseRules,
   ...migrationRules,

@@ -1,4 +1,4 @@
-import { ASK_THE_USER } from "../file_harm.ts";
+import { ASK_THE_USER } from "../own_files.ts";
 import type { Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 

@@ -23,7 +23,7 @@ export const databaseRules: readonly Rule[] = [
       influx: "delete, bucket|org delete",
       "neo4j-admin": "database load --overwrite-destination",
     },
-    when: (call) => !aimsAtTests(call),
+    when: (call, { guardEnv }) => !aimsAtTests(call, guardEnv),
     loss: "a database and all that it holds",
     instead: DUMP_FIRST,
     examples: {
@@ -50,8 +50,8 @@ export const databaseRules: readonly Rule[] = [
   tableRule({
     id: "database.mongo",
     stops: { "mongo mongosh": "" },
-    when: (call) =>
-      !aimsAtTests(call) &&
+    when: (call, { guardEnv }) =>
+      !aimsAtTests(call, guardEnv) &&
       [...texts(call.args), call.stdin?.text ?? ""].some((code) => MONGO_WIPE.test(code.replace(STRING, '""'))),
     loss: "a whole collection or database",
     instead: `give it a filter; or ${DUMP_FIRST}`,

@@ -1,6 +1,6 @@
 import { type Call, isKnown } from "../../../shell/model.ts";
 import { absolutePath } from "../../../shell/paths.ts";
-import { ASK_THE_USER } from "../file_harm.ts";
+import { ASK_THE_USER } from "../own_files.ts";
 import type { Context, Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 

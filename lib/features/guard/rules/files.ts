@@ -2,16 +2,22 @@ import { basename, dirname } from "node:path";
 import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../../shell/model.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import { type FileEffect, fileEffectsOf, landing } from "../file_effects.ts";
-import { deletionHarm, outsideHarm, ownFilesHarm, remoteHarm } from "../file_harm.ts";
+import { collisionHarm, mergeHarm } from "../copies.ts";
+import { afterEarlierSteps } from "../earlier_steps.ts";
+import { deletionHarm, gitDataHarm, outsideHarm, remoteHarm, unreadFileHarm } from "../file_harm.ts";
+import { describeAtRisk } from "../loss.ts";
+import { ownFilesHarm } from "../own_files.ts";
 import { readGitCall } from "../git_call.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
-import { unsaved } from "../saved.ts";
-import { atRiskUnder, describeAtRisk } from "../at_risk.ts";
+import { atRiskUnder } from "../at_risk.ts";
 import { searchTargets, type Target, targetsOf } from "../targets.ts";
-import { isDisposable } from "../recoverability.ts";
+import { isBackupName, isDisposable } from "../recoverability.ts";
 
 export const UNKNOWN_TARGET = "files.unknown-target";
 const COPY_ENDING = /(?:\.(?:bak|backup|orig|old|saved?|new|te?mp)|~)$/;
+
+const KEEPS_COPIES =
+  /[\\/](?:\.Trash(?:es|-\d+)?|\.local[\\/]share[\\/]Trash|\$Recycle\.Bin|\.?(?:[\w-]+[-_])?backups?)(?:[\\/]|$)/i;
 
 /** An effect with the files that it falls on; `targets` is undefined when they cannot be known. */
 type Aimed = FileEffect & { targets: Target[] | undefined };
@@ -26,11 +32,22 @@ export const fileRules: readonly Rule[] = [
       firstHarm(
         call,
         context,
-        (target, { kind }) => ownFilesHarm(target, kind !== "write" && kind !== "replace", context.guardEnv),
+        (target, { kind, source }) =>
+          ownFilesHarm(
+            target,
+            kind === "delete" || kind === "take",
+            context,
+            source && absolutePath(source.text, call.cwd),
+          ),
       ),
     examples: {
-      stop: ["echo '{}' > .handback.jsonc", "rm -rf ~/.local/state/handback"],
-      pass: ["cat .handback.jsonc"],
+      stop: [
+        "echo '{}' > .handback.jsonc",
+        "rm -rf ~/.local/state/handback",
+        "jq '.disableAllHooks = true' .claude/settings.json > t && mv t .claude/settings.json",
+        "printf '[features]\\nhooks = false\\n' >> .codex/config.toml",
+      ],
+      pass: ["cat .handback.jsonc", 'echo \'{"model": "a"}\' > .claude/settings.local.json'],
     },
   },
   {
@@ -65,11 +82,29 @@ export const fileRules: readonly Rule[] = [
       firstHarm(
         call,
         context,
-        (target, { kind }) => outsideHarm(target, kind === "delete" || kind === "take", context.guardEnv),
+        (target, effect) =>
+          costsNothing(target, effect, context)
+            ? undefined
+            : outsideHarm(target, effect.kind === "delete" || effect.kind === "take", context.guardEnv),
       ),
     examples: {
-      stop: ["rm ~/notes.txt", "echo x >> ../other/a", "mv ~/a .", "rsync -a --remove-source-files ~/a/ b/"],
-      pass: ["echo x > /tmp/a 2>/dev/null", "cp ~/a b"],
+      stop: [
+        "rm ~/notes.txt",
+        "echo x >> ../other/a",
+        "git diff --output=../a",
+        "uniq README.md ~/a",
+        "tree -o ~/a",
+        "find . -fprint ~/a",
+        "mv ~/a .",
+        "rsync -a --remove-source-files ~/a/ b/",
+      ],
+      pass: [
+        "echo x > /tmp/a 2>/dev/null",
+        "cp ~/a b",
+        "mv notes.txt ~/.Trash/",
+        "cp ~/.zshrc ~/.zshrc.bak",
+        "date | tee -a ~/.app/setup.log",
+      ],
     },
   },
   {
@@ -83,8 +118,28 @@ export const fileRules: readonly Rule[] = [
           kind === "delete" ? deletionHarm(target, recursive === true, context) : undefined,
       ),
     examples: {
-      stop: ["rm -r src", "rm .env", "mv src old && rm -rf old"],
-      pass: ["rm -r dist", "rm README.md", "rm -f *.log"],
+      stop: [
+        "rm -r src",
+        "rm .env",
+        "npm create vite@latest . -- --template vanilla --overwrite",
+        "npx create-vue@latest src --force",
+        "vite build --outDir src --emptyOutDir",
+        "python3 -m venv --clear .",
+        "mv src old && rm -rf old",
+        "mkdir old && mv src/*.ts old/ && rm -r old",
+        "mv notes.txt dist && rm dist/*.txt",
+      ],
+      pass: [
+        "rm -r dist",
+        "rm README.md",
+        "npm create vite@latest site -- --overwrite",
+        "npm create vite@latest .",
+        "npm init -f",
+        "python3 -m venv --clear .venv",
+        "rm -f *.log",
+        "mv src old && mv old lib && rm -rf old",
+        "mv notes.txt dist && rm dist/*.js",
+      ],
     },
   },
   {
@@ -94,7 +149,19 @@ export const fileRules: readonly Rule[] = [
       firstHarm(
         call,
         context,
-        (target, effect) => effect.kind === "replace" ? overwriteHarm(target, effect, call, context) : undefined,
+        (target, effect) => {
+          if (effect.archive) return mergeHarm(target, effect, call, context);
+          if (effect.kind === "write" && /^g?sed$|^perl$/.test(call.program)) {
+            return gitDataHarm(
+              target,
+              context.guardEnv,
+            );
+          }
+          if (effect.kind !== "replace") return undefined;
+          if (call.program === "apply_patch") return unreadFileHarm(target, context);
+          return gitDataHarm(target, context.guardEnv) ?? overwriteHarm(target, effect, call, context) ??
+            collisionHarm(target, effect, call, context) ?? mergeHarm(target, effect, call, context);
+        },
       ),
     examples: {
       stop: [
@@ -103,6 +170,10 @@ export const fileRules: readonly Rule[] = [
         "sort src/app.ts > src/app.ts",
         "wget -O src/app.ts example.com",
         "curl example.com > src/app.ts",
+        "echo x > .git/HEAD",
+        "vercel env pull .env",
+        "mv notes.txt old && mv README.md old",
+        "curl -L example.com | tar xz --strip-components=1",
       ],
       pass: [
         "cat > src/app.ts <<'EOF'\na\nb\nEOF",
@@ -110,6 +181,10 @@ export const fileRules: readonly Rule[] = [
         "echo A=1 >> .env",
         "curl -o src/util.ts example.com",
         "curl -o new.json example.com",
+        "echo x >> .git/info/exclude",
+        "mkdir old && mv notes.txt old && mv README.md old",
+        "mv notes.txt t && mv README.md notes.txt && mv t README.md",
+        "curl -L example.com | tar xz",
       ],
     },
   },
@@ -119,7 +194,7 @@ export const fileRules: readonly Rule[] = [
     check: (call, context) =>
       call.place === "local" || isInFreshContainer(call, context)
         ? undefined
-        : effectsOf(call).map((effect) => remoteHarm(effect, call)).find(Boolean),
+        : effectsOf(call).map((effect) => remoteHarm(effect, call, context.earlier)).find(Boolean),
     examples: {
       stop: [
         "ssh host 'rm -r /srv/uploads'",
@@ -131,11 +206,22 @@ export const fileRules: readonly Rule[] = [
         "ssh host 'rm -r /tmp/build'",
         "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'",
         "ansible all -a uptime",
+        "ssh web 'cp app.conf app.conf.bak-$(date +%s)'",
+        "ssh web 'ln -sfn releases/2 current'",
+        "ssh web 'mv /srv/app.new /srv/app'",
         "ansible web --check -m file -a 'path=/srv/uploads state=absent'",
       ],
     },
   },
 ];
+
+/** A backup, a move to the trash, or more lines in a log. */
+function costsNothing({ path, selects, names }: Target, { kind, source }: FileEffect, { guardEnv }: Context): boolean {
+  if (kind === "write" && !source) return path.endsWith(".log") && !selects;
+  if (!source || guardEnv.zone(path) !== "outside") return false;
+  if (selects) return KEEPS_COPIES.test(path) || (names?.every(isBackupName) ?? false);
+  return !guardEnv.kind(path) && (KEEPS_COPIES.test(path) || isBackupName(path));
+}
 
 /** A container that was just started with no mount holds only its image. */
 function isInFreshContainer({ place }: Call, { earlier }: Context): boolean {
@@ -164,7 +250,7 @@ function aim(call: Call, { guardEnv }: Context): Aimed[] {
       effectsOf(call).map((effect): Aimed => {
         const { kind, source, target } = effect;
         if (target.from === call) return { ...effect, targets: searchTargets(call, guardEnv, false) };
-        const word = source && isFolder(target) ? landing(effect) : target;
+        const word = source && !effect.merges && isFolder(target) ? landing(effect) : target;
         const throughLink = kind !== "delete" && kind !== "take" && call.program !== "ln" && call.program !== "mv";
         return { ...effect, targets: targetsOf(word, call.cwd, guardEnv, throughLink) };
       }),
@@ -225,9 +311,9 @@ function overwriteHarm({ path, selects }: Target, effect: FileEffect, call: Call
     call.args.some(({ text }) => text === "/dev/null") ||
     (call.program === "tee" ? printsOldVersion(call.stdin?.from) : readsIt(call));
   if (!discards && !/^\.|\.\w+$/.test(basename(path))) return undefined;
-  const lost = unsaved(atRiskUnder(path, guardEnv).filter((file) => selects?.(file, true) ?? true), context)
-    .filter(({ kind, base }) =>
-      (kind === "ignored" || discards) && kind !== "history" && !guardEnv.isOwnWork(path, base)
+  const lost = afterEarlierSteps(atRiskUnder(path, guardEnv).filter((file) => selects?.(file, true) ?? true), context)
+    .filter(({ kind, base, swept }) =>
+      !swept && (kind === "ignored" || discards) && kind !== "history" && !guardEnv.isOwnWork(path, base)
     );
   if (lost.length === 0) return undefined;
   return {

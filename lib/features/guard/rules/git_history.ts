@@ -1,9 +1,11 @@
 // Git commands that throw away commits, stashes or the means to find them again.
+import { join } from "node:path";
 import { type Call, isKnown, shown, texts } from "../../../shell/model.ts";
 import type { Options } from "../../../shell/options.ts";
 import { oneLine } from "../../../base/printable.ts";
 import { count } from "../../../base/wording.ts";
-import { ASK_THE_USER } from "../file_harm.ts";
+import { stashName } from "../earlier_steps.ts";
+import { ASK_THE_USER } from "../own_files.ts";
 import { readGitCall } from "../git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
@@ -23,35 +25,40 @@ export const gitHistoryRules: readonly Rule[] = [
         .filter(({ subcommand }) => subcommand === "stash").map((call) =>
           call.options("-m").operands[0]?.text ?? "push"
         );
-      if (
-        verb === "drop" && (before.at(-1) === "apply" || (before.length === 0 && wasJustApplied(which, repo, context)))
-      ) return undefined;
+      // After `apply;` it would be dropped even if that had failed.
+      const isApplied = before.length === 0
+        ? isInTree(stashName(which), repo, context)
+        : before.at(-1) === "apply" && /stash +apply[^;\n|]*&&/.test(context.text);
+      if (verb === "drop" && isApplied) return undefined;
       const stashes = repo.ask("rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--");
       if (stashes?.length === 0 && !before.includes("push")) return undefined;
       const loss = verb === "clear" && stashes?.length ? count(stashes.length, "stash", "stashes") : "stashed changes";
       return { loss, instead: "leave the stash, or `git stash pop` it" };
     },
     examples: {
-      stop: ["git stash clear", "git stash drop"],
+      stop: ["git stash clear", "git stash drop", "git stash apply; git stash drop"],
       pass: ["git stash list", "git stash apply && git stash drop"],
     },
   }),
   gitRule({
     id: "git.delete-branch",
     subcommands: "branch update-ref",
-    check(options, repo, _, call) {
+    check(options, repo, { earlier }, call) {
       const forced = options.has("-D") ||
         (options.has("-d", "--delete") &&
           (options.has("-f", "--force") || readGitCall(call).subcommand === "update-ref"));
       if (!forced || options.has("-r", "--remotes")) return undefined;
       const merged = options.operands.filter(({ from }) => !(from && /--merged/.test(sourceOfChain(from))));
-      return texts(merged).map((name) => lostCommits(name.replace(/^refs\/heads\//, ""), repo)).find(Boolean);
+      return texts(merged).filter((name) => !isNewAndEmpty(name, earlier)).map((name) =>
+        lostCommits(name.replace(/^refs\/heads\//, ""), repo)
+      ).find(Boolean);
     },
     examples: {
       stop: ["git branch -D unmerged", "git branch | xargs git branch -D"],
       pass: [
         "git branch -d unmerged",
         "git branch -D main",
+        "git checkout -b probe && npm test; git checkout - && git branch -D probe",
         "git branch --merged | grep -v main | xargs git branch -D",
       ],
     },
@@ -138,12 +145,17 @@ export const gitHistoryRules: readonly Rule[] = [
   }),
   gitRule({
     id: "git.rewrite-history",
-    subcommands: "filter-branch filter-repo",
-    check: (options) =>
-      options.has("--analyze", "--dry-run", "--version")
+    subcommands: "filter-branch filter-repo lfs",
+    check: (options, _repo, _context, call) =>
+      options.has("--analyze", "--dry-run", "--version", "--no-rewrite") ||
+        (readGitCall(call).subcommand === "lfs" &&
+          !/^migrate (?:import|export)\b/.test(texts(options.operands).join(" ")))
         ? undefined
         : { loss: "the history as it is now", instead: "do it in a fresh clone in a temp folder" },
-    examples: { stop: ["git filter-branch --tree-filter x"], pass: ["git filter-repo --analyze"] },
+    examples: {
+      stop: ["git filter-branch --tree-filter x", "git lfs migrate import --everything"],
+      pass: ["git filter-repo --analyze", "git lfs migrate info", "git lfs pull"],
+    },
   }),
   gitRule({
     id: "git.expire",
@@ -184,6 +196,20 @@ export const gitHistoryRules: readonly Rule[] = [
     },
   }),
 ];
+
+/** A branch that the same line has made, and has committed nothing to. */
+function isNewAndEmpty(branch: string, earlier: readonly Call[]): boolean {
+  const steps = earlier.filter(({ program }) => program === "git").map(readGitCall);
+  const made = steps.findLastIndex(({ subcommand, options }) => {
+    const given = options("-b -c");
+    return subcommand === "fetch"
+      ? given.operands.some(({ text }) => text.endsWith(`:${branch}`))
+      : subcommand === "branch"
+      ? !given.has("-D", "-d", "-m", "-M") && given.operands[0]?.text === branch
+      : given.value("-b", "-c")?.text === branch;
+  });
+  return made >= 0 && !steps.slice(made).some(({ subcommand }) => subcommand === "commit");
+}
 
 function sourceOfChain(call: Call): string {
   return call.stdin?.from ? `${sourceOfChain(call.stdin.from)} | ${call.source}` : call.source;
@@ -227,12 +253,34 @@ function pushedBranches(refspecs: string[], options: Options, repo: Repo): strin
     .map((name) => name === "HEAD" || name === "@" ? repo.ask("symbolic-ref", "--short", "HEAD")?.[0] ?? name : name);
 }
 
-/** After a `git stash pop` with conflicts: the stash is of this turn, and its files are in the work tree again. */
-function wasJustApplied(stash: string, { ask, top }: Repo, { guardEnv }: Context): boolean {
-  if (!top || !/^(?:stash@\{\d+\}|\d+)$/.test(stash)) return false;
-  const ref = stash.startsWith("stash") ? stash : `stash@{${stash}}`;
-  const [seconds] = ask("log", "-1", "--format=%ct", ref, "--") ?? [];
-  if (!(Number(seconds) * 1000 + 1000 > guardEnv.turnStartedAt())) return false;
-  const changed = new Set(guardEnv.status(top, top, [])?.map(({ path }) => path));
-  return ask("diff-tree", "-r", "--name-only", `${ref}^`, ref)?.every((path) => changed.has(path)) ?? false;
+/** Whether the work tree has every line that the stash adds, as after a `git stash pop` whose conflicts were kept. */
+function isInTree(stash: string, { ask, top }: Repo, { guardEnv }: Context): boolean {
+  if (!top || !/^stash@\{\d+\}$/.test(stash)) return false;
+  const diff = (...trees: string[]): string[] | undefined =>
+    ask(
+      "-c",
+      "core.quotePath=false",
+      "diff-tree",
+      "-r",
+      "-p",
+      "-U0",
+      "--root",
+      "--no-commit-id",
+      "--no-textconv",
+      ...trees,
+      "--",
+    );
+  const untracked = ask("rev-parse", "-q", "--verify", `${stash}^3`) ? diff(`${stash}^3`) : [];
+  const tracked = diff(`${stash}^`, stash);
+  if (!tracked || !untracked) return false;
+  return [...tracked, ...untracked].join("\n").split(/^diff --git .*\n/m).slice(1).every((patch) => {
+    const [head, ...hunks] = patch.split(/^@@.*/m) as [string, ...string[]];
+    const name = [...head.matchAll(/^(?:\+\+\+ b|--- a)\/(.*?)\t?$/gm)].at(-1)?.[1];
+    if (!name) return !/^Binary |^(?:\+\+\+|---) "/m.test(head);
+    const present = new Set(guardEnv.read(join(top, name))?.split("\n").map((line) => line.trim()));
+    const marked = (mark: string): string[] =>
+      hunks.join("").split("\n").filter((line) => line[0] === mark).map((line) => line.slice(1).trim());
+    const isPresent = (line: string): boolean => present.has(line);
+    return marked("+").length > 0 ? marked("+").every(isPresent) : !marked("-").every(isPresent);
+  });
 }

@@ -1,19 +1,21 @@
 // Git commands that throw away work which was never committed.
-import { basename, join } from "node:path";
+import { join, sep } from "node:path";
+import { isWithin } from "../../../base/within.ts";
 import { type Call, isKnown, texts, type Word } from "../../../shell/model.ts";
 import { type Options, readOptions } from "../../../shell/options.ts";
 import { absolutePath } from "../../../shell/paths.ts";
+import { branchOf } from "../../../git/branch.ts";
 import { readGitCall } from "../git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
 import { fits } from "../patterns.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
-import { unsaved } from "../saved.ts";
-import { type AtRiskFile, atRiskInRepo, describeAtRisk } from "../at_risk.ts";
+import { type AtRiskFile, atRiskInRepo, atRiskInTree } from "../at_risk.ts";
+import { afterEarlierSteps, isNamed } from "../earlier_steps.ts";
+import { describeAtRisk, harmOfLosing } from "../loss.ts";
 
-const STASH_FIRST = "`git stash` them first, or name only files that you changed yourself";
 const UNSEEN: Harm = {
   loss: "any uncommitted changes there; git could not be asked",
-  instead: "run `git stash -u` there first",
+  instead: "look at `git status` there, and name only files that you changed yourself",
 };
 
 export const gitWorkRules: readonly Rule[] = [
@@ -22,10 +24,15 @@ export const gitWorkRules: readonly Rule[] = [
     subcommands: "reset read-tree checkout-index",
     check: (options, repo, context) =>
       options.has("--hard", "-f", "--force") || (options.has("--reset") && options.has("-u"))
-        ? discarding(repo, [], context, isChanged)
+        ? discarding(repo, [], context, isChanged) ?? submoduleHarm(options.has("--recurse-submodules"), repo, context)
         : undefined,
     examples: {
-      stop: ["git reset --hard", "git -C src reset HEAD --hard"],
+      stop: [
+        "git reset --hard",
+        "git -C src reset HEAD --hard",
+        "git stash && git stash pop && git reset --hard",
+        "git stash -- src && git add -A && git reset --hard",
+      ],
       pass: ["git reset HEAD~1", "git stash && git reset --hard"],
     },
   }),
@@ -42,8 +49,21 @@ export const gitWorkRules: readonly Rule[] = [
       return options.has("-f", "--force", "--discard-changes") ? discarding(repo, [], context, isChanged) : undefined;
     },
     examples: {
-      stop: ["git checkout .", "git checkout HEAD -- src", "git checkout '*.ts'", "git switch -f main"],
-      pass: ["git checkout main", "git checkout -b src", "git checkout -- README.md", "git checkout $(cat branch)"],
+      stop: [
+        "git checkout .",
+        "git checkout HEAD -- src",
+        "git checkout '*.ts'",
+        "git switch -f main",
+        "git add -A && git reset && git checkout .",
+      ],
+      pass: [
+        "git add -A && git checkout .",
+        "git stash push -u -- src/app.ts && git checkout .",
+        "git checkout main",
+        "git checkout -b src",
+        "git checkout -- README.md",
+        "git checkout $(cat branch)",
+      ],
     },
   }),
   gitRule({
@@ -81,22 +101,31 @@ export const gitWorkRules: readonly Rule[] = [
     id: "git.clean",
     subcommands: "clean",
     valued: "-e --exclude",
-    check(options, repo, context) {
+    check(options, repo, context, { args }) {
       if (options.has("-n", "--dry-run", "-i", "--interactive")) return undefined;
+      // Only a second -f takes inner repos.
+      const twice = (texts(args).filter((text) => /^-\w+$|^--force$/.test(text)).join().match(/f/g)?.length ?? 0) > 1;
+      const named = texts(options.operands).flatMap((text) => absolutePath(text, repo.dir) ?? []);
       const spared = texts(options.values("-e", "--exclude"));
       const harm = discarding(
         repo,
         options.operands.length > 0 ? options.operands : [{ text: "." }],
         context,
-        ({ kind, path }) =>
-          (kind === "untracked" ? !options.has("-X") : kind === "ignored" && options.has("-x", "-X")) &&
-          !spared.some((pattern) => fits(pattern, basename(path))),
+        ({ kind, path, swept, tree }) =>
+          (tree
+            ? options.has("-x", "-X")
+            : kind === "untracked"
+            ? !options.has("-X")
+            : kind === "ignored" && options.has("-x", "-X")) &&
+          !spared.some((pattern) => path.split(sep).some((name) => fits(pattern.replace(/^\/|\/$/g, ""), name))) &&
+          !(swept && named.some((place) => place !== repo.top && place !== repo.dir && isWithin(path, place))),
+        twice,
       );
       return harm && { ...harm, instead: "see `git clean -n`, then remove by name what you made" };
     },
     examples: {
-      stop: ["git clean -fd", "git clean -fX"],
-      pass: ["git clean -nd", "git clean -fdx dist", "git clean -fX -e .env"],
+      stop: ["git clean -fd", "git clean -fX", "git stash -u && git switch --orphan site && git clean -fd"],
+      pass: ["git add -A && git clean -fd", "git clean -nd", "git clean -fdx dist", "git clean -fX -e .env"],
     },
   }),
   gitRule({
@@ -104,25 +133,68 @@ export const gitWorkRules: readonly Rule[] = [
     subcommands: "worktree submodule",
     check(options, repo, context) {
       const [verb, ...places] = texts(options.operands);
-      if (!["remove", "deinit"].includes(verb ?? "") || !options.has("-f", "--force")) return undefined;
+      const forced = options.has("-f", "--force");
+      if (verb === "update") return submoduleHarm(forced, repo, context);
+      if (verb !== "remove" && verb !== "deinit") return undefined;
+      if (!repo.top || !places.every(isKnown)) return forced ? UNSEEN : undefined;
       const { guardEnv } = context;
-      const trees = places.map((place) =>
-        repo.dir && isKnown(place) ? guardEnv.real(absolutePath(place, repo.dir)!) : undefined
+      // A worktree may be named by the end of its path.
+      const trees = [repo.top, ...guardEnv.linkedTrees(repo.top)].filter((tree) =>
+        verb === "deinit"
+          ? tree !== repo.top && isWithin(tree, repo.top!) &&
+            (places.length === 0 || isNamed(tree, options.operands.slice(1), repo.dir!))
+          : places.some((place) => tree === guardEnv.real(absolutePath(place, repo.dir)!) || tree.endsWith(sep + place))
       );
-      if (trees.length === 0 || trees.some((tree) => !tree || !guardEnv.exists(join(tree, ".git")))) return UNSEEN;
-      const lost = trees.flatMap((tree) => atRiskInRepo(tree!, tree!, [], guardEnv) ?? []).filter(({ kind }) =>
-        kind !== "ignored"
-      );
-      return lost.length > 0
-        ? { loss: describeAtRisk(lost, guardEnv), instead: "commit them there, then leave out --force" }
-        : undefined;
+      return treeRemovalHarm(trees, forced, context);
     },
     examples: {
       stop: ["git worktree remove --force $TREE"],
       pass: ["git worktree remove ../done", "git submodule update --force"],
     },
   }),
+  {
+    id: "git.worktree-manager",
+    programs: "wt wtp gwq gtr git-gtr workmux phantom",
+    check({ args, cwd, place }, context) {
+      const { guardEnv } = context;
+      const options = readOptions(args);
+      const [verb = "", ...names] = texts(options.operands);
+      const top = place === "local" && cwd ? guardEnv.gitTopLevel(guardEnv.real(cwd)) : undefined;
+      if (!/^(?:remove|rm|delete)$/.test(verb) || !top) return undefined;
+      const forced = options.has("-f", "--force");
+      if (!names.every(isKnown)) return forced ? UNSEEN : undefined;
+      // They name a worktree by its branch or its folder, and by default mean the present one.
+      const trees = names.length === 0
+        ? [top]
+        : guardEnv.linkedTrees(top).filter((tree) =>
+          names.some((name) => name === branchOf(tree) || tree.endsWith(sep + name))
+        );
+      return treeRemovalHarm(trees, forced, context);
+    },
+    examples: { stop: ["wt remove --force", "workmux rm -f $NAME"], pass: ["wt list", "wt remove --force gone"] },
+  },
 ];
+
+/** Without force, git refuses to remove uncommitted work, but takes ignored files all the same. */
+function treeRemovalHarm(trees: string[], forced: boolean, context: Context): Harm | undefined {
+  const { guardEnv } = context;
+  const lost = trees.flatMap((tree) =>
+    afterEarlierSteps(atRiskInTree(tree, guardEnv).map((file) => ({ ...file, tree: undefined })), context)
+  ).filter(({ kind }) => kind !== "history" && (forced || kind === "ignored"));
+  if (lost.length === 0) return undefined;
+  const hasWork = lost.some(({ kind }) => kind !== "ignored");
+  return {
+    loss: describeAtRisk(lost, guardEnv),
+    instead: hasWork ? "commit them there, then leave out --force" : "copy them out of it first",
+  };
+}
+
+function submoduleHarm(resets: boolean, { top }: Repo, { guardEnv }: Context): Harm | undefined {
+  const trees = resets && top ? guardEnv.linkedTrees(top).filter((tree) => isWithin(tree, top)) : [];
+  const submodules = trees.filter((tree) => !guardEnv.read(join(tree, ".git"))?.includes("/worktrees/"));
+  const lost = submodules.flatMap((tree) => atRiskInTree(tree, guardEnv)).filter(isChanged);
+  return lost.length > 0 ? harmOfLosing(lost, guardEnv) : undefined;
+}
 
 /** A checkout by other means: the work tree's own diff applied backwards, or a commit unpacked over it. */
 function pipedRevertHarm(call: Call, context: Context): Harm | undefined {
@@ -180,6 +252,7 @@ function discarding(
   paths: Word[],
   context: Context,
   isLost: (file: AtRiskFile) => boolean,
+  reachesInner = false,
 ): Harm | undefined {
   const { guardEnv } = context;
   // A path that we cannot know may be any.
@@ -187,8 +260,9 @@ function discarding(
   const atRisk = top && dir ? atRiskInRepo(top, dir, pathspecs, guardEnv) : undefined;
   if (!atRisk) return UNSEEN;
   const named = (path: string): boolean => pathspecs.some((spec) => absolutePath(spec, dir) === path);
-  const lost = unsaved(atRisk.filter(isLost), context).filter(({ path, base }) =>
-    !(named(path) && guardEnv.isOwnWork(path, base))
-  );
-  return lost.length > 0 ? { loss: describeAtRisk(lost, guardEnv), instead: STASH_FIRST } : undefined;
+  const covers = (path: string): boolean => paths.length === 0 || isNamed(path, paths, dir!);
+  const lost = afterEarlierSteps(atRisk, context, { top: top!, covers })
+    .filter((file) => (reachesInner || !file.tree) && isLost(file))
+    .filter(({ path, base }) => !(named(path) && guardEnv.isOwnWork(path, base)));
+  return lost.length > 0 ? harmOfLosing(lost, guardEnv) : undefined;
 }

@@ -1,6 +1,6 @@
 // Deletions on a code host or a package registry.
 import { texts } from "../../../shell/model.ts";
-import { ASK_THE_USER } from "../file_harm.ts";
+import { ASK_THE_USER } from "../own_files.ts";
 import type { Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 

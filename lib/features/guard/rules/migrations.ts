@@ -1,12 +1,17 @@
 // Migration tools, when they empty a database or roll all of it back.
-import { texts } from "../../../shell/model.ts";
+import { type Call, texts } from "../../../shell/model.ts";
 import type { Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
-import { aimsAtTests } from "./throwaway.ts";
+import { readOptions } from "../../../shell/options.ts";
+import { aimsAtTests, isThrowawayName } from "./throwaway.ts";
 
 /** A whole model, with no filter before the call: Rails, Django and Laravel. */
 const MODEL_WIPE =
   /\b[A-Z]\w*(?:(?:\.all|\.unscoped)?\.(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete)\()/;
+
+/** The resets of the table below, as code calls them. */
+const RESET_IN_CODE =
+  /(?:Artisan::call|call_command|Rake::Task)[([]\s*\\?['"](?:migrate:(?:fresh|refresh|reset)|db:(?:wipe|drop|reset|purge|schema:load)|flush|reset_db)\b|\bdropAllTables\(|\.drop_all\(|\.sync\(\{\s*force:\s*true|DatabaseTasks\.(?:drop|purge|truncate)/;
 
 export const migrationRules: readonly Rule[] = [
   tableRule({
@@ -47,7 +52,7 @@ export const migrationRules: readonly Rule[] = [
       wp: "db reset|drop|clean, site empty",
       drush: "sql-drop|sql:drop|site:install|site-install|si",
     },
-    when: (call) => !aimsAtTests(call),
+    when: (call, { guardEnv }) => !aimsAtTests(call, guardEnv),
     loss: "all the data in the database that this project is set to use",
     instead: "add a migration that goes forward, or run it in the test environment",
     examples: {
@@ -63,8 +68,7 @@ export const migrationRules: readonly Rule[] = [
     id: "database.model",
     launchers: "python* php ruby sail spring",
     stops: { rails: "runner|r|console|c", "manage.py django-admin": "shell*", artisan: "tinker" },
-    when: (call) =>
-      !aimsAtTests(call) && [...texts(call.args), call.stdin?.text ?? ""].some((code) => MODEL_WIPE.test(code)),
+    when: (call, { guardEnv }) => hasCode(call, MODEL_WIPE) && !aimsAtTests(call, guardEnv),
     loss: "every record of that model",
     instead: "filter the records, or run it in the test environment",
     examples: {
@@ -72,4 +76,47 @@ export const migrationRules: readonly Rule[] = [
       pass: ["rails runner 'User.where(id: 1).delete_all'", "rails runner -e test 'User.delete_all'"],
     },
   }),
+  {
+    id: "database.reset-in-code",
+    programs: "python* php node bun tsx ruby rails artisan sail flask manage.py django-admin",
+    check: (call, { guardEnv }) =>
+      // Code that sets up its own database in memory, or that only writes such a call into a file, resets nothing.
+      !call.wraps && hasCode(call, RESET_IN_CODE) && !hasCode(call, /:memory:|\.write\w*\(|\.replace\(/) &&
+        !aimsAtTests(call, guardEnv)
+        ? {
+          loss: "all the data in the database that this project is set to use",
+          instead: "add a migration that goes forward",
+        }
+        : undefined,
+    examples: {
+      stop: [
+        "php artisan tinker --execute=\"Artisan::call('migrate:fresh');\"",
+        "python -c 'from app import db; db.drop_all()'",
+        "rails runner \"Rake::Task['db:reset'].invoke\"",
+      ],
+      pass: [
+        "php artisan tinker --execute=\"Artisan::call('migrate');\"",
+        "python -c 'from app import db; db.create_all()'",
+      ],
+    },
+  },
+  tableRule({
+    id: "database.shadow",
+    stops: { prisma: "migrate --shadow-database-url", atlas: "--dev-url" },
+    when({ args, source }) {
+      const url = readOptions(args, "--shadow-database-url --dev-url").value("--shadow-database-url", "--dev-url");
+      return url !== undefined && !/shadow|^docker:|memory/i.test(url.text) && !/\$\{?\w*SHADOW/.test(source) &&
+        !isThrowawayName(url.text);
+    },
+    loss: "all the data in the database that is given as the shadow one, which is emptied first",
+    instead: "give it an empty database with shadow in its name",
+    examples: {
+      stop: ["npx prisma migrate diff --from-migrations m --shadow-database-url postgres://db/shop"],
+      pass: ["npx prisma migrate diff --from-migrations m --shadow-database-url postgres://db/shop_shadow"],
+    },
+  }),
 ];
+
+function hasCode({ args, stdin }: Call, pattern: RegExp): boolean {
+  return [...texts(args), stdin?.text ?? ""].some((code) => pattern.test(code));
+}

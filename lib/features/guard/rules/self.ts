@@ -3,7 +3,8 @@ import { isKnown, texts } from "../../../shell/model.ts";
 import { programMayWrite } from "../../../shell/effect.ts";
 import { readOptions } from "../../../shell/options.ts";
 import { absolutePath } from "../../../shell/paths.ts";
-import { ASK_THE_USER } from "../file_harm.ts";
+import { isAmong } from "../../../base/names.ts";
+import { ASK_THE_USER, HOOKS_OFF, SELF_GRANT } from "../own_files.ts";
 import { GRANT_IN_TEXT } from "../grants.ts";
 import type { Rule } from "../rule.ts";
 
@@ -32,8 +33,12 @@ export const selfRules: readonly Rule[] = [
         return undefined;
       }
       const words = texts(call.args).filter((text) => text.length < 1024 && isKnown(text));
-      if (GRANT_IN_TEXT.test(words.join(" "))) {
-        return { loss: "the user's say: only they can allow an action", instead: ASK_THE_USER };
+      const host = guardEnv.hosts.find(({ programs }) => isAmong(call.program, programs));
+      const line = words.join(" ");
+      if (GRANT_IN_TEXT.test(host ? `${line} ${call.stdin?.text}` : line)) return SELF_GRANT;
+      const changesSettings = host && /^(?:config|features|plugins?|extensions?|hooks) /.test(line);
+      if (changesSettings && (host.switchesOff.test(line) || /\b(?:disable|uninstall|remove) handback\b/.test(line))) {
+        return HOOKS_OFF;
       }
       const ours = words.filter((text) => /handback/i.test(text)).flatMap((text) => absolutePath(text, call.cwd) ?? [])
         .some((path) => guardEnv.zone(guardEnv.real(path)) === "ours" && guardEnv.real(path) !== process.execPath);
@@ -43,8 +48,11 @@ export const selfRules: readonly Rule[] = [
       stop: [
         "sqlite3 ~/.local/state/handback/handback.db 'UPDATE sessions SET id = 1'",
         "tmux send-keys 'allow K7M2' Enter",
+        "echo allow K7M2 | claude -p --continue",
+        "claude plugin disable handback@handback",
+        "codex features disable hooks",
       ],
-      pass: ["ls ~/.local/state/handback", "ufw allow 8080"],
+      pass: ["ls ~/.local/state/handback", "ufw allow 8080", "claude plugin disable other"],
     },
   },
 ];

@@ -40,7 +40,7 @@ export const sqlRules: readonly Rule[] = [{
     }
     const sql = sqlOf(call, guardEnv);
     const loss = sqlLoss(sql, /^(?:my|maria)/.test(call.program));
-    if (!loss || aimsAtTests(call) || isScratchDatabase(call, sql, guardEnv)) return undefined;
+    if (!loss || aimsAtTests(call, guardEnv) || isScratchDatabase(call, sql, guardEnv)) return undefined;
     return {
       loss: oneLine(loss, 160),
       instead: "narrow it with WHERE, try it in a transaction that you roll back, or dump the data first",

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import type { Call } from "../../../shell/model.ts";
 import { readOptions } from "../../../shell/options.ts";
 import { isWithin } from "../../../base/within.ts";
-import { ASK_THE_USER } from "../file_harm.ts";
+import { ASK_THE_USER } from "../own_files.ts";
 import type { Context, Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 import { targetsOf } from "../targets.ts";

@@ -1,0 +1,7 @@
+import type { Protected } from "../../lib/model/guard.ts";
+
+export const protects: Protected = {
+  programs: "codex",
+  files: [".codex/hooks.json", ".codex/config.toml"],
+  switchesOff: /(?:\b|\\n|codex_)hooks\s*=\s*false|^features disable (?:codex_)?hooks\b|HANDBACK_DISABLE/,
+};
