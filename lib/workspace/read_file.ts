@@ -61,7 +61,7 @@ export function fileReader(idLength: number, checkpoint?: Checkpoint): ReadFile 
 /** A file's bytes, or a link's target. */
 export function bytesAt(path: string, stats: Stats): Buffer | undefined {
   try {
-    return stats.isSymbolicLink() ? readlinkSync(onDisk(path), "buffer") : readFileSync(onDisk(path));
+    return stats.isSymbolicLink() ? Buffer.from(readlinkSync(onDisk(path), "buffer")) : readFileSync(onDisk(path));
   } catch {
     return undefined;
   }

@@ -18,6 +18,9 @@ import {
 const posix = { ignore: isWindows };
 const BINARY = Buffer.from([0x89, 0x50, 0, 0xff, 13, 10, 0xfe]);
 
+/** Deno has an inode's time only to the second, and would date a rename or a chmod by a write in that second. */
+const backdate = (path) => fs.utimesSync(path, 1e9, 1e9);
+
 for (const inGit of [true, false]) {
   const where = inGit ? "in a repo" : "without git";
   Deno.test(`new, deleted, renamed, binary and uncommitted files come back ${where}`, () => {
@@ -26,6 +29,7 @@ for (const inGit of [true, false]) {
     if (inGit) box.initRepo(files);
     else for (const [name, content] of Object.entries(files)) box.write(name, content);
     for (const name of [".env", "wip.txt", "näme with [space].txt"]) box.write(name, `mine in ${name}\n`);
+    backdate(box.path("old"));
     tick();
     assertRoundTrip(new Agent(box), () => {
       for (const name of [".env", "wip.txt", "a.txt"]) box.write(name, "");
@@ -41,6 +45,7 @@ for (const inGit of [true, false]) {
   Deno.test(`modes, links, and files that became folders come back ${where}`, posix, () => {
     using box = ungatedSandbox();
     for (const name of ["run.sh", "plain", "was-file", "was-folder/in", "to-link"]) box.write(name, `${name}\n`);
+    backdate(box.path("plain"));
     fs.chmodSync(box.path("run.sh"), 0o755);
     for (const name of ["link", "to-file"]) fs.symlinkSync("plain", box.path(name));
     if (inGit) box.initRepo();
