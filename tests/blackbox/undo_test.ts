@@ -130,7 +130,8 @@ Deno.test("the guard stops an agent's undo and redo, and lets it read", () => {
 
 for (const order of [["first", "second"], ["second", "first"]]) {
   Deno.test(`undoing one agent leaves another's work and the user's, in one file too (${order[0]} stops first)`, () => {
-    using box = ungatedSandbox();
+    // The played Codex edits by adding a file anew, which the guard stops over uncommitted work.
+    using box = ungatedSandbox({ guard: { mode: "observe" } });
     box.initRepo({ "shared.txt": lines(), "first.txt": "0\n", "second.txt": "0\n", "user.txt": "0\n" });
     const agents = { first: new Agent(box, { id: "first" }), second: new Agent(box, { id: "second", host: "codex" }) };
     const edits = {};
