@@ -1,28 +1,27 @@
 import type { JSONPath } from "jsonc-parser";
 import { findHooks } from "./find_hooks.ts";
-import type { Entry, FoundHook, HostSettings, IsOurs } from "../lib/model/host_settings.ts";
+import { waits, type WantedHook, wantedHooks } from "./wanted_hooks.ts";
+import type { FoundHook, HostSettings, IsOurs } from "../lib/model/host_settings.ts";
 import { isBare, nodeAt, pushItem, remove, setKey, withRoot } from "./json_edit.ts";
 import { members } from "./json_tree.ts";
 
 /** How our hooks in a file differ from the ones that `install` writes. */
 export interface Difference {
-  missing: string[];
-  outdated: FoundHook[];
+  missing: WantedHook[];
+  outdated: (FoundHook & WantedHook)[];
   /** Doubles, hooks behind a matcher, and hooks on events that we do not use. */
   surplus: FoundHook[];
 }
 
-export function compare(ours: readonly FoundHook[], wanted: Record<string, Entry>): Difference {
-  const kept = new Map<string, FoundHook>();
-  for (const hook of ours) {
-    if (Object.hasOwn(wanted, hook.event) && !hook.narrowed && !kept.has(hook.event)) kept.set(hook.event, hook);
-  }
+export function compare(ours: readonly FoundHook[], wanted: readonly WantedHook[]): Difference {
+  const kept = wanted.map(({ event, entry }) =>
+    ours.find((hook) => hook.event === event && !hook.narrowed && waits(hook) === waits(entry))
+  );
   return {
-    missing: Object.keys(wanted).filter((event) => !kept.has(event)),
-    outdated: [...kept.values()].filter(({ event, fields }) =>
-      Object.entries(wanted[event]!).some(([key, value]) => fields[key] !== value)
-    ),
-    surplus: ours.filter((hook) => kept.get(hook.event) !== hook),
+    missing: wanted.filter((_, at) => !kept[at]),
+    outdated: kept.flatMap((hook, at) => hook ? { ...hook, ...wanted[at]! } : [])
+      .filter(({ entry, fields }) => Object.entries(entry).some(([key, value]) => fields[key] !== value)),
+    surplus: ours.filter((hook) => !kept.includes(hook)),
   };
 }
 
@@ -32,18 +31,17 @@ export function ourHooks(text: string, host: HostSettings, isOurs: IsOurs): Foun
 
 /** Updates our hooks in place and appends the missing ones, so that no hook changes its position. */
 export function withHooks(original: string, host: HostSettings, command: string, isOurs: IsOurs): string {
-  const wanted = host.entries(command);
-  const { missing, outdated, surplus } = compare(ourHooks(original, host, isOurs), wanted);
+  const { missing, outdated, surplus } = compare(ourHooks(original, host, isOurs), wantedHooks(host, command));
   let text = withRoot(original);
-  for (const { event, path } of outdated) {
-    for (const [key, value] of Object.entries(wanted[event]!)) text = setKey(text, path, key, value);
+  for (const { entry, path } of outdated) {
+    for (const [key, value] of Object.entries(entry)) text = setKey(text, path, key, value);
   }
   text = removeHooks(text, surplus);
   for (const [key, value] of Object.entries({ ...host.required, hooks: {} })) {
     if (!nodeAt(text, [key])) text = setKey(text, [], key, value);
   }
-  for (const event of missing) {
-    const item = host.layout === "flat" ? wanted[event] : { hooks: [wanted[event]] };
+  for (const { event, entry } of missing) {
+    const item = host.layout === "flat" ? entry : { hooks: [entry] };
     const path = ["hooks", event];
     text = nodeAt(text, path) ? pushItem(text, path, item) : setKey(text, ["hooks"], event, [item]);
   }

@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { realPath } from "../lib/base/project_root.ts";
 import type { IsOurs } from "../lib/model/host_settings.ts";
 import { wordsOf } from "./command_line.ts";
+import { WAIT_FLAG, waits } from "./wanted_hooks.ts";
 
 /**
  * A command is ours when we wrote it (`written`), or when it is nothing but `<program> hook <host>` and the program
@@ -13,7 +14,8 @@ export function ownership(
   written: readonly string[],
   ending?: string,
 ): IsOurs {
-  return (command) => {
+  return (whole) => {
+    const command = waits({ command: whole }) ? whole.slice(0, -WAIT_FLAG.length) : whole;
     if (written.includes(command)) return true;
     const words = wordsOf(command, ending) ?? [];
     const [verb, target] = words.splice(-2);

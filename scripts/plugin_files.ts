@@ -2,6 +2,7 @@
 import { settings as claude } from "../adapters/claude/settings.ts";
 import { settings as codex } from "../adapters/codex/settings.ts";
 import { settings as gemini } from "../adapters/gemini/settings.ts";
+import { wantedHooks } from "../install/wanted_hooks.ts";
 import type { HostSettings } from "../lib/model/host_settings.ts";
 import { repositoryUrl } from "../lib/base/repository.ts";
 import { version } from "../lib/base/version.ts";
@@ -40,7 +41,8 @@ export function pluginFiles(): Record<string, string> {
   );
 }
 
-function hooksOf({ entries }: HostSettings, command: string): object {
-  const groups = Object.entries(entries(command)).map(([event, hook]) => [event, [{ hooks: [hook] }]]);
+function hooksOf(host: HostSettings, command: string): object {
+  const groups = [...Map.groupBy(wantedHooks(host, command), ({ event }) => event)]
+    .map(([event, hooks]) => [event, hooks.map(({ entry }) => ({ hooks: [entry] }))]);
   return { hooks: Object.fromEntries(groups) };
 }

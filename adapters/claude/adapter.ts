@@ -3,6 +3,7 @@ import type { Adapter } from "../../lib/model/adapter.ts";
 import { processWithId } from "../../lib/base/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { activity } from "./activity.ts";
+import { renderAnswer } from "./answer.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
 import { cardWithNote, PICKER } from "./tools.ts";
@@ -34,6 +35,8 @@ export const adapter: Adapter = {
   activity,
   shellSession: (env) => env.CLAUDE_CODE_SESSION_ID,
   resumeCommand: (id) => ["claude", "--resume", id],
+  emptyInput: /\n─{3}.*\n❯\s*?\n─{3}.*(?:\n.*){0,12}$/,
+  renderAnswer,
   render(verdict, event, payload) {
     const { cardNote, alert } = verdict;
     return {

@@ -7,7 +7,15 @@ import {
   type Sender,
   type ToolResult,
 } from "../../lib/model/event.ts";
-import { lenient, optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
+import {
+  lenient,
+  optionalText,
+  permissionRequestOf,
+  read,
+  readEvent,
+  sessionStartOf,
+  unknownEvent,
+} from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
@@ -33,7 +41,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "PermissionDenied":
       return { kind: "tool-end", call: readCall(payload, cwd), result: { status: "interrupted" } };
     case "PermissionRequest":
-      return { kind: "wait", reason: "permission", call: readCall(payload, cwd) };
+      return permissionRequestOf(readCall(payload, cwd), payload);
     case "Notification":
       return notificationOf(payload);
     case "Elicitation":

@@ -2,6 +2,7 @@ import type { HostSettings } from "../../lib/model/host_settings.ts";
 import { userDir } from "./paths.ts";
 
 const TIMEOUT_SECONDS = 30;
+const WAIT_SECONDS = 24 * 3600;
 
 const EVENTS: readonly string[] = [
   "SessionStart",
@@ -32,6 +33,8 @@ export const settings: HostSettings = {
   layout: "grouped",
   entries: (command) =>
     Object.fromEntries(EVENTS.map((event) => [event, { type: "command", command, timeout: TIMEOUT_SECONDS }])),
+  // At its timeout the hook is ended and the dialog stays.
+  waitingEntry: (command) => ["PermissionRequest", { type: "command", command, timeout: WAIT_SECONDS }],
   // Git Bash when it is installed, PowerShell when not, and that can change after we install.
   windowsShell: "sh-or-powershell",
   autoBlocks: true,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
-import { optionalText, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
+import { optionalText, permissionRequestOf, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
@@ -22,7 +22,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "tool-end", call, result: resultOf(call, payload) };
     }
     case "PermissionRequest":
-      return { kind: "wait", reason: "permission", call: readCall(payload, cwd) };
+      return permissionRequestOf(readCall(payload, cwd), payload);
     case "SubagentStart":
       return { kind: "subagent-start" };
     case "SubagentStop":

@@ -25,5 +25,5 @@ export function locate({ sessionId, cwd }: Event, env: Env, known: HostProcess |
     ({ startedAt }) => startedAt <= createdAt ? startedAt : 0,
   ];
   const [best] = terminals.sort((a, b) => clues.map((clue) => Number(clue(b)) - Number(clue(a))).find(Boolean) ?? 0);
-  return best ?? { process: parent, env: {} };
+  return best ? { ...best, server: parent } : { process: parent, env: {} };
 }

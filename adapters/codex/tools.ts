@@ -44,6 +44,11 @@ function questionOf(input: unknown): Tool {
   const title = oneLine(questions.map(({ title }) => title).join(" "), 300);
   return {
     kind: "question",
-    asked: { title, detail: questions.flatMap(({ options = [] }) => options.map((text) => oneLine(text))).join("\n") },
+    asked: {
+      title,
+      detail: questions.flatMap(({ options = [] }) => options.map((text, at) => `${at + 1}. ${oneLine(text)}`)).join(
+        "\n",
+      ),
+    },
   };
 }

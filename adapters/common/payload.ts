@@ -93,6 +93,10 @@ export function readToolCall(payload: unknown, toolOf: (name: string, input: unk
   return { id: id ?? mark, name, tool, mark };
 }
 
+export function permissionRequestOf(call: ToolCall, payload: unknown): Happening {
+  return { kind: "wait", reason: "permission", call, input: isRecord(payload) ? payload.tool_input : undefined };
+}
+
 /** Some hosts send the reason of a block back as the next prompt. */
 export function isOurOwnMessage(prompt: string): boolean {
   return prompt.trimStart().startsWith(`${SIGNATURE}${BLOCK_OPENING}`);

@@ -33,6 +33,7 @@ export const adapter: Adapter = {
   activity: ({ transcript }) => transcript && wasCancelled(transcript) ? "idle" : undefined,
   shellSession: () => undefined,
   resumeCommand: (id) => ["gemini", "--resume", id],
+  emptyInput: /\n[ │]?[ ][>*] +Type your message or @path\/to\/file.*(?:\n.*){0,6}$/,
   render: ({ decision, toAgent, toUser }, event) => ({
     ...decision && { decision: decision.kind, reason: decision.reason },
     ...toUser && { systemMessage: toUser },

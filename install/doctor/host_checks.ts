@@ -8,6 +8,7 @@ import { age, count, someOf } from "../../lib/base/wording.ts";
 import type { HostSettings, NamedHost } from "../../lib/model/host_settings.ts";
 import { compare } from "../merge.ts";
 import { readTarget, settingsPath } from "../target.ts";
+import { waits, wantedHooks } from "../wanted_hooks.ts";
 import { unreadableWarning } from "../warnings.ts";
 import {
   fail,
@@ -60,7 +61,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
   // A project's file may have come with a clone, so only a command that we would write ourselves is run from it.
   const commands = new Map(
     registrations.flatMap(({ scope, target }) =>
-      target.ours.filter(({ command }) => scope === "user" || command === target.command).map((
+      target.ours.filter(({ command }) => scope === "user" ? !waits({ command }) : command === target.command).map((
         { command },
       ) => [command, reinstall(name, scope)])
     ),
@@ -127,11 +128,14 @@ function entriesCheck(name: string, { scope, path, target }: Registration): Find
   const ignored = unreadableWarning(text ?? "", host);
   if (ignored) return fail("entries", `${path}: ${ignored}`, `Edit ${path} and take them out.`);
   // Whether another copy of the binary works is for the probe to say.
-  const command = scope === "user" ? ours[0]!.command : target.command;
-  const { missing, outdated, surplus } = compare(ours, host.entries(command));
+  const command = (scope === "user" && ours.find((hook) => !waits(hook))?.command) || target.command;
+  const { missing, outdated, surplus } = compare(ours, wantedHooks(host, command));
+  if (outdated.length + surplus.length === 0 && missing.length === 1 && waits(missing[0]!.entry)) {
+    return warn("entries", `The hooks in ${path} work, but none waits for \`approve\`.`, reinstall(name, scope));
+  }
   const events = (hooks: { event: string }[]): string => someOf([...new Set(hooks.map(({ event }) => event))]);
   const problems = [
-    missing.length > 0 && `missing for ${someOf(missing)}`,
+    missing.length > 0 && `missing for ${events(missing)}`,
     outdated.length > 0 && `out of date for ${events(outdated)}`,
     surplus.length > 0 && `doubled or narrowed for ${events(surplus)}`,
   ].filter(Boolean);

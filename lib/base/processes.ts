@@ -76,6 +76,19 @@ export function commandLineOf({ pid }: HostProcess): string {
   }
 }
 
+/** Whether keys that are typed at the terminal `tty` go to this process. One that is suspended gets none. */
+export function isInForeground({ pid }: HostProcess, tty: string): boolean {
+  try {
+    if (!HAS_PROC) {
+      return new RegExp(`^\\s*[^T\\s]*\\+\\S* +${tty.replace("/dev/", "")}\\s*$`).test(ps("stat=,tty=", pid));
+    }
+    const [state, , group, , , foreground] = readFileSync(`/proc/${pid}/stat`, "latin1").split(") ").at(-1)!.split(" ");
+    return terminalOf(pid) === tty && group === foreground && !/[TtZ]/.test(state!);
+  } catch {
+    return false;
+  }
+}
+
 export function readsFromTerminal({ pid }: HostProcess): boolean {
   try {
     return HAS_PROC ? terminalOf(pid) !== undefined : /^\s*tty/.test(ps("tty=", pid));

@@ -6,8 +6,8 @@ import type { Store } from "../store/store.ts";
 /** The guard stops an agent's plain call of such a command. This stops one from inside a script, too. */
 export function refuseInsideAgent(store: Store, command: string): void {
   const above = ancestors();
-  const agent = listedSessions(store, Date.now()).find(({ attention: { process } }) =>
-    process && above.some(({ pid, started }) => pid === process.pid && started === process.started)
+  const agent = listedSessions(store, Date.now()).find(({ attention: { process, server } }) =>
+    [process, server].some((own) => own && above.some(({ pid, started }) => pid === own.pid && started === own.started))
   );
   if (!agent) return;
   throw new Error(

@@ -54,7 +54,7 @@ export function toolFootprint(
 
 /** `known` is where the session was last seen. */
 export function placeOf({ adapter, event, env: own }: HookContext, known: Place): Place {
-  const { process, env } = adapter.locate(event, own, known.process);
+  const { process, server, env } = adapter.locate(event, own, known.process);
   const socket = env.TMUX?.replace(/(?:,-?\d+){2}$/, "") ?? "";
-  return { process, tmux: /^%\d+$/.test(env.TMUX_PANE ?? "") ? { socket, pane: env.TMUX_PANE! } : undefined };
+  return { process, server, tmux: /^%\d+$/.test(env.TMUX_PANE ?? "") ? { socket, pane: env.TMUX_PANE! } : undefined };
 }

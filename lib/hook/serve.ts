@@ -12,12 +12,12 @@ import type { HookContext } from "./context.ts";
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
 /** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
-export async function serveHook(host: string | undefined): Promise<void> {
+export async function serveHook(host: string | undefined, waits: boolean): Promise<void> {
   let reply: object = {};
   try {
     const input = readStdin(MAX_PAYLOAD_BYTES);
     if (disabledParts(process.env) !== "all") {
-      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0);
+      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0, waits);
     }
   } catch (error) {
     recordInternalError(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
@@ -32,6 +32,7 @@ export async function replyTo(
   env: Env,
   now: number,
   startedAt: number = performance.now(),
+  waits = false,
 ): Promise<object> {
   if (!Object.hasOwn(hosts, host)) {
     throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
@@ -50,6 +51,10 @@ export async function replyTo(
     capabilities: once(() => adapter.capabilities(event, env)),
     internalErrors: new Set(),
   };
+  if (waits) {
+    const answer = adapter.renderAnswer && await (await import("./await_answer.ts")).awaitAnswer(context);
+    return answer ? adapter.renderAnswer!(answer, payload) : {};
+  }
   try {
     return adapter.render(await handle(context), event, payload);
   } finally {

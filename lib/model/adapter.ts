@@ -2,6 +2,7 @@ import type { Env } from "../base/paths.ts";
 import type { HostProcess } from "../base/processes.ts";
 import type { Event, ToolResult } from "./event.ts";
 import type { Session } from "./session.ts";
+import type { Channel, UserAnswer } from "./user_answer.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** What the host can do in this session. The core reads this, and never a host's name. */
@@ -25,6 +26,8 @@ export interface Capabilities {
 /** Where the user has a session open. */
 export interface Location {
   process?: HostProcess;
+  /** A background process of the host's that runs the session's commands. */
+  server?: HostProcess;
   /** That process's environment, which names its tmux pane. */
   env: Env;
 }
@@ -57,6 +60,11 @@ export interface Adapter {
   /** The session's id, seen from the agent's own shell. */
   shellSession(env: Env): string | undefined;
   resumeCommand(sessionId: string): string[];
+  /** Fits the host's screen, without its faint text, only when it shows an empty input and no dialog. */
+  emptyInput?: RegExp;
+  channel?(): Promise<Channel>;
+  /** The host's JSON for the user's answer, where a second hook entry can wait for one beside the dialog. */
+  renderAnswer?(answer: UserAnswer, payload: unknown): object;
   /** The host's JSON for a verdict. */
   render(verdict: Verdict, event: Event, payload: unknown): object;
 }

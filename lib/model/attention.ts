@@ -16,6 +16,7 @@ export interface OwedItem {
 /** Where the user has a session open. */
 export interface Place {
   process?: HostProcess;
+  server?: HostProcess;
   tmux?: { socket: string; pane: string };
 }
 

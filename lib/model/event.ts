@@ -100,7 +100,7 @@ export type Happening =
   | { kind: "tool-start"; call: ToolCall }
   | { kind: "tool-end"; call: ToolCall; result: ToolResult }
   /** The agent cannot go on until the user acts. */
-  | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string }
+  | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string; input?: unknown }
   | { kind: "wait-over" }
   | { kind: "subagent-start" }
   | { kind: "subagent-stop" }

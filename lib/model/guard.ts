@@ -40,6 +40,8 @@ export interface Protected {
   files: string[];
   /** Text that does it, in such a file or among those programs' arguments. */
   switchesOff: RegExp;
+  /** A program and its arguments that reach a running session as if from the user. */
+  speaksForUser?: RegExp;
 }
 
 /** Only the last two names count, so that no link has to be followed. */

@@ -24,6 +24,8 @@ export interface HostSettings {
   required?: Readonly<Record<string, string | number>>;
   /** The entry for each event. Changing one can cost every user the host's trust in it. */
   entries(command: string): Record<string, Entry>;
+  /** A second entry, in which `hook HOST --wait` waits for the user's answer, and its event. */
+  waitingEntry?(command: string): [event: string, entry: Entry];
   /** Appended to the command, for a host that would take the shell's own failure for a block. */
   commandEnding?: string;
   /** The shell that runs a hook on Windows. Elsewhere it is `sh`. */

@@ -80,7 +80,13 @@ export interface Wait {
   callId?: string;
   kind: "permission" | "decision";
   title: string;
+  /** For a call, all that it would do, unless `cut` is set. */
   detail: string;
+  cut?: boolean;
+  /** Tells the exact call from any other. A wait that the host tells of only in words has none. */
+  request?: string;
+  /** Those of a card. */
+  questions?: { options: string[]; multiSelect: boolean }[];
   at: number;
 }
 

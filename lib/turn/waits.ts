@@ -1,11 +1,28 @@
-import { oneLine } from "../base/printable.ts";
+import { isRecord } from "../base/is_record.ts";
+import { isSecretFile } from "../base/precious_files.ts";
+import { oneLine, printable } from "../base/printable.ts";
 import { maskSecrets } from "../base/secrets.ts";
+import { sha256 } from "../base/sha256.ts";
 import type { EventOf, ToolCall } from "../model/event.ts";
 import type { Step } from "../model/occurrence.ts";
 import type { Session } from "../model/session.ts";
 import { itemId, type OpenCall, type Wait } from "../model/turn.ts";
 
 const MAX_WAITS = 10;
+const MAX_DETAIL_LENGTH = 20_000;
+
+/** The `request` of the wait for this call. Our own note under a card's question is no part of it. */
+export function requestOf({ name, tool }: Omit<ToolCall, "id">, input: unknown): string {
+  const exact = tool.kind === "picker"
+    ? tool.questions.map(({ question, options }) => [question.split("\n")[0], options])
+    : input ?? tool;
+  return sha256(JSON.stringify([name, exact])).slice(0, 24);
+}
+
+/** For a wait whose answer the host has taken. No event says so until the call has ended. */
+export function withoutWait(waits: readonly Wait[], id: string): readonly Wait[] {
+  return waits.filter((wait) => wait.id !== id);
+}
 
 /** `calls` are those that are open after the step. */
 export function waitsAfter(session: Session, calls: readonly OpenCall[], step: Step): readonly Wait[] {
@@ -38,39 +55,52 @@ function waitBegunBy(step: Step, calls: readonly OpenCall[], waits: readonly Wai
   if (!event.call) return waits.length > 0 ? undefined : { ...from, ...describeMessage(event) };
   const { mark } = event.call;
   const callId = calls.findLast((call) => call.mark === mark && call.agentId === event.agentId)?.callId;
-  const wait = { ...from, callId, ...describeCall(event.call) };
-  const known = waits.some((other) =>
-    other.agentId === wait.agentId &&
-    (other.title === wait.title || (other.kind === "decision" && wait.kind === "decision"))
-  );
+  const wait = { ...from, callId, ...describeCall(event.call, event.input) };
+  const known = waits.some((other) => other.agentId === wait.agentId && other.request === wait.request);
   return known ? undefined : wait;
 }
 
-type Description = Pick<Wait, "kind" | "title" | "detail">;
+type Description = Pick<Wait, "kind" | "title" | "detail" | "cut" | "request" | "questions">;
 
 function describeMessage({ reason, message }: EventOf<"wait">): Description {
   const fallback = reason === "form" ? "A form waits for you" : "A permission prompt waits for you";
   return { kind: "permission", title: oneLine(message ?? fallback), detail: "" };
 }
 
-function describeCall({ name, tool }: Omit<ToolCall, "id">): Description {
+function describeCall(call: Omit<ToolCall, "id">, input?: unknown): Description {
+  const { name, tool } = call;
+  const request = requestOf(call, input);
   if (tool.kind === "picker") {
-    const options = tool.questions.flatMap(({ options }) => options)
-      .map(({ label, description }) => oneLine(description ? `${label}: ${description}` : label));
+    const lines = tool.questions.flatMap(({ question, options }, _, { length }) => [
+      ...length > 1 || question.length > 300 ? [question] : [],
+      ...options.map(({ label, description }, at) => `${at + 1}. ${label}${description && `: ${description}`}`),
+    ]);
     return {
       kind: "decision",
       title: oneLine(tool.questions.map(({ question }) => question).join(" "), 300),
-      detail: options.join("\n"),
+      detail: printable(lines.join("\n").slice(0, MAX_DETAIL_LENGTH)),
+      request,
+      questions: tool.questions.map(({ options, multiSelect }) => ({
+        options: options.map(({ label }) => label),
+        multiSelect,
+      })),
     };
   }
-  const what = tool.kind === "shell"
-    ? maskSecrets(tool.command.slice(0, 2000))
-    : tool.kind === "edit"
-    ? tool.paths.join(", ")
-    : "";
+  const subject = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? tool.paths.join(", ") : "";
+  const whole = tool.kind === "shell" ? subject : [subject, ...fieldsOf(input)].join("\n").trim();
+  const detail = printable(maskSecrets(whole.slice(0, MAX_DETAIL_LENGTH)));
+  const title = `Allow ${name}${subject && `: ${maskSecrets(subject.slice(0, 2000))}`}`;
+  const isShown = tool.kind !== "edit" || !tool.paths.some((path) => isSecretFile(path.replaceAll("\\", "/")));
   return {
     kind: "permission",
-    title: oneLine(what ? `Allow ${name}: ${what}` : `Allow ${name}`, 160),
-    detail: oneLine(what, 600),
+    title: oneLine(title, 160),
+    detail: isShown ? detail : printable(subject),
+    cut: whole.length > MAX_DETAIL_LENGTH || undefined,
+    request,
   };
+}
+
+function fieldsOf(input: unknown): string[] {
+  return Object.entries(isRecord(input) ? input : {})
+    .map(([field, value]) => `${field}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
 }

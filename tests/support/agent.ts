@@ -60,8 +60,9 @@ export class Agent {
   /** Writes a file through the host's edit tool, unless the hook stops it. Returns the reply before the call. */
   write(name, content = `${this.calls}\n`, fields = {}) {
     const path = this.sandbox.path(name);
+    const verb = fs.existsSync(path) ? "Update" : "Add";
     const call = this.host === "codex"
-      ? this.call("apply_patch", { command: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch` }, fields)
+      ? this.call("apply_patch", { command: `*** Begin Patch\n*** ${verb} File: ${path}\n+x\n*** End Patch` }, fields)
       : this.call("Write", { file_path: path, content }, fields);
     const reply = this.send("PreToolUse", call);
     if (reply.hookSpecificOutput?.permissionDecision) return reply;

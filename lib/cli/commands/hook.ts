@@ -8,10 +8,10 @@ export const command: Command = {
   operands: names.join("|"),
   maxOperands: 1,
   about: "Reads one event from stdin and prints the host's JSON. It always exits 0. `handback install` sets it up.",
-  flags: {},
+  flags: { wait: { help: "For a permission request: record nothing, and wait for `approve`, `deny` or `reply`" } },
   examples: [[`handback hook ${names[0]} < event.json`, "replay an event"]],
-  async run({ positionals: [host] }): Promise<ExitCode> {
-    await serveHook(host);
+  async run(args): Promise<ExitCode> {
+    await serveHook(args.positionals[0], args.has("wait"));
     return 0;
   },
 };

@@ -47,8 +47,8 @@ export function describeInbox(rows: readonly Row[], now: number): string {
           oneLine(`${session.host} ${shortId} · ${age(now - since)} · ${session.attention.task}`, 100),
         )
       }`,
-      ...inbox.flatMap(({ kind, title, detail }) => [
-        `  ${paint(STYLES[kind], kind.padEnd(10))} ${oneLine(title, 300)}`,
+      ...inbox.flatMap(({ id, kind, title, detail }) => [
+        `  ${paint(STYLES[kind], kind.padEnd(10))} ${oneLine(title, 300)} ${paint("dim", `[${oneLine(id, 20)}]`)}`,
         ...printable(detail).split("\n").filter((line) => line.trim() && !title.includes(line)).flatMap((line) =>
           width ? wrap(line, width - 13) : line
         ).map((line) => `${" ".repeat(13)}${line}`),

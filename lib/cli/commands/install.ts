@@ -2,6 +2,7 @@ import { hosts } from "../../../adapters/hosts.ts";
 import { change, detail, editFlags, editHosts, headline, loadHosts, scopeOf } from "../edit_hosts.ts";
 import type { NamedHost, Scope, Target } from "../../model/host_settings.ts";
 import { compare } from "../../../install/merge.ts";
+import { wantedHooks } from "../../../install/wanted_hooks.ts";
 import { planInstall } from "../../../install/plan.ts";
 import { isPresent } from "../../../install/target.ts";
 import { unreadableWarning } from "../../../install/warnings.ts";
@@ -69,7 +70,7 @@ async function pluginWarning(name: string, scope: Scope): Promise<string | undef
 }
 
 function summary({ host, ours, command }: Target, dryRun: boolean): string {
-  const { missing, outdated, surplus } = compare(ours, host.entries(command));
+  const { missing, outdated, surplus } = compare(ours, wantedHooks(host, command));
   const parts = [
     missing.length > 0 && `${dryRun ? "add" : "added"} ${count(missing.length, "hook")}`,
     outdated.length > 0 && `${dryRun ? "update" : "updated"} ${count(outdated.length, "hook")}`,

@@ -1,7 +1,6 @@
 import { quoteWord } from "../../shell/quote.ts";
-import { onPath } from "../../base/on_path.ts";
 import type { Env } from "../../base/paths.ts";
-import { runSync } from "../../base/run_sync.ts";
+import { runTmux, serverAt } from "../../base/tmux.ts";
 import { oneLine } from "../../base/printable.ts";
 import type { Adapters, Row } from "./rows.ts";
 
@@ -16,13 +15,11 @@ export interface Jump {
 export function jumpTo({ session, state }: Row, adapters: Adapters, env: Env): Jump {
   const { tmux: place, process } = session.attention;
   const name = oneLine(`${session.host} in ${session.root}`);
-  const [program] = onPath("tmux", env);
-  const socket = place?.socket ? ["-S", place.socket] : [];
-  const tmux = (...args: string[]): boolean =>
-    runSync(program!, [...socket, ...args], { env, timeoutMs: 5000 }).output !== undefined;
+  const socket = serverAt(place?.socket);
+  const tmux = (...args: string[]): boolean => runTmux([...socket, ...args], env) !== undefined;
 
   if (
-    place && program && state !== "ended" &&
+    place && state !== "ended" &&
     tmux("select-window", "-t", place.pane, ";", "select-pane", "-t", place.pane)
   ) {
     const insideIt = env.TMUX !== undefined && env.TMUX.startsWith(`${place.socket},`);

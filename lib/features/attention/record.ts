@@ -56,6 +56,11 @@ export function afterUndo(attention: AttentionState, restored: ReadonlySet<strin
   return { ...attention, items: attention.items.filter(({ paths }) => !paths?.every((path) => restored.has(path))) };
 }
 
+/** For an item that the user has answered from outside. */
+export function withoutItem(attention: AttentionState, id: string): AttentionState {
+  return { ...attention, items: attention.items.filter((item) => item.id !== id) };
+}
+
 export function withTask(attention: AttentionState, task: string): AttentionState {
   return { ...attention, task: oneLine(task) };
 }

@@ -22,6 +22,14 @@ export function grant(guard: GuardState, granted: Interception, forSession: bool
   return settled({ ...guard, interceptions }, forSession ? folder : undefined, once, { rule, part, code });
 }
 
+/** The code is void, and the same action would be stopped anew. */
+export function refuse(guard: GuardState, code: string): GuardState {
+  return {
+    ...guard,
+    interceptions: guard.interceptions.map((one) => one.code === code ? { ...one, code: undefined } : one),
+  };
+}
+
 /** For a call that has run. If the host asked about it, the user said yes. */
 export function grantInHost(guard: GuardState, callId: string): Granted | undefined {
   const asked = guard.interceptions.find((one) => one.callId === callId && one.answer === "asked");

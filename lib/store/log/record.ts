@@ -1,4 +1,4 @@
-export type LogKind = "run" | "verdict" | "block" | "release" | "guard-stop" | "grant" | "undo" | "redo";
+export type LogKind = "run" | "verdict" | "block" | "release" | "guard-stop" | "grant" | "undo" | "redo" | "answer";
 
 /** What a feature has to say for the log. */
 export type LogNote = Pick<LogRecord, "kind" | "summary" | "detail">;
