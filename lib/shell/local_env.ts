@@ -12,9 +12,9 @@ export function localShellEnv(env: Env): ShellEnv {
   return { home: homeDir(env), variable: (name) => env[name], exists: existsSync, read, list, gitTopLevel };
 }
 
-function read(path: string): string | undefined {
+function read(path: string, maxBytes: number = MAX_FILE_BYTES): string | undefined {
   try {
-    return readText(path, MAX_FILE_BYTES);
+    return readText(path, maxBytes);
   } catch {
     return undefined;
   }

@@ -71,6 +71,8 @@ export interface Script {
   calls: Call[];
   /** Why the list may be incomplete: a syntax error, or a limit. */
   problem?: string;
+  /** The text of a script that a call names. Undefined for one that is too large to hold. */
+  text?: string;
   /** It is a script that counts failures, and fails at its end if there were any. */
   tallies?: boolean;
 }
@@ -81,14 +83,16 @@ export interface ShellEnv {
   variable(name: string): string | undefined;
   exists(path: string): boolean;
   /** The text of a regular file. Undefined for anything else, and past a limit on size. */
-  read(path: string): string | undefined;
+  read(path: string, maxBytes?: number): string | undefined;
   /** The regular files and the folders in `dir`, up to a limit. A folder's name ends in `/`. */
   list(dir: string): string[];
   gitTopLevel(dir: string): string | undefined;
 }
 
 export const LIMITS = {
+  /** Of a command, without the plain text in its heredocs. */
   characters: 256 * 1024,
+  fileCharacters: 512 * 1024,
   /** Of shells within shells, substitutions, functions and wrappers. */
   depth: 16,
   calls: 2000,
@@ -98,6 +102,11 @@ export const LIMITS = {
 
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN) && !text.includes(UNSET);
+}
+
+/** Whether a branch may be decided by this word. */
+export function isCertain({ text, guess, glob }: Word): boolean {
+  return !guess && !glob && isKnown(text);
 }
 
 /** A word's text for people. */

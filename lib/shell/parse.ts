@@ -1,3 +1,4 @@
+import { isTooOpen, MAX_OPEN, withoutPlainText } from "./bash/cost.ts";
 import { walkBash } from "./bash/walk.ts";
 import { walkCmd } from "./cmd/walk.ts";
 import { snippetOf } from "./inline/interpreters.ts";
@@ -25,7 +26,8 @@ export function parseCommand(
   origin: Origin = {},
 ): Script {
   const script: Script = { calls: [] };
-  let budget: number = LIMITS.characters * 4;
+  const most = origin.positionals ? LIMITS.fileCharacters : LIMITS.characters;
+  let budget = most * 4;
   let words = 0;
 
   const reader: Reader = {
@@ -34,12 +36,15 @@ export function parseCommand(
       script.problem ??= problem;
     },
     spend(source) {
-      if (source.length > LIMITS.characters || (budget -= source.length) < 0) {
-        throw new LimitReached(`it is longer than ${LIMITS.characters / 1024} KB`);
+      if (source.length > most || (budget -= source.length) < 0) {
+        throw new LimitReached(`it is longer than ${most / 1024} KB`);
       }
     },
     read(source, inDialect, start) {
-      reader.spend(source);
+      const fits = (part: string): boolean => part.length <= most && !isTooOpen(part);
+      const counted = inDialect !== "bash" || fits(source) ? source : withoutPlainText(source, fits);
+      reader.spend(counted ?? source);
+      if (counted === undefined) throw new LimitReached(`it nests more than ${MAX_OPEN} brackets or heredocs`);
       if (inDialect === "bash") walkBash(source, start, reader);
       else if (inDialect === "powershell") walkPowerShell(source, start, reader);
       else walkCmd(source, start, reader);

@@ -1,13 +1,14 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { fishAsBash } from "./fish.ts";
 import { nearestFile, tableIn } from "./manifests.ts";
-import { type Call, type Dialect, isKnown, type Script, type ShellEnv, texts, type Word } from "./model.ts";
+import { type Call, type Dialect, isKnown, LIMITS, type Script, type ShellEnv, texts, type Word } from "./model.ts";
 import { parseCommand } from "./parse.ts";
 import { absolutePath } from "./paths.ts";
 import { quoteWord } from "./quote.ts";
 import { expandJust, expandMake, readJustfile, readMakefile, recipesFor } from "./recipes.ts";
 import { talliesFailures } from "./tallies.ts";
 import { type TaskCall, taskCallOf } from "./tasks.ts";
-import { scriptFileOf } from "./wrappers.ts";
+import { scriptFileOf, SHELLS } from "./wrappers.ts";
 
 /** A text that a shell of its own runs. */
 interface Step {
@@ -21,7 +22,9 @@ interface Step {
 
 const MAKEFILES: readonly string[] = ["GNUmakefile", "makefile", "Makefile"];
 const JUSTFILES: readonly string[] = ["justfile", "Justfile", ".justfile"];
-const MAX_STEPS = 100;
+const MAX_STEPS = 500;
+/** A script that is too long to parse is still read up to here, for its words and its heredocs. */
+const MAX_SCRIPT_BYTES = 8 * 1024 * 1024;
 
 /**
  * What a call runs from the project's own files: a package script, a task, a make target, a just recipe or a shell
@@ -32,11 +35,14 @@ export function resolveScripts(call: Call, shellEnv: ShellEnv, wrappers?: readon
   if (call.place !== "local") return [];
   const task = taskCallOf(call);
   const steps = task ? taskSteps(task, call, shellEnv) : fileSteps(call, shellEnv);
-  return steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored, dialect = "bash" }) => {
+  if (!steps) return [{ calls: [], problem: `it is unreadable, or larger than ${MAX_SCRIPT_BYTES / 1024 / 1024} MB` }];
+  const scripts = steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored, dialect = "bash" }): Script => {
     const script = parseCommand(text, dialect, shellEnv, dir, { env: call.env, positionals, wrappers });
     if (ignored) { for (const inner of script.calls) inner.masked = ignored; }
-    return talliesFailures(text) ? { ...script, tallies: true } : script;
+    return { ...script, text, ...text.length <= LIMITS.fileCharacters && talliesFailures(text) && { tallies: true } };
   });
+  const text = steps.slice(MAX_STEPS).map((step) => step.text).join("\n");
+  return text === "" ? scripts : [...scripts, { calls: [], text, problem: `it has more than ${MAX_STEPS} steps` }];
 }
 
 function taskSteps(task: TaskCall, call: Call, shellEnv: ShellEnv): Step[] {
@@ -116,7 +122,9 @@ function makeSteps({ names, args, options }: TaskCall, dir: string, call: Call, 
   const ignoresAll = recipes.get(".IGNORE")?.needs.length === 0 || options.has("-i", "--ignore-errors") ||
     /^i|(?:^|\s)(?:-[a-z]*i|--ignore-errors)/.test(`${call.env.MAKEFLAGS ?? ""} ${variables.get("MAKEFLAGS") ?? ""}`);
   return recipesFor(names.length > 0 ? names : [first], file).flatMap(([name, { lines }]) => {
-    const expanded = lines.slice(0, MAX_STEPS).map((line) => expandMake(line.replaceAll("$@", name), variables));
+    const expanded = lines.map((line, at) =>
+      at < MAX_STEPS ? expandMake(line.replaceAll("$@", name), variables) : line
+    );
     const joined = recipes.has(".ONESHELL")
       ? [expanded.map((line, index) => index === 0 ? line : line.replace(/^[@+-]+/, "")).join("\n")]
       : expanded;
@@ -143,14 +151,24 @@ function justSteps({ names, args, options }: TaskCall, from: string, shellEnv: S
   });
 }
 
-function fileSteps(call: Call, shellEnv: ShellEnv): Step[] {
+/** Undefined for a script that is there, but cannot be read. */
+function fileSteps(call: Call, shellEnv: ShellEnv): Step[] | undefined {
   const positionals = scriptFileOf(call);
   const path = positionals?.[0] && absolutePath(positionals[0].text, call.cwd);
-  const content = path && isKnown(path) ? shellEnv.read(path) : undefined;
-  if (content !== undefined && /\.ps1$/i.test(path!)) {
-    return [{ text: content, dir: call.cwd, positionals, dialect: "powershell" }];
+  if (!path || !isKnown(path)) return [];
+  // Any other large file is most likely a compiled program.
+  const isScript = SHELLS.includes(call.program) || /\.(?:(?:ba|z|fi)?sh|ps1)$/i.test(path);
+  const content = shellEnv.read(path, isScript ? MAX_SCRIPT_BYTES : undefined);
+  if (content === undefined) return isScript && shellEnv.list(dirname(path)).includes(basename(path)) ? undefined : [];
+  if (/\.ps1$/i.test(path)) return [{ text: content, dir: call.cwd, positionals, dialect: "powershell" }];
+  if (call.program === "fish" || path.endsWith(".fish") || /^#!.*\bfish\b/.test(content)) {
+    return [{
+      text: content.length > LIMITS.fileCharacters ? content : fishAsBash(content),
+      dir: call.cwd,
+      positionals,
+    }];
   }
-  const text = content === undefined ? undefined : asShellScript(content, positionals![0]!.text === call.path);
+  const text = asShellScript(content, positionals![0]!.text === call.path);
   if (text === undefined) return [];
   const flags = texts(call.args.slice(0, Math.max(0, call.args.length - positionals!.length))).join(" ");
   return [{ text: /^-[a-z]*[eo]/.test(flags) ? `set ${flags}\n${text}` : text, dir: call.cwd, positionals }];

@@ -2,7 +2,8 @@ import { ansibleText } from "./ansible.ts";
 import { shellOptions } from "./bash/builtins.ts";
 import { mirrored } from "./cmd/walk.ts";
 import { fannedOut } from "./fan_out.ts";
-import { type Call, type Dialect, programName, texts, UNKNOWN, type Word } from "./model.ts";
+import { fishAsBash } from "./fish.ts";
+import { type Call, type Dialect, LIMITS, programName, texts, UNKNOWN, type Word } from "./model.ts";
 import { readOptions } from "./options.ts";
 import { changeDir } from "./paths.ts";
 import type { Start } from "./reader.ts";
@@ -12,7 +13,7 @@ import { type Wrapper, WRAPPERS } from "./wrapper_table.ts";
 /** Something that a call starts: another call, or a text for a shell. */
 export type Inner = { call: Call } | { text: string; dialect: Dialect; start: Omit<Start, "depth"> };
 
-const SHELLS: readonly string[] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish"];
+export const SHELLS: readonly string[] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish"];
 
 /** What `call` starts. Sets `call.wraps` when that is all it does. */
 export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
@@ -90,9 +91,14 @@ function shellText(call: Call): Inner | undefined {
     notBash: call.program !== "bash",
   };
   if (options.has("-n")) return undefined;
-  if (options.has("-c")) return first && textRunBy(call, first.text, { ...flags, positionals: rest });
+  const isFish = call.program === "fish";
+  const asBash = (text: string): string => isFish && text.length <= LIMITS.characters ? fishAsBash(text) : text;
+  if (options.has("-c") || (isFish && options.has("--command"))) {
+    const positionals = isFish ? [{ text: "fish" }, ...rest] : rest;
+    return first && textRunBy(call, asBash(first.text), { ...flags, positionals });
+  }
   const fed = !first || first.text === "-" || options.has("-s") ? call.stdin?.text : undefined;
-  return fed === undefined ? undefined : textRunBy(call, fed, { ...flags, stdin: undefined });
+  return fed === undefined ? undefined : textRunBy(call, asBash(fed), { ...flags, stdin: undefined });
 }
 
 function textRunBy({ cwd, env, place, stdin, masked }: Call, text: string, extra: Partial<Start> = {}): Inner {

@@ -1,6 +1,6 @@
 import type { Config } from "../../config/config.ts";
 import { resolveScripts } from "../../shell/resolve_scripts.ts";
-import { type Call, type Script, shown, UNSET } from "../../shell/model.ts";
+import { type Call, type Script, shown, texts, UNSET } from "../../shell/model.ts";
 import { messageOf } from "../../base/errors.ts";
 import { memo } from "../../base/memo.ts";
 import { isAmong } from "../../base/names.ts";
@@ -11,11 +11,11 @@ import type { GuardFinding } from "./rule.ts";
 import { builtInRules } from "./rules/all.ts";
 import { customRule } from "./rules/custom.ts";
 import { UNKNOWN_TARGET } from "./rules/files.ts";
-import { unreadHarm } from "./unread.ts";
+import { unreadHarm, unreadScriptHarm } from "./unread.ts";
 
 /** How far a name is followed: a package script that runs a make target that runs a shell script. */
-const MAX_SCRIPT_DEPTH = 4;
-const MAX_SCRIPT_CALLS = 2000;
+const MAX_SCRIPT_DEPTH = 8;
+const MAX_SCRIPT_CALLS = 10_000;
 const MAX_FINDINGS = 5;
 /** Of the calls before one, how many a rule looks back on. */
 const MAX_EARLIER_CALLS = 50;
@@ -36,9 +36,19 @@ export function judgeCommand(
   const earlier: Call[] = [];
   let budget = MAX_SCRIPT_CALLS;
 
-  function judge({ calls }: Script, via: string | undefined, depth: number): void {
-    for (const call of calls) {
-      if (findings.length >= MAX_FINDINGS || (depth > 0 && budget-- <= 0)) return;
+  let unread: ReturnType<typeof unreadHarm>;
+  const giveUp = ({ text }: Script, problem: string, via: string): void =>
+    void (unread ??= unreadScriptHarm(text, problem, via));
+
+  /** `within` are the calls that led to this script. */
+  function judge(one: Script, via: string | undefined, within: readonly Call[]): void {
+    if (via && one.problem) giveUp(one, one.problem, via);
+    if (via && within.length > MAX_SCRIPT_DEPTH) {
+      return giveUp(one, `it lies more than ${MAX_SCRIPT_DEPTH} scripts deep`, via);
+    }
+    for (const call of one.calls) {
+      if (findings.length >= MAX_FINDINGS) return;
+      if (via && budget-- <= 0) return giveUp(one, `its scripts run more than ${MAX_SCRIPT_CALLS} commands`, via);
       const source = oneLine(shown(call.source), 120);
       const context = { guardEnv, earlier: earlier.slice(-MAX_EARLIER_CALLS), text };
       for (const { id, check } of rulesFor(call.program)) {
@@ -53,18 +63,25 @@ export function judgeCommand(
         break;
       }
       earlier.push(call);
-      if (depth >= MAX_SCRIPT_DEPTH) continue;
-      for (const inner of resolveScripts(call, guardEnv, config.wrappers)) judge(inner, via ?? source, depth + 1);
+      if (within.some((outer) => isSameCall(outer, call))) continue;
+      for (const inner of resolveScripts(call, guardEnv, config.wrappers)) {
+        judge(inner, via ?? source, [...within, call]);
+      }
     }
   }
 
   let { problem } = script;
   try {
-    judge(script, undefined, 0);
+    judge(script, undefined, []);
   } catch (error) {
     onError(error);
     problem = `judging it failed (${oneLine(messageOf(error), 80)})`;
   }
-  const unread = findings.length === 0 && problem && !isDisabled(UNREADABLE, config) && unreadHarm(text, problem);
-  return unread ? [{ rule: UNREADABLE, ...unread }] : findings;
+  if (findings.length > 0 || isDisabled(UNREADABLE, config)) return findings;
+  unread ??= problem ? unreadHarm(text, problem) : undefined;
+  return unread ? [{ rule: UNREADABLE, ...unread }] : [];
+}
+
+function isSameCall(one: Call, other: Call): boolean {
+  return one.path === other.path && one.cwd === other.cwd && texts(one.args).join() === texts(other.args).join();
 }

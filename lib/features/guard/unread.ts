@@ -14,3 +14,18 @@ export function unreadHarm(text: string, problem: string): Omit<GuardFinding, "r
     instead: "split it into short, plain commands, and write large files with the edit tool",
   };
 }
+
+/** The same for a script that the call `via` runs. With no `text`, not even its words are known. */
+export function unreadScriptHarm(
+  text: string | undefined,
+  problem: string,
+  via: string,
+): Omit<GuardFinding, "rule"> | undefined {
+  const found = text === undefined ? undefined : unreadHarm(text.replace(/^[ \t]*#.*/gm, ""), problem);
+  if (text !== undefined && !found) return undefined;
+  return {
+    part: found ? `${found.part} (run by ${via})` : via,
+    loss: `unknown: the script could not be read in full, because ${problem}`,
+    instead: "run the steps that you need one by one",
+  };
+}

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { type Call, isKnown, texts, UNKNOWN, UNSET } from "../model.ts";
+import { type Call, isCertain, isKnown, texts, UNKNOWN, UNSET } from "../model.ts";
 import { readOptions } from "../options.ts";
 import { changeDir } from "../paths.ts";
-import { doubtPositionals, type Scope } from "./scope.ts";
+import { doubtJump, doubtPositionals, doubtVariables, type Scope } from "./scope.ts";
 
 /** Applies what a builtin does to its own shell. `unchecked`: the line goes on even if it fails. */
 export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void {
@@ -19,7 +19,16 @@ export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void
       Object.assign(shell, shellOptions(texts(call.args)));
       return;
     case "shift":
-      shell.positionals &&= shell.positionals.toSpliced(1, Number(call.args[0]?.text ?? 1) || 1);
+      if (!call.args.every(isCertain)) doubtPositionals(shell);
+      shell.positionals &&= shell.positionals.toSpliced(1, Number(call.args[0]?.text ?? 1) || 0);
+      return;
+    case "let":
+      return doubtVariables(shell, call.source.match(/\w+/g)!);
+    case "break":
+    case "continue":
+      if (!scope.inLoop) return;
+      shell.left = call.program;
+      if (call.args.length > 0) doubtJump(shell);
       return;
     case "getopts":
     case "printf":
@@ -43,6 +52,9 @@ export function applyBuiltin(call: Call, scope: Scope, unchecked: boolean): void
       if (call.program === "exec" ? call.args.length > 0 : !/^[1-9]\d?$/.test(call.args[0]?.text ?? "")) {
         shell.mayHaveLeft = true;
       }
+      // Outside a function, `return` is an error, and the script goes on.
+      if (call.program === "return") shell.left = scope.hidden && "return";
+      else if (call.program === "exit" || call.args.length > 0) shell.left = "exit";
       return;
     case "trap":
       if (replacesStatus(texts(call.args), scope)) shell.trapped = "a trap decides the status";

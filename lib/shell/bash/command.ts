@@ -10,6 +10,8 @@ export function callOf(node: Command, scope: Scope, substitute: Substitute): Cal
   const { shell } = scope;
   const name = node.name?.value ?? "";
   const words = (node.name ? [node.name, ...node.args] : []).flatMap((arg): Word[] => {
+    const declared = arg.type === "Word" ? arg.value : arg.name;
+    if (name === "local" && !scope.hidden?.has(declared)) scope.hidden?.set(declared, shell.variables.get(declared));
     if (arg.type === "Word") return expandWord(arg, scope, substitute);
     const value = assignedValue(arg, scope, substitute);
     if (DECLARES.includes(name)) shell.variables.set(arg.name, value);
@@ -79,6 +81,6 @@ function assignedValue({ name, value, append }: Assignment, scope: Scope, substi
   return [{
     text: texts([...before, word]).join(""),
     from: word.from,
-    guess: word.guess || append || /^\d+$/.test(word.text),
+    guess: word.guess || append,
   }];
 }

@@ -2,6 +2,8 @@ import type { Function as FunctionNode } from "unbash";
 import { type Call, type Input, UNKNOWN, type Word } from "../model.ts";
 import type { Reader } from "../reader.ts";
 
+export type Jump = "exit" | "return" | "break" | "continue";
+
 /** The state of one shell process. A subshell works on a copy. */
 export interface Shell {
   cwd: string | undefined;
@@ -19,8 +21,10 @@ export interface Shell {
   mayHaveLeft: boolean;
   /** Why a trap keeps the status of what follows from being the shell's. */
   trapped?: string;
-  /** An `exit` in a branch that is known to run has ended it. */
-  hasLeft?: boolean;
+  /** A jump that was sure to be taken. Nothing runs until it lands. */
+  left?: Jump;
+  /** The jumps that may have been taken, each with the variables as they were then. */
+  mayHaveJumped?: Partial<Record<Jump, ReadonlyMap<string, Word[]>>>;
   /** Code that we could not read may have set any variable. */
   hasUnread?: boolean;
 }
@@ -41,8 +45,9 @@ export interface Scope {
   tested: boolean;
   /** The shell has no PIPESTATUS. */
   notBash?: boolean;
-  /** In a loop that is walked once for all its rounds. */
-  repeats?: boolean;
+  /** In a function: the values that its `local` variables hide. */
+  hidden?: Map<string, Word[] | undefined>;
+  inLoop?: boolean;
   stdin: Input | undefined;
   steps: { taken: number };
   traps: { handler: string; scope: Scope }[];
@@ -69,6 +74,35 @@ export function doubtChanges({ variables }: Shell, before: ReadonlyMap<string, W
   }
 }
 
+export function doubtVariables({ variables }: Shell, names: Iterable<string>): void {
+  for (const name of names) {
+    const words = variables.get(name);
+    if (words?.some(({ guess }) => !guess)) variables.set(name, words.map((word) => ({ ...word, guess: true })));
+  }
+}
+
+/** The code that has just been walked may not have run, and so neither may the jump that ended it. */
+export function doubtJump(shell: Shell): void {
+  const { left, mayHaveJumped, variables } = shell;
+  if (left && left !== "exit") shell.mayHaveJumped = { [left]: new Map(variables), ...mayHaveJumped };
+  shell.left = undefined;
+}
+
+/** Walks code at whose end `jump` lands. */
+export function landing(jump: Jump, { shell }: Scope, walk: () => void): void {
+  const { [jump]: outer, ...others } = shell.mayHaveJumped ?? {};
+  const { positionals } = shell;
+  shell.mayHaveJumped = others;
+  walk();
+  const { [jump]: then, ...still } = shell.mayHaveJumped;
+  shell.mayHaveJumped = { ...still, ...outer && { [jump]: outer } };
+  if (shell.left === jump) shell.left = undefined;
+  if (!then) return;
+  doubtChanges(shell, then);
+  doubtJump(shell);
+  if (shell.positionals !== positionals) doubtPositionals(shell);
+}
+
 /** The arguments have moved in a way that we did not follow. */
 export function doubtPositionals(shell: Shell): void {
   shell.positionals &&= shell.positionals.map((word) => ({ ...word, guess: true }));
@@ -77,10 +111,11 @@ export function doubtPositionals(shell: Shell): void {
 /** Walks code that may or may not run. A variable or folder that it changes could be either afterwards. */
 export function eitherWay(scope: Scope, walk: () => void): void {
   const { shell } = scope;
-  const { cwd, positionals, hasLeft } = shell;
+  if (shell.left) return;
+  const { cwd, positionals } = shell;
   const before = new Map(shell.variables);
   walk();
-  shell.hasLeft = hasLeft;
+  doubtJump(shell);
   if (shell.positionals !== positionals) doubtPositionals(shell);
   doubtChanges(shell, before);
   if (shell.cwd !== cwd) shell.cwd = undefined;

@@ -1,7 +1,6 @@
 import {
   type AndOr,
   type Command,
-  type CompoundList,
   type For,
   type If,
   parse,
@@ -13,14 +12,27 @@ import {
   type Statement,
   type TestExpression,
 } from "unbash";
-import { type Call, type Input, isKnown, LIMITS, MAY_NOT_RUN, PIPED, texts, UNKNOWN, type Word } from "../model.ts";
+import { fishAsBash } from "../fish.ts";
+import {
+  type Call,
+  type Input,
+  isCertain,
+  isKnown,
+  LIMITS,
+  MAY_NOT_RUN,
+  PIPED,
+  texts,
+  UNKNOWN,
+  type Word,
+} from "../model.ts";
 import { outputOf } from "../output.ts";
 import { absolutePath } from "../paths.ts";
 import { LimitReached, type Reader, type Start } from "../reader.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { callOf, redirectionsOf } from "./command.ts";
 import { chosenItems, clauseOutcome, outcomeOf } from "./conditions.ts";
-import { doubtChanges, eitherWay, inSubshell, type Scope } from "./scope.ts";
+import { anyRounds, eachRound, jumpsNear, walkWhile } from "./loops.ts";
+import { doubtChanges, doubtJump, doubtPositionals, eitherWay, inSubshell, landing, type Scope } from "./scope.ts";
 import {
   aborts,
   alwaysFails,
@@ -31,15 +43,13 @@ import {
   statusHandedOn,
   tripsErrexit,
 } from "./status.ts";
-import { expandWhole, expandWord, walkArithmetic } from "./words.ts";
+import { doubtAssigned, expandWhole, expandWord, walkArithmetic } from "./words.ts";
 
 /** Nodes walked per text. Loops multiply a short text, and not every node makes a call. */
 const MAX_STEPS = 20_000;
-const MAX_OPEN = 200;
 
 /** Reports every call in a Bash text to `reader`. */
 export function walkBash(source: string, start: Start, reader: Reader): void {
-  if (isTooOpen(source)) throw new LimitReached(`it nests more than ${MAX_OPEN} brackets or heredocs`);
   const { cwd, env, place, positionals, stdin, masked, errexit = false, pipefail = false, depth } = start;
   const variables = new Map(Object.entries(env).map(([name, text]) => [name, [{ text }]]));
   const traps: Scope["traps"] = [];
@@ -72,21 +82,9 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
   // A handler runs last, and sees the variables as they are by then.
   for (const { handler, scope } of traps) {
     reader.spend(handler);
-    scope.shell.hasLeft = false;
+    scope.shell.left = undefined;
     walkScript(parse(handler), { ...scope, source: handler, masked: "it runs in a trap" });
   }
-}
-
-/** The parser reads ahead again for each substitution, test or heredoc that is still open. */
-function isTooOpen(source: string): boolean {
-  let [substitutions, tests, heredocs] = [0, 0, 0];
-  for (const [mark] of source.matchAll(/[$<>]\(|\)|\[\[ | \]\]|<<|\n/g)) {
-    if (mark.endsWith("(") || mark === ")") substitutions = Math.max(0, substitutions + (mark === ")" ? -1 : 1));
-    else if (mark === "<<" || mark === "\n") heredocs = mark === "\n" ? 0 : heredocs + 1;
-    else tests = Math.max(0, tests + (mark === "[[ " ? 1 : -1));
-    if (Math.max(substitutions, tests, heredocs) > MAX_OPEN) return true;
-  }
-  return false;
 }
 
 function walkScript(script: ParsedScript, scope: Scope): void {
@@ -150,7 +148,7 @@ function walkList(statements: readonly Statement[], scope: Scope): void {
 function walk(node: PipelineNode | AndOr, scope: Scope): void {
   if (scope.depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
   if (++scope.steps.taken > MAX_STEPS) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
-  if (scope.shell.hasLeft) return;
+  if (scope.shell.left) return;
   const perhaps: Scope = { ...scope, masked: scope.masked ?? MAY_NOT_RUN, conditional: MAY_NOT_RUN };
   switch (node.type) {
     case "Command":
@@ -171,14 +169,17 @@ function walk(node: PipelineNode | AndOr, scope: Scope): void {
     case "Select":
       return walkFor(node, scope);
     case "While":
-      walkList(node.clause.commands, { ...perhaps, tested: true, repeats: true });
-      return eitherWay(scope, () => walkList(node.body.commands, { ...perhaps, repeats: true }));
+      return walkWhile(node, { ...perhaps, inLoop: true }, walkList);
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) walkArithmetic(part, scope, substitute);
-      return eitherWay(scope, () => walkList(node.body.commands, { ...perhaps, repeats: true }));
+      return anyRounds(
+        scope.source.slice(node.pos, node.end),
+        scope,
+        () => eitherWay(scope, () => walkList(node.body.commands, { ...perhaps, inLoop: true })),
+      );
     case "Case": {
       const chosen = chosenItems(node, scope);
-      if (chosen) return chosen.forEach(({ body }) => walkChosen(body, scope));
+      if (chosen) return chosen.forEach(({ body }) => walkList(body.commands, scope));
       expandWhole(node.word, scope, substitute);
       return node.items.forEach(({ body }) => eitherWay(scope, () => walkList(body.commands, perhaps)));
     }
@@ -187,17 +188,18 @@ function walk(node: PipelineNode | AndOr, scope: Scope): void {
       return;
     case "Coproc":
       return node.body.type === "CompoundList"
-        ? walkList(node.body.commands, perhaps)
+        ? walkList(node.body.commands, inSubshell(perhaps))
         : walk(node.body, inSubshell(perhaps));
     case "TestCommand":
       return walkTest(node.expression, scope);
     case "ArithmeticCommand":
+      doubtAssigned(scope.source.slice(node.pos, node.end), scope);
       return walkArithmetic(node.expression, scope, substitute);
   }
 }
 
 function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
-  if (scope.shell.hasLeft) return;
+  if (scope.shell.left) return;
   // `out=$(run)` has the status of its one substitution.
   const keepsStatus = !node.name && /^\w+="?\$\((?![^]*(?:\$\(|`|[<>]\())/.test(scope.source.slice(node.pos, node.end));
   const call = callOf(node, scope, keepsStatus ? substituteWithStatus : substitute);
@@ -207,6 +209,7 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
   if (defined || call.program === "eval") call.wraps = true;
   const innermost = reader.add(call, depth);
   applyBuiltin(call, scope, unchecked);
+  if (defined) shell.left = undefined;
   scope.calls.push(innermost);
 
   const inside: Scope = { ...scope, depth: depth + 1, stdin: call.stdin };
@@ -223,10 +226,9 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
     shell.positionals = [positionals?.[0] ?? { text: "bash" }, ...call.args];
     // One pass through a function that calls itself shows all that it can run.
     shell.functions.delete(call.path);
-    if (body.type === "CompoundList") walkList(body.commands, { ...inside, source });
-    else walk(body, { ...inside, source });
-    // A `return` may have come before the `exit`.
-    shell.hasLeft = false;
+    const own = { ...inside, source, hidden: new Map<string, Word[] | undefined>(), inLoop: false };
+    landing("return", scope, () => body.type === "CompoundList" ? walkList(body.commands, own) : walk(body, own));
+    for (const [name, words] of own.hidden) if (words) shell.variables.set(name, words);
     shell.functions.set(call.path, defined);
     shell.positionals = positionals;
   }
@@ -236,25 +238,21 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
 function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
   const { shell, reader } = scope;
   const path = file && place === "local" ? absolutePath(file.text, cwd) : undefined;
-  const source = path && isKnown(path) ? reader.shellEnv.read(path) : undefined;
-  const { positionals, mayHaveLeft, trapped, hasLeft } = shell;
+  const text = path && isKnown(path) ? reader.shellEnv.read(path) : undefined;
+  const { positionals, mayHaveLeft, trapped } = shell;
   const complain = (): void => void (shell.hasUnread = true);
-  if (source === undefined) return complain();
+  if (text === undefined) return complain();
   shell.positionals = [{ ...file!, guess: true }, ...positionals?.slice(1) ?? []];
   try {
-    reader.spend(source);
+    reader.spend(text);
+    const source = path!.endsWith(".fish") ? fishAsBash(text) : text;
     const quiet: Reader = { ...reader, add: (call) => call, complain };
-    walkScript(parse(source), { ...scope, source, reader: quiet, calls: [], traps: [], steps: { taken: 0 } });
+    const own = { source, reader: quiet, calls: [], traps: [], steps: { taken: 0 }, hidden: undefined };
+    walkScript(parse(source), { ...scope, ...own });
   } catch {
     complain();
   }
-  Object.assign(shell, { positionals, mayHaveLeft, trapped, hasLeft });
-}
-
-/** Walks a branch that is known to run. */
-function walkChosen({ commands }: CompoundList, scope: Scope): void {
-  walkList(commands, scope);
-  if (commands.some(({ command, background }) => !background && isCommand(command, "exit"))) scope.shell.hasLeft = true;
+  Object.assign(shell, { positionals, mayHaveLeft, trapped, left: undefined });
 }
 
 function walkPipeline(node: Pipeline, scope: Scope, kept?: { member: number; masked: string | undefined }): void {
@@ -283,9 +281,11 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
   let outcome: boolean | undefined;
   commands.forEach((command, index) => {
     const isFallback = operators[index - 1] === "||";
-    if (outcome === isFallback) return;
+    if (outcome === isFallback || scope.shell.left) return;
     const isSure = index === 0 || outcome !== undefined;
-    outcome = isSure ? outcomeOf(command, scope) : undefined;
+    const own = outcomeOf(command, scope);
+    // `unknown && false` fails either way.
+    outcome = isSure || own === isFallback ? own : undefined;
     const rescued = index <= lastRescue ? "`||` turns its failure into a success" : undefined;
     const masked = graver(scope.masked, rescued ?? (isFallback ? MAY_NOT_RUN : undefined));
     const inner: Scope = {
@@ -294,14 +294,15 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
       tested: scope.tested || index < commands.length - 1,
       conditional: index > 0 ? masked : scope.conditional,
     };
-    const { mayHaveLeft, hasLeft } = scope.shell;
+    const { mayHaveLeft, positionals } = scope.shell;
     const before = isSure ? undefined : new Map(scope.shell.variables);
     if (isFallback && !isSure) eitherWay(scope, () => walk(command, inner));
     else walk(command, inner);
     if (before) {
       doubtChanges(scope.shell, before);
-      scope.shell.hasLeft = hasLeft;
-    } else if (index > 0 && (isCommand(command, "exit") || aborts(command))) scope.shell.hasLeft = true;
+      doubtJump(scope.shell);
+      if (scope.shell.positionals !== positionals) doubtPositionals(scope.shell);
+    }
     if (isFallback && aborts(command)) scope.shell.mayHaveLeft = mayHaveLeft;
   });
 }
@@ -309,8 +310,8 @@ function walkAndOr({ commands, operators }: AndOr, scope: Scope): void {
 function walkIf(node: If, scope: Scope, perhaps: Scope): void {
   const arms = [node, ...node.elif];
   const open = arms.find(({ clause }) => clauseOutcome(clause, scope) !== false);
-  if (!open) return node.else && walkChosen(node.else, scope);
-  if (clauseOutcome(open.clause, scope)) return walkChosen(open.then, scope);
+  if (!open) return node.else && walkList(node.else.commands, scope);
+  if (clauseOutcome(open.clause, scope)) return walkList(open.then.commands, scope);
   if (open !== node) {
     return walkIf(
       { ...node, clause: open.clause, then: open.then, elif: node.elif.slice(arms.indexOf(open)) },
@@ -356,12 +357,21 @@ function walkFor(node: For | Select, scope: Scope): void {
     : endsOnFailure
     ? shell.masked ?? scope.conditional
     : "a loop gives only the status of its last round";
-  const { hasLeft } = shell;
-  for (const value of values) {
-    shell.variables.set(node.name.value, [value]);
-    walkList(node.body.commands, { ...scope, masked, conditional: mayBeEmpty ? MAY_NOT_RUN : scope.conditional });
-    shell.hasLeft = hasLeft;
-  }
+  const inner: Scope = { ...scope, masked, conditional: mayBeEmpty ? MAY_NOT_RUN : scope.conditional, inLoop: true };
+  const body = (): void => walkList(node.body.commands, inner);
+  const text = scope.source.slice(node.pos, node.end);
+  let round = 0;
+  const next = (): boolean =>
+    round < values.length && Boolean(shell.variables.set(node.name.value, [values[round++]!]));
+  if (node.type === "For" && values.every(isCertain) && jumpsNear(text)) return eachRound(scope, next, body);
+  const before = new Map(shell.variables);
+  anyRounds(text, scope, () => {
+    while (next()) {
+      body();
+      doubtJump(shell);
+    }
+  });
+  doubtChanges(shell, before);
 }
 
 function walkRedirected(node: Redirected, scope: Scope): void {

@@ -1,8 +1,8 @@
 import type { ArithmeticExpression, ParameterExpansionPart, ParsedScript, Word as WordNode, WordPart } from "unbash";
-import { type Call, isKnown, UNKNOWN, UNSET, type Word } from "../model.ts";
+import { type Call, isCertain, isKnown, UNKNOWN, UNSET, type Word } from "../model.ts";
 import { outputOf } from "../output.ts";
 import { expandBraces } from "./braces.ts";
-import type { Scope } from "./scope.ts";
+import { doubtVariables, type Scope } from "./scope.ts";
 
 /** Walks a substitution and returns the call whose output it yields. */
 export type Substitute = (script: ParsedScript, scope: Scope) => Call | undefined;
@@ -52,6 +52,11 @@ export function walkArithmetic(node: ArithmeticExpression | undefined, scope: Sc
   }
 }
 
+/** We do no sums, so a variable that one assigns to is in doubt. */
+export function doubtAssigned(sum: string, { shell }: Scope): void {
+  if (/(?<![=!<>])=(?!=)|\+\+|--|<<=|>>=/.test(sum)) doubtVariables(shell, sum.match(/\w+/g) ?? []);
+}
+
 function valueOf(part: WordPart, scope: Scope, substitute: Substitute): Word[] {
   switch (part.type) {
     case "Literal":
@@ -72,9 +77,12 @@ function valueOf(part: WordPart, scope: Scope, substitute: Substitute): Word[] {
       return variable(part.text.slice(1), scope);
     case "ParameterExpansion":
       return parameter(part, scope, substitute);
-    case "ArithmeticExpansion":
+    case "ArithmeticExpansion": {
       walkArithmetic(part.expression, scope, substitute);
-      return [{ text: "1", guess: true }];
+      doubtAssigned(part.text, scope);
+      const [next] = /^\$\(\( ?\$?OPTIND ?- ?1 ?\)\)$/.test(part.text) ? variable("OPTIND", scope) : [];
+      return [next && isCertain(next) ? { text: `${Number(next.text) - 1}` } : { text: "1", guess: true }];
+    }
     case "CommandExpansion":
     case "ProcessSubstitution": {
       const from = part.script && substitute(part.script, scope);
@@ -85,14 +93,15 @@ function valueOf(part: WordPart, scope: Scope, substitute: Substitute): Word[] {
   }
 }
 
-function variable(name: string, { shell, place, reader: { shellEnv } }: Scope, whole = false): Word[] {
+export function variable(name: string, { shell, place, reader: { shellEnv } }: Scope, whole = false): Word[] {
+  if (name === "#" && shell.positionals?.every(isCertain)) return [{ text: `${shell.positionals.slice(1).length}` }];
   if (name === "@" || name === "*") return shell.positionals?.slice(1) ?? [];
   if (/^\d+$/.test(name)) {
     return [
       shell.positionals?.[Number(name)] ??
         {
           text: UNSET,
-          guess: shell.positionals?.some(({ text, guess, glob }) => guess || glob || !isKnown(text)) ?? true,
+          guess: !shell.positionals?.every(isCertain),
         },
     ];
   }
