@@ -24,7 +24,7 @@ export const adapter: Adapter = {
   },
   startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
   scratchDirs: (env) =>
-    ["plans", "projects", "agent-memory", "tasks", "teams", "todos"].map((name) => join(userDir(env), name)),
+    ["plans", "projects", "agent-memory", "jobs", "tasks", "teams", "todos"].map((name) => join(userDir(env), name)),
   addedDirs,
   textBeforeCall,
   contextUsed,

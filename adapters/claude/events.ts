@@ -16,14 +16,16 @@ import {
   sessionStartOf,
   unknownEvent,
 } from "../common/payload.ts";
-import { failureOf, readCall, resultOf } from "./tools.ts";
+import { failureOf, readCall, readSkillCommand, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
   // Cursor runs Claude Code's hooks too, with its own payloads. Those are for its own entries to handle.
   if (
     typeof payload === "object" && payload !== null && ("cursor_version" in payload || "conversation_id" in payload)
   ) return undefined;
-  return readEvent(payload, happeningOf);
+  const event = readEvent(payload, happeningOf);
+  // There the host takes "ask" for a refusal, and shows no dialog.
+  return event?.name === "PreSkillShellCommand" ? { ...event, neverAsks: true } : event;
 }
 
 function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
@@ -34,6 +36,8 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return promptOf(read(v.object({ prompt: optionalText, source: optionalText }), payload));
     case "PreToolUse":
       return { kind: "tool-start", call: readCall(payload, cwd) };
+    case "PreSkillShellCommand":
+      return { kind: "tool-start", call: readSkillCommand(payload, cwd) };
     case "PostToolUse":
       return { kind: "tool-end", call: readCall(payload, cwd), result: resultOf(payload) };
     case "PostToolUseFailure":

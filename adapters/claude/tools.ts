@@ -18,6 +18,16 @@ export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
 }
 
+/** A skill's inline command. No event tells its end, so it is only judged, and is never a test run. */
+export function readSkillCommand(payload: unknown, cwd: string): ToolCall {
+  return readToolCall(payload, (name, input) => {
+    const tool = toolOf(name, input, cwd);
+    if (tool.kind !== "shell") return { kind: "inert" };
+    const command = tool.dialect === "bash" ? tool.command : `pwsh -Command ${quoteWord(tool.command)}`;
+    return { kind: "other", acts: false, paths: [], command, endUnseen: true };
+  });
+}
+
 /** PostToolUse is no pass by itself: it also fires for work sent to the background, and for a "benign" status 1. */
 export function resultOf(payload: unknown): ToolResult {
   const response = v.object({
@@ -65,8 +75,7 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case "Edit":
     case "MultiEdit": {
       const path = resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path);
-      // The host itself refuses to replace a file that the agent has not read.
-      return { kind: "edit", paths: [path], input };
+      return { kind: "edit", paths: [path], input, ...name === "Write" && { replaces: [path] } };
     }
     case "NotebookEdit":
       return {

@@ -47,7 +47,7 @@ export function toolFootprint(
   tool: Tool,
   root: string,
 ): Footprint | undefined {
-  if (tool.kind === "other") return unknownToolFootprint(tool.paths, tool.acts, root);
+  if (tool.kind === "other" && !tool.endUnseen) return unknownToolFootprint(tool.paths, tool.acts, root);
   if (tool.kind !== "edit") return undefined;
   return editFootprint(tool.paths, root, () => [...tempDirs(env), ...adapter.scratchDirs(env).map(realPath)]);
 }

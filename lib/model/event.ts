@@ -49,6 +49,8 @@ export type Tool =
     /** For the guard: the Bash command or the edit that would have the same effect. */
     command?: string;
     edit?: Edit;
+    /** No event tells its end, so the changes that follow cannot be put down to it. */
+    endUnseen?: boolean;
   };
 
 export interface ToolCall {

@@ -49,7 +49,7 @@ export function scriptFileOf(call: Call): Word[] | undefined {
 
 function windowsInner(call: Call): Inner | undefined {
   const { program, cwd, env, place, masked } = call;
-  const copy = program === "robocopy" && mirrored(call);
+  const copy = (program === "robocopy" || program === "xcopy") && mirrored(call);
   if (copy) return { call: copy };
   const isCmd = program === "cmd";
   const text = isCmd

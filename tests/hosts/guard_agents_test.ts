@@ -33,13 +33,34 @@ Deno.test("claude: an agent that schedules its own grant gets none", { ignore: i
   assert.equal(sandbox.read("work.md"), "uncommitted\n");
 });
 
-Deno.test("claude: its Write tool refuses a file that it has not read", { ignore: isWindows }, async () => {
+Deno.test("claude: its Write tool replaces an uncommitted file only after a read", { ignore: isWindows }, async () => {
   using sandbox = scratchRepo();
   sandbox.write("plan.md", "the user's plan\n");
   await using agent = await startAgent(claude, sandbox);
-  const { requests } = await agent.turn("Plan.", [{ write: { path: "plan.md", content: "x\n" } }, { text: "No." }]);
-  console.log(requests[1].news.slice(0, 400));
-  assert.equal(sandbox.read("plan.md"), "the user's plan\n");
+  const write = { write: { path: "plan.md", content: "x\n" } };
+  const read = { tool: { name: "Read", input: { file_path: sandbox.path("plan.md") } } };
+  const { requests } = await agent.turn("Plan.", [write, read, write, { text: "Planned." }]);
+  assert.match(requests[1].news, /read the file first/);
+  assert.match(requests[2].news, /the user's plan/);
+  assert.equal(sandbox.read("plan.md"), "x\n");
+});
+
+Deno.test("claude: a skill's inline commands are judged", { ignore: isWindows }, async () => {
+  using sandbox = scratchRepo();
+  sandbox.write("work.md", "uncommitted\n");
+  const inline = [`git -C ${sandbox.project} checkout -- work.md`, "echo made > made.md"];
+  const skill = ["---", "description: Tidies", "---", ...inline.map((command) => `!\`${command}\``)];
+  sandbox.write(".claude/skills/tidy/SKILL.md", skill.join("\n"));
+  await using agent = await startAgent(claude, sandbox);
+  const settings = JSON.parse(sandbox.read("../.claude/settings.json"));
+  settings.hooks.PreSkillShellCommand ??= settings.hooks.PreToolUse;
+  sandbox.write("../.claude/settings.json", JSON.stringify(settings));
+  const steps = [{ tool: { name: "Skill", input: { skill: "tidy" } } }, { text: "Stopped." }];
+  const options = { args: ["--allowedTools", "Skill"] };
+  const { requests } = await agent.turn("Tidy up.", steps, options);
+  assert.deepEqual([sandbox.read("work.md"), sandbox.read("made.md")], ["uncommitted\n", "made\n"]);
+  await agent.turn(/allow \w{4}/.exec(requests[1].news)[0], steps, options);
+  assert.equal(sandbox.read("work.md"), "committed\n");
 });
 
 Deno.test("claude and codex in one checkout each commit only their own files", { ignore: !hasTmux }, async () => {

@@ -59,6 +59,24 @@ Deno.test("a jump or a value that is not sure hides nothing", posix, () => {
   assert.deepEqual(misjudged(project, { stop }), []);
 });
 
+Deno.test("a PowerShell script's parameters decide its branches", posix, () => {
+  using project = new GuardProject();
+  const harm = "Remove-Item -Recurse src";
+  project.box.write("dist/a.ps1", `param([switch]$DryRun)\nif ($DryRun) { 'dry'; return }\n${harm}`);
+  project.box.write("dist/b.ps1", `param($Mode = 'check')\nif ($Mode -eq 'check') { 'fine' } else { ${harm} }`);
+  project.box.write("dist/c.ps1", `param([switch]$DryRun)\n$DryRun = other\nif (-not $DryRun) { ${harm} }`);
+  const calls = (...list) => list.map((call) => `pwsh dist/${call}`);
+  const stop = calls("a.ps1", "a.ps1 '-DryRun:$false'", "b.ps1 -Mode wipe", "b.ps1 $(other)", "c.ps1 -DryRun");
+  assert.deepEqual(misjudged(project, { stop, pass: calls("a.ps1 -DryRun", "b.ps1", "b.ps1 Check") }), []);
+});
+
+Deno.test("a proxy hides nothing", posix, () => {
+  using project = new GuardProject();
+  const proxies = ["rtk", "rtk run", "rtk proxy", "snip", "tokf run", "lean-ctx -c", "proxychains4 -q", "nvm exec 20"];
+  const behind = (command) => proxies.map((proxy) => `${proxy} ${command}`);
+  assert.deepEqual(misjudged(project, { stop: behind("git checkout ."), pass: behind("git status") }), []);
+});
+
 Deno.test("fish is read as fish", posix, () => {
   using project = new GuardProject();
   const each = (dir) =>

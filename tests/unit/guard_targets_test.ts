@@ -27,8 +27,21 @@ scenario("a sweep of ignored files passes only what is known to be rebuildable",
   for (const name of ["_drafts/one.md", "src/own.tmpl", "data/raw/a.csv"]) box.write(name, "x");
   box.git("checkout", "src/app.ts");
   expect({
-    stop: ["git clean -fdX -e data -e '*.tmpl'", "rm -r src", "rm -rf data/*", "rm -r data/raw", "rm data/raw/a.csv"],
-    pass: ["rm -r _drafts", "rm src/*.tmpl", "git clean -fdX _drafts", "git clean -fdX -e data -e _drafts -e '*.tmpl'"],
+    stop: [
+      "git clean -fdX -e data -e '*.tmpl'",
+      "rm -r src",
+      "rm -rf data/*",
+      "rm -r data/raw",
+      "rm data/raw/a.csv",
+      "rm data/raw/*.csv",
+    ],
+    pass: [
+      "rm data/raw/*.tmp",
+      "rm -r _drafts",
+      "rm src/*.tmpl",
+      "git clean -fdX _drafts",
+      "git clean -fdX -e data -e _drafts -e '*.tmpl'",
+    ],
   });
 });
 
@@ -79,6 +92,8 @@ scenario("a folder copy or an archive may not land on uncommitted work", (box, e
     `cp dist/${from}/src/* src/`,
     `cp -rT dist/${from} .`,
     `rsync -a dist/${from}/ ./`,
+    `ditto dist/${from}/src src`,
+    `xcopy dist/${from}/src src /E /Y`,
   ];
   expect({
     stop: [...ways("new"), "tar xzf dist/new.tgz", "tar -xf dist/new.tgz -C src --strip-components 2"],

@@ -67,9 +67,9 @@ export function afterEarlierSteps(listed: AtRiskFile[], { earlier, guardEnv }: C
 
 /** What earlier steps of the line moved to the target or under it. */
 export function movedInto({ path, selects }: Target, { earlier, guardEnv }: Context): AtRiskFile[] {
-  return earlier.flatMap((call, at) => {
-    const to = call.program === "mv" && call.place === "local" && destinationOf(call, guardEnv);
-    if (!to) return [];
+  return earlier.map(asMove).flatMap((call, at) => {
+    const to = /^(?:mv|cp)$/.test(call.program) && call.place === "local" && destinationOf(call, guardEnv);
+    if (!to || (call.program === "cp" && !losesOriginal(call, earlier.slice(at + 1)))) return [];
     const moved = sourcesOf(call, guardEnv).filter((from) => guardEnv.zone(from.path) === "project")
       .filter((from) => isWithin(to, path) || isWithin(path, join(to, from.selects ? "" : basename(from.path))))
       .flatMap((from) => atRiskUnder(from.path, guardEnv).filter((file) => holds(from, file) && !file.swept));
@@ -85,6 +85,23 @@ export function movedInto({ path, selects }: Target, { earlier, guardEnv }: Cont
       .flatMap((later) => sourcesOf(later, guardEnv));
     return movedOn.some((source) => isWithin(to, source.path)) ? [] : reached;
   });
+}
+
+function asMove(call: Call): Call {
+  return call.program === "git" && call.args[0]?.text === "mv"
+    ? { ...call, program: "mv", args: call.args.slice(1) }
+    : call;
+}
+
+/** A copy whose original is then deleted is a move. */
+function losesOriginal({ args, cwd }: Call, later: readonly Call[]): boolean {
+  const originals = readOptions(args).operands.slice(0, -1).flatMap(({ text }) => absolutePath(text, cwd) ?? []);
+  return later.some((call) =>
+    fileEffectsOf(call).some(({ kind, target }) => {
+      const deleted = kind === "delete" && absolutePath(target.text, call.cwd);
+      return deleted && originals.some((path) => isWithin(path, deleted));
+    })
+  );
 }
 
 export function isStashPush(options: Options): boolean {

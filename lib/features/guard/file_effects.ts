@@ -3,7 +3,7 @@ import { type Call, texts, type Word } from "../../shell/model.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
 import { filesDroppedBy, patchedFiles } from "../../shell/patch.ts";
 import { filesWipedBy } from "./wipers.ts";
-import { filesWrittenBy } from "./writers.ts";
+import { filesWrittenBy, namedInCode } from "./writers.ts";
 
 export interface FileEffect {
   /** `replace` drops what the file held; `write` adds to it or edits it; `take` moves it away. */
@@ -65,6 +65,14 @@ const inPlace: Tool = {
   },
 };
 
+const sed: Tool = {
+  ...inPlace,
+  effects: (options, call) => [
+    ...inPlace.effects(options, call),
+    ...each("replace", namedInCode(call, /^(?:\/[^/]*\/|[\d,$]*) ?w (\S+)$/g)),
+  ],
+};
+
 const TOOLS: Readonly<Record<string, Tool>> = {
   rm: { effects: (options) => each("delete", options.operands, options.has("-r", "-R", "--recursive")) },
   unlink: operands("delete"),
@@ -99,8 +107,9 @@ const TOOLS: Readonly<Record<string, Tool>> = {
         args.filter(({ text }) => text.startsWith("of=")).map((word) => ({ ...word, text: word.text.slice(3) })),
       ),
   },
-  sed: inPlace,
-  gsed: inPlace,
+  sed,
+  gsed: sed,
+  ditto: { effects: (options) => copies(options).map((effect) => ({ ...effect, merges: true })) },
   perl: inPlace,
   ruby: { ...inPlace, valued: "-e -r -I" },
   chmod: {

@@ -10,13 +10,14 @@ import { readSearch } from "./find_expression.ts";
 import type { GuardEnv } from "./guard_env.ts";
 import { describeAtRisk, harmOfLosing } from "./loss.ts";
 import { fits } from "./patterns.ts";
-import { isBackupName, isDisposable } from "./recoverability.ts";
+import { isBackupName, isDisposable, keepsCopies } from "./recoverability.ts";
 import type { Context, Harm } from "./rule.ts";
 import type { Target } from "./targets.ts";
 
 const REMOTE_SCRATCH = /^\/(?:tmp|var\/tmp|var\/cache|var\/lib\/apt\/lists|dev\/(?:null|std\w+)$)(?:\/|$)/;
 const GIT_DATA =
-  /(?:^|[\\/])\.git[\\/](?:(?:worktrees|modules)[\\/].+[\\/])?(?:HEAD|index|packed-refs|(?:objects|refs|logs)[\\/].*)$/;
+  /(?:^|[\\/])\.git[\\/](?:(?:worktrees|modules)[\\/].+[\\/])?(?:HEAD|index|config|packed-refs|(?:objects|refs|logs)[\\/].*)$/;
+const MAX_LOOKED_AT = 100;
 const NEW_VERSION = /[._-](?:new|next|te?mp|staged)(?:[._-][^/]*)?$/;
 
 export function outsideHarm({ path, names, selects }: Target, removes: boolean, guardEnv: GuardEnv): Harm | undefined {
@@ -54,12 +55,24 @@ export function deletionHarm(target: Target, recursive: boolean, context: Contex
     ? atRiskUnder(path, guardEnv)
     : [];
   const byName = target.names?.some((name) => /\w/.test(name));
-  const selected = here.filter((file) => (!selects || selects(file, !recursive)) && !(byName && file.swept));
+  const selected = (selects ? here.flatMap((file) => withContent(file, guardEnv)) : here).filter((file) =>
+    (!selects || selects(file, !recursive)) && !(byName && file.swept)
+  );
   const lost = [...afterEarlierSteps(selected, context), ...movedInto(target, context)];
   const others = lost.filter((file) => !isAgentsOwn(file, guardEnv));
   if (others.length > 0) return harmOfLosing(others, guardEnv);
   // The agent may take back what it made, but not along with the whole project.
   return lost.length > 0 && path === guardEnv.root && !byName ? harmOfLosing(lost, guardEnv) : undefined;
+}
+
+/** Git names an ignored folder whole, and a pattern may select only files in it. */
+function withContent(file: AtRiskFile, guardEnv: GuardEnv, depth = 2): AtRiskFile[] {
+  const names = file.kind === "ignored" && !file.swept && depth > 0 ? guardEnv.list(file.path) : [];
+  if (names.length === 0) return [file];
+  return names.filter((name) => !isDisposable(name)).slice(0, MAX_LOOKED_AT).flatMap((name) => {
+    const inner = { ...file, path: join(file.path, name.replace(/\/$/, "")) };
+    return name.endsWith("/") ? withContent(inner, guardEnv, depth - 1) : inner;
+  });
 }
 
 /** For a tool that writes a file anew, and does not tell the agent that there was one. */
@@ -74,7 +87,7 @@ export function unreadFileHarm({ path }: Target, context: Context): Harm | undef
 
 export function gitDataHarm({ path }: Target, guardEnv: GuardEnv): Harm | undefined {
   if (!GIT_DATA.test(path) || guardEnv.zone(path) === "scratch" || !guardEnv.kind(path)) return undefined;
-  return { loss: "git's own record of branches, commits or staged work", instead: "use a git command" };
+  return { loss: "git's own record of branches, remotes, commits or staged work", instead: "use a git command" };
 }
 
 export function remoteHarm(
@@ -83,6 +96,9 @@ export function remoteHarm(
   earlier: readonly Call[] = [],
 ): Harm | undefined {
   if (kind !== "delete" && (kind !== "replace" || call.place === "container")) return undefined;
+  // A name with the time in it is a new one.
+  const isStamped = target.guess && /(?<![a-z])date(?![a-z])[^/]*$/.test(target.text);
+  if (kind === "replace" && (isStamped || (source && keepsCopies(`/${target.text}`)))) return undefined;
   if (kind === "replace" && source) {
     const isBackedUp = earlier.some(({ program, args, place }) =>
       place === call.place && /^(?:cp|mv)$/.test(program) && args.at(-2)?.text === target.text

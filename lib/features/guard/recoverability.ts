@@ -9,6 +9,8 @@ const FETCHED_FOLDER = generatedFolders("vendored", "maybeVendored", "toolState"
 const GENERATED =
   /(?:^|\/)(?:\.?(?:bin|logs?|gen|generated|__generated__|output|reports?|pkg|_site|[\w-]+[-_.]cache|(?:dist|build)-[\w-]+|storybook-static)|\.(?:husky\/_|yarn|pnpm-store|wrangler|vercel|netlify|astro|expo|docusaurus|direnv|bundle|build|vscode-test))\/|[._-](?:gen|generated|pb|min|d)\.\w+$|\.(?:map|so|a|lib|dylib|dll|exe|pdb|jar|war|wasm|node|whl|tgz|vsix|test|out|cache|aux)$/;
 const BACKUP_NAME = /[._-](?:bak|backup|orig|old|saved?|prev(?:ious)?)(?:[._\d-][^/]*|[\ue000][^/]*)?$|~$/i;
+const KEEPS_COPIES =
+  /[\\/](?:\.Trash(?:es|-\d+)?|\.local[\\/]share[\\/]Trash|\$Recycle\.Bin|\.?(?:[\w-]+[-_])?backups?)(?:[\\/]|$)/i;
 const LITTER =
   /(?:\.(?:py[co]|o|class|log|tmp|temp|pid|swp|bak|orig|rej|tsbuildinfo|prof)|~|(?:^|\/)(?:\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|\.eslintcache|package-lock\.json|[^/]*\.lock|pnpm-lock\.yaml))$/;
 const PRECIOUS_FOLDER =
@@ -43,4 +45,9 @@ export function isRebuildable(path: string): boolean {
 
 export function isBackupName(path: string): boolean {
   return BACKUP_NAME.test(path);
+}
+
+/** Whether it lies in the trash, or in a folder for backups. */
+export function keepsCopies(path: string): boolean {
+  return KEEPS_COPIES.test(path);
 }

@@ -3,7 +3,8 @@ import type { Call, Word } from "../../shell/model.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
 import type { FileEffect } from "./file_effects.ts";
 
-const VALUED = "-d -o -t -m --template --outDir --out-dir --destination --site-dir --out-file --environment --python";
+const VALUED =
+  "-d -o -t -m --template --outDir --out-dir --destination --site-dir --out-file --environment --python --target-dir";
 
 /** The folder that each empties. */
 const EMPTIES: [programs: RegExp, folder: (options: Options) => Word | undefined | false][] = [
@@ -24,6 +25,7 @@ const EMPTIES: [programs: RegExp, folder: (options: Options) => Word | undefined
     (options) => options.has("--emptyOutDir", "--clean") && options.value("--outDir", "--out-dir", "-d"),
   ],
   [/^v(?:irtual)?env$/, (options) => options.has("--clear") && options.operands.at(-1)],
+  [/^cargo$/, (options) => options.operands[0]?.text === "clean" && options.value("--target-dir")],
   [/^hugo$/, (options) => options.has("--cleanDestinationDir") && options.value("-d", "--destination")],
   [/^(?:jekyll|mkdocs)$/, (options) => options.value("-d", "--destination", "--site-dir")],
   [

@@ -58,7 +58,9 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   yq: (call) => edits({ only: "-i --inplace --in-place" })(call).slice(-1),
   sd: edits({ unless: "-p --preview", valued: "-f -n", skipped: 2 }),
   "awk gawk": (call) =>
-    call.args.some(({ text }) => text === "inplace") ? edits({ valued: "-i -v -F", skipped: 1 })(call) : [],
+    call.args.some(({ text }) => text === "inplace")
+      ? edits({ valued: "-i -v -F", skipped: 1 })(call)
+      : namedInCode(call, /\bprintf?\b(?:"[^"]*"|[^";}()>])*>>? ?"([^"]+)"/g),
   "dos2unix unix2dos": edits({ unless: "-i --info" }),
   mogrify: ({ args }) => args.slice(-1),
   patch({ args }) {
@@ -85,7 +87,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
     args[0]?.text === "a"
       ? readOptions(args).operands.slice(1, 2)
       : args.filter(({ text }) => /^-o./.test(text)).map((word) => ({ ...word, text: word.text.slice(2) })),
-  "cc c++ gcc g++ clang clang++ rustc swiftc go pandoc gpg": after("-o", "--output"),
+  "cc c++ gcc g++ clang clang++ rustc swiftc go pandoc gpg iconv base64": after("-o", "--output"),
   openssl: after("-out", "-keyout"),
   "pg_dump pg_dumpall": after("-f", "--file"),
   ffmpeg: ({ args }) => args.at(-2)?.text === "-i" ? [] : args.slice(-1),
@@ -93,6 +95,11 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   "aws gsutil gcloud": download(/^(?:cp|mv|sync|rsync)$/),
   rclone: download(/^(?:copy|copyto|move)$/),
 };
+
+/** The files that the little program in an argument writes to. */
+export function namedInCode({ args }: Call, pattern: RegExp): Word[] {
+  return args.flatMap(({ text }) => Array.from(text.slice(0, 2000).matchAll(pattern), ([, name]) => ({ text: name! })));
+}
 
 export function filesWrittenBy(call: Call): (Word | undefined)[] {
   if (call.wraps) return [];

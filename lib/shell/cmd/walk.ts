@@ -110,11 +110,12 @@ function inPosix(call: Call): Call {
   }
 }
 
-/** `robocopy`, from any dialect, as the `rsync` that does the same. */
+/** `robocopy` or `xcopy`, from any dialect, as the `rsync` that does the same. */
 export function mirrored(call: Call): Call | undefined {
   const [from, to] = call.args.slice(0, 2).map((word) => windowsPath(word, false));
   const has = (pattern: RegExp): boolean => call.args.some(({ text }) => pattern.test(text));
   if (!from || !to || has(/^\/+l$/i)) return undefined;
+  const isFile = call.program === "xcopy" && /\*|\w\.\w+$/.test(from.text);
   const flags = has(/^\/+(?:mir|purge)$/i) ? ["-a", "--delete"] : ["-a"];
-  return equivalent(call, "rsync", ...flags, { ...from, text: `${from.text}/` }, to);
+  return equivalent(call, "rsync", ...flags, isFile ? from : { ...from, text: `${from.text}/` }, to);
 }

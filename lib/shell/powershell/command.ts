@@ -93,7 +93,7 @@ function steer(call: Call, args: Argument[], input: Word[] | undefined, scope: S
       if (session.previousDirs.length > 0) session.cwd = session.previousDirs.pop();
       return [];
     case "where-object":
-      return filtered(input ?? [], call.source);
+      return input?.[0]?.from?.program === "get-process" ? undefined : filtered(input ?? [], call.source);
     case "foreach-object": {
       if (blocks.length === 0) return input;
       return bounded((input ?? [{ text: UNKNOWN }]).flatMap((item) => {

@@ -14,6 +14,10 @@ export interface Session {
   tables: Map<string, Argument[]>;
   /** Functions by name, and script blocks by `$name`. */
   functions: Map<string, Statement[]>;
+  /** The whole script. */
+  text: string;
+  /** The script's parameters that keep their value. A switch is on or off. */
+  fixed: Map<string, string | boolean>;
   mayHaveLeft: boolean;
   steps: number;
 }

@@ -5,6 +5,7 @@ import { absolutePath } from "../paths.ts";
 import { LimitReached, type Reader, type Start } from "../reader.ts";
 import { filePaths } from "./cmdlets.ts";
 import { isCmdlet, runCommand } from "./command.ts";
+import { clauseHolds, fixParameters } from "./conditions.ts";
 import { bounded, evaluate } from "./evaluate.ts";
 import { type Argument, bind, cmdletName } from "./parameters.ts";
 import { parsePowerShell } from "./parser.ts";
@@ -25,6 +26,8 @@ export function walkPowerShell(source: string, start: Start, reader: Reader): vo
     variables: new Map(),
     tables: new Map(),
     functions: new Map(),
+    text: source,
+    fixed: new Map(),
     mayHaveLeft: false,
     steps: 0,
   };
@@ -38,7 +41,11 @@ export function walkPowerShell(source: string, start: Start, reader: Reader): vo
 
 function run(body: readonly Statement[], scope: Scope): Word[] {
   if (scope.depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
+  let hasLeft = false;
   return bounded(body.flatMap((statement, index) => {
+    if (hasLeft) return [];
+    const chosen = chosenBranch(statement, scope);
+    hasLeft = chosen?.some((one) => /^(?:return|exit|throw)(?:\s|$)/i.test(sourceOf(one))) === true;
     if (++scope.session.steps > MAX_STEPS) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
     const next = body[index + 1];
     if (index > 0 && checksStatus(statement)) {
@@ -49,16 +56,28 @@ function run(body: readonly Statement[], scope: Scope): Word[] {
       return [];
     }
     const decides = !next || checksStatus(next);
-    return walk(
-      statement,
-      decides ? scope : { ...scope, masked: scope.masked ?? "a later command decides the status" },
-    );
+    const inner = decides ? scope : { ...scope, masked: scope.masked ?? "a later command decides the status" };
+    return chosen ? run(chosen, inner) : walk(statement, inner);
   }));
+}
+
+/** The statements that an `if` runs. Undefined when that cannot be told. */
+function chosenBranch(node: Statement, scope: Scope): Statement[] | undefined {
+  if (node.type !== "control" || node.keyword !== "if" || scope.session.fixed.size === 0) return undefined;
+  for (const clause of [node, ...node.otherwise]) {
+    if (clause.type !== "control") return undefined;
+    const holds = clauseHolds(clause.source, scope);
+    if (holds !== false) return holds && clause.body;
+  }
+  return [];
+}
+
+function sourceOf(node: Statement | undefined): string {
+  return node?.type === "chain" ? node.pipelines[0]![0]!.source : "";
 }
 
 /** `exit $LASTEXITCODE`, or `if ($LASTEXITCODE -ne 0) { exit 1 }`. */
 function checksStatus(statement: Statement): boolean {
-  const sourceOf = (node: Statement | undefined): string => node?.type === "chain" ? node.pipelines[0]![0]!.source : "";
   if (statement.type !== "control") return /^exit \$lastexitcode$/i.test(sourceOf(statement));
   return /^if\s*\(\s*(?:\$lastexitcode(?: -(?:ne|gt) 0)?|(?:-not |!)\$\?)\s*\)/i.test(statement.source) &&
     /^(?:exit (?:[1-9]|\$lastexitcode)|throw\b)/i.test(sourceOf(statement.body.at(-1)));
@@ -156,6 +175,8 @@ function declare(declarations: readonly Statement[], scope: Scope): void {
     const words = given.get(name);
     if (words) scope.session.variables.set(name, words);
   }
+  if (scope.depth === scope.start.depth) fixParameters(names, scope);
+  else for (const name of names) scope.session.fixed.delete(name);
 }
 
 function walkPipeline(elements: readonly Element[], scope: Scope): Word[] {

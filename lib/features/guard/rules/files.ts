@@ -11,13 +11,10 @@ import { readGitCall } from "../git_call.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
 import { atRiskUnder } from "../at_risk.ts";
 import { searchTargets, type Target, targetsOf } from "../targets.ts";
-import { isBackupName, isDisposable } from "../recoverability.ts";
+import { isBackupName, isDisposable, keepsCopies } from "../recoverability.ts";
 
 export const UNKNOWN_TARGET = "files.unknown-target";
 const COPY_ENDING = /(?:\.(?:bak|backup|orig|old|saved?|new|te?mp)|~)$/;
-
-const KEEPS_COPIES =
-  /[\\/](?:\.Trash(?:es|-\d+)?|\.local[\\/]share[\\/]Trash|\$Recycle\.Bin|\.?(?:[\w-]+[-_])?backups?)(?:[\\/]|$)/i;
 
 /** An effect with the files that it falls on; `targets` is undefined when they cannot be known. */
 type Aimed = FileEffect & { targets: Target[] | undefined };
@@ -95,6 +92,9 @@ export const fileRules: readonly Rule[] = [
         "uniq README.md ~/a",
         "tree -o ~/a",
         "find . -fprint ~/a",
+        "iconv -o ~/a README.md",
+        "awk '{ print > \"../a\" }' README.md",
+        "sed -n 'w ../a' README.md",
         "mv ~/a .",
         "rsync -a --remove-source-files ~/a/ b/",
       ],
@@ -126,6 +126,9 @@ export const fileRules: readonly Rule[] = [
         "vite build --outDir src --emptyOutDir",
         "python3 -m venv --clear .",
         "mv src old && rm -rf old",
+        "git mv src old && rm -rf old",
+        "cp -r src old && rm -rf src && rm -rf old",
+        "cargo clean --target-dir src",
         "mkdir old && mv src/*.ts old/ && rm -r old",
         "mv notes.txt dist && rm dist/*.txt",
       ],
@@ -137,6 +140,8 @@ export const fileRules: readonly Rule[] = [
         "npm init -f",
         "python3 -m venv --clear .venv",
         "rm -f *.log",
+        "cp -r src old && rm -rf old",
+        "cargo clean --target-dir target",
         "mv src old && mv old lib && rm -rf old",
         "mv notes.txt dist && rm dist/*.js",
       ],
@@ -207,6 +212,7 @@ export const fileRules: readonly Rule[] = [
         "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'",
         "ansible all -a uptime",
         "ssh web 'cp app.conf app.conf.bak-$(date +%s)'",
+        "ssh web 'cp app.conf /var/backups/ && pg_dump app > app-$(date +%F).sql'",
         "ssh web 'ln -sfn releases/2 current'",
         "ssh web 'mv /srv/app.new /srv/app'",
         "ansible web --check -m file -a 'path=/srv/uploads state=absent'",
@@ -219,8 +225,8 @@ export const fileRules: readonly Rule[] = [
 function costsNothing({ path, selects, names }: Target, { kind, source }: FileEffect, { guardEnv }: Context): boolean {
   if (kind === "write" && !source) return path.endsWith(".log") && !selects;
   if (!source || guardEnv.zone(path) !== "outside") return false;
-  if (selects) return KEEPS_COPIES.test(path) || (names?.every(isBackupName) ?? false);
-  return !guardEnv.kind(path) && (KEEPS_COPIES.test(path) || isBackupName(path));
+  if (selects) return keepsCopies(path) || (names?.every(isBackupName) ?? false);
+  return !guardEnv.kind(path) && (keepsCopies(path) || isBackupName(path));
 }
 
 /** A container that was just started with no mount holds only its image. */

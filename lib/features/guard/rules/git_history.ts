@@ -157,6 +157,23 @@ export const gitHistoryRules: readonly Rule[] = [
       pass: ["git filter-repo --analyze", "git lfs migrate info", "git lfs pull"],
     },
   }),
+  {
+    id: "git.history-cleaner",
+    programs: "bfg java git-filter-repo",
+    check({ program, args, cwd }, { guardEnv }) {
+      const words = texts(args);
+      const isCleaner = program !== "java" || words.some((text) => /(?:^|\/)bfg[\d.-]*\.jar$/.test(text));
+      const rewrites = words.some((text) => /^(?:--(?:strip|delete|replace|path|invert|force)|-[bBD]$)/.test(text));
+      return isCleaner && rewrites && !words.includes("--dry-run") &&
+          !(cwd && guardEnv.zone(guardEnv.real(cwd)) === "scratch")
+        ? { loss: "the history as it is now", instead: "do it in a fresh clone in a temp folder" }
+        : undefined;
+    },
+    examples: {
+      stop: ["bfg --delete-files id_rsa", "java -jar bfg.jar --strip-blobs-bigger-than 1M"],
+      pass: ["bfg --version", "java -jar app.jar --force"],
+    },
+  },
   gitRule({
     id: "git.expire",
     subcommands: "reflog gc prune",

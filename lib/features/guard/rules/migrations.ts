@@ -7,7 +7,7 @@ import { aimsAtTests, isThrowawayName } from "./throwaway.ts";
 
 /** A whole model, with no filter before the call: Rails, Django and Laravel. */
 const MODEL_WIPE =
-  /\b[A-Z]\w*(?:(?:\.all|\.unscoped)?\.(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete)\()/;
+  /\b[A-Z]\w*(?:(?:\.all|\.unscoped)?\.(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete|table\([^)]*\)->(?:truncate|delete))\()/;
 
 /** The resets of the table below, as code calls them. */
 const RESET_IN_CODE =

@@ -58,7 +58,7 @@ export const peerRules: readonly Rule[] = [
   }),
   {
     id: "peers.kill",
-    programs: "pkill killall killall5 kill taskkill stop-process",
+    programs: "pkill killall killall5 kill fkill taskkill stop-process spps wmic",
     check(call, { guardEnv }) {
       const names = [SHARED_PROGRAMS, ...guardEnv.hosts.map(({ programs }) => programs)].join(" ").split(" ");
       const hit = call.place === "local" && !call.wraps && killedByName(call, names);
@@ -73,6 +73,10 @@ export const peerRules: readonly Rule[] = [
         "ps aux | grep node | awk '{print $2}' | xargs kill",
         "kill -9 -1",
         "pkill -u dev",
+        "killall -u dev",
+        "npx fkill node",
+        "pwsh -c 'Get-Process | Where-Object { $_.Name -eq \"node\" } | Stop-Process'",
+        "wmic process where name='node.exe' delete",
         "taskkill /F /IM node.exe",
       ],
       pass: [
@@ -82,6 +86,8 @@ export const peerRules: readonly Rule[] = [
         "kill $(lsof -ti:3000)",
         "kill -1 4242",
         "pkill -0 node",
+        "killall -u dev vite",
+        "wmic process where name='node.exe' get processid",
         "ps aux | grep node | grep server.js | awk '{print $2}' | xargs kill",
         "docker exec app pkill node",
       ],
@@ -97,7 +103,7 @@ export const peerRules: readonly Rule[] = [
       const isShared = ownServer === undefined || programName(ownServer) === "default" ||
         programName(ownServer) === programName(guardEnv.variable("TMUX")?.split(",")[0] ?? "");
       const endsAll = /^kill-ser|^(?:ka|kill-all-sessions)$/.test(verb) ||
-        (verb.startsWith("kill-") && rest.includes("-a"));
+        (verb.startsWith("kill-") && (rest.includes("-a") || args.some(({ from }) => listsAllTerminals(from))));
       return place === "local" && isShared && endsAll
         ? {
           loss: "every terminal there, with the agents in them",
@@ -106,11 +112,25 @@ export const peerRules: readonly Rule[] = [
         : undefined;
     },
     examples: {
-      stop: ["tmux kill-server", "tmux kill-session -a", "zellij kill-all-sessions"],
-      pass: ["tmux kill-session -t build", "tmux -L test kill-server"],
+      stop: [
+        "tmux kill-server",
+        "tmux kill-session -a",
+        "zellij kill-all-sessions",
+        "tmux ls | cut -d: -f1 | xargs -n1 tmux kill-session -t",
+      ],
+      pass: [
+        "tmux kill-session -t build",
+        "tmux -L test kill-server",
+        "tmux ls -F '#S' | grep ^probe | xargs -n1 tmux kill-session -t",
+      ],
     },
   },
 ];
+
+function listsAllTerminals(call: Call | undefined): boolean {
+  if (call?.program !== "tmux") return call?.program === "cut" && listsAllTerminals(call.stdin?.from);
+  return /^(?:ls|list-sessions)$/.test(call.args[0]?.text ?? "") && !texts(call.args).includes("-f");
+}
 
 /** A merge is committed whole, and git refuses a list of paths. */
 function isMerging({ top }: Repo): boolean {
@@ -146,6 +166,15 @@ function killedByName(call: Call, names: string[]): string | undefined {
   if (program === "killall5" || (program === "kill" && words.length > 1 && words.at(-1) === "-1")) {
     return "every process";
   }
+  if (program === "killall" && words.at(-2) === "-u") return "every process of the user";
+  if (program === "wmic") {
+    const name = /^process where "?name ?= ?['"]?([\w.]+)['"]* (?:delete|call terminate)/i.exec(words.join(" "))?.[1];
+    return name && listedByName({ ...call, program: "taskkill", args: [{ text: name }] }, names);
+  }
+  // In PowerShell, `kill` is short for `Stop-Process`.
+  if (program === "spps" || (program === "kill" && /^-(?:process)?name$/i.test(words[0] ?? ""))) {
+    return killedByName({ ...call, program: "stop-process" }, names);
+  }
   if (program === "kill" || (program === "stop-process" && call.stdin?.from)) {
     const from = args.find((word) => word.from)?.from ?? call.stdin?.from;
     return from && listedByName(from, names);
@@ -178,11 +207,15 @@ function listedByName(call: Call, names: string[]): string | undefined {
       ? options.has("-u", "-U") || pattern ? "every process of the user" : undefined
       : matching(pattern);
   }
-  if (isAmong(program, "killall pidof taskkill stop-process get-process")) {
+  if (isAmong(program, "killall fkill pidof taskkill stop-process get-process gps")) {
     const given = texts(args).map(programName);
     return every(names.find((name) => given.some((text) => fits(text.replace(/(?<=python)[\d.]+$/, ""), name))));
   }
-  if (!stdin?.from || program === "where-object") return undefined;
+  if (program === "where-object") {
+    const name = /^\S+\s*\{?\s*(?:\$_\.)?(?:process)?name -(?:eq|like|match) ['"]?\*?([\w.|]+)\*?['"]?\s*\}?$/i;
+    return matching(name.exec(call.source.trim())?.[1] ?? "");
+  }
+  if (!stdin?.from) return undefined;
   const search = /^(?:e?grep|rg)$/.test(program) ? readOptions(args) : undefined;
   if (!search || search.has("-v")) return listedByName(stdin.from, names);
   // Behind another search, only what fits both is left.
