@@ -93,6 +93,8 @@ export const LIMITS = {
   /** Of a command, without the plain text in its heredocs. */
   characters: 256 * 1024,
   fileCharacters: 512 * 1024,
+  /** A script file may have this many times the calls and the words. */
+  fileFactor: 10,
   /** Of shells within shells, substitutions, functions and wrappers. */
   depth: 16,
   calls: 2000,

@@ -27,6 +27,8 @@ export function parseCommand(
 ): Script {
   const script: Script = { calls: [] };
   const most = origin.positionals ? LIMITS.fileCharacters : LIMITS.characters;
+  const factor = origin.positionals ? LIMITS.fileFactor : 1;
+  const [mostCalls, mostWords] = [LIMITS.calls * factor, LIMITS.words * factor];
   let budget = most * 4;
   let words = 0;
 
@@ -50,10 +52,10 @@ export function parseCommand(
       else walkCmd(source, start, reader);
     },
     add(call, depth) {
-      if (script.calls.length >= LIMITS.calls) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
+      if (script.calls.length >= mostCalls) throw new LimitReached(`it runs more than ${mostCalls} commands`);
       if (depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
-      if ((words += call.args.length + call.redirects.length) > LIMITS.words) {
-        throw new LimitReached(`it has more than ${LIMITS.words} arguments`);
+      if ((words += call.args.length + call.redirects.length) > mostWords) {
+        throw new LimitReached(`it has more than ${mostWords} arguments`);
       }
       script.calls.push(call);
       let last: Call = call;

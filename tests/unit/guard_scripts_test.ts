@@ -111,7 +111,8 @@ Deno.test("a script is read up to its bound, and past it is judged by its words"
   assert.equal(rule(padding(600) + HARM), "shell.unreadable");
   assert.equal(rule(padding(600)), undefined);
   assert.equal(rule(padding(9000)), "shell.unreadable");
-  assert.equal(rule(lines("echo a", 3000) + HARM), "shell.unreadable");
+  assert.equal(rule(lines("echo a", 3000) + HARM), "files.delete");
+  assert.equal(rule(lines("echo a", 20_000) + HARM), "shell.unreadable");
   assert.equal(rule("rm -rf dist/b; other || sh dist/a.sh"), undefined);
   for (let at = 0; at < 10; at++) project.box.write(`dist/${at}.sh`, at < 9 ? `sh dist/${at + 1}.sh` : HARM);
   assert.deepEqual([2, 1].map((at) => project.judge(`sh dist/${at}.sh`)[0].rule), ["files.delete", "shell.unreadable"]);

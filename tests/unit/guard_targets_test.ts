@@ -146,6 +146,26 @@ scenario("a stash may be dropped only when its content is in the tree", (box, ex
   expect({ pass: ["git stash drop"] });
 });
 
+scenario("a branch may go once the remote's trunk has its work, squashed", (box, expect) => {
+  const commit = (branch, message) => {
+    box.git("checkout", "-qb", branch, "main");
+    box.write("fix.md", "fixed\n");
+    box.git("add", "fix.md");
+    box.git("commit", "-qm", message);
+  };
+  commit("fix", "Fix");
+  commit("squashed", "Fix, squashed");
+  box.git("checkout", "-q", "main");
+  box.git("update-ref", "refs/remotes/origin/main", "main");
+  expect({ stop: ["git branch -D fix"] });
+  box.git("update-ref", "refs/remotes/origin/fix", "fix");
+  expect({ stop: ["git push origin --delete fix"] });
+  box.git("update-ref", "refs/remotes/origin/main", "squashed");
+  expect({ pass: ["git push origin --delete fix"] });
+  box.git("update-ref", "-d", "refs/remotes/origin/fix");
+  expect({ pass: ["git branch -D fix"] });
+});
+
 scenario("a test flag excuses a database reset only when test settings exist", (box, expect) => {
   const flagged = ["php artisan migrate:fresh --env=testing", "NODE_ENV=test npx prisma migrate reset"];
   box.write(".env", "DB_DATABASE=shop\n");

@@ -15,7 +15,7 @@ import { unreadHarm, unreadScriptHarm } from "./unread.ts";
 
 /** How far a name is followed: a package script that runs a make target that runs a shell script. */
 const MAX_SCRIPT_DEPTH = 8;
-const MAX_SCRIPT_CALLS = 10_000;
+const MAX_SCRIPT_CALLS = 30_000;
 const MAX_FINDINGS = 5;
 /** Of the calls before one, how many a rule looks back on. */
 const MAX_EARLIER_CALLS = 50;

@@ -43,7 +43,8 @@ const CONFIG =
 
 /** Each key is a list of programs, between spaces. */
 const WRITERS: Readonly<Record<string, Writer>> = {
-  "prettier biome gofmt goimports gofumpt shfmt": edits({ only: "-w --write", valued: CONFIG }),
+  biome: edits({ only: "--write --fix", valued: CONFIG, skipped: 1 }),
+  "prettier gofmt goimports gofumpt shfmt": edits({ only: "-w --write", valued: CONFIG }),
   "eslint stylelint": edits({ only: "--fix", valued: CONFIG }),
   "black isort rustfmt stylua": edits({ unless: "--check --check-only --diff", valued: CONFIG }),
   "clang-format autopep8 yapf": edits({ only: "-i --in-place", unless: "--dry-run", valued: "--style" }),

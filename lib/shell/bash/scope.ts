@@ -49,7 +49,7 @@ export interface Scope {
   hidden?: Map<string, Word[] | undefined>;
   inLoop?: boolean;
   stdin: Input | undefined;
-  steps: { taken: number };
+  steps: { left: number };
   traps: { handler: string; scope: Scope }[];
   /** Every call so far, of any shell in this text. */
   calls: Call[];

@@ -77,7 +77,7 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
     notBash: start.notBash,
     stdin,
     calls: [],
-    steps: { taken: 0 },
+    steps: { left: MAX_STEPS * (positionals && depth === 0 ? LIMITS.fileFactor : 1) },
   });
   // A handler runs last, and sees the variables as they are by then.
   for (const { handler, scope } of traps) {
@@ -147,7 +147,7 @@ function walkList(statements: readonly Statement[], scope: Scope): void {
 
 function walk(node: PipelineNode | AndOr, scope: Scope): void {
   if (scope.depth > LIMITS.depth) throw new LimitReached(`it nests deeper than ${LIMITS.depth} levels`);
-  if (++scope.steps.taken > MAX_STEPS) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
+  if (--scope.steps.left < 0) throw new LimitReached(`it runs more than ${LIMITS.calls} commands`);
   if (scope.shell.left) return;
   const perhaps: Scope = { ...scope, masked: scope.masked ?? MAY_NOT_RUN, conditional: MAY_NOT_RUN };
   switch (node.type) {
@@ -247,7 +247,7 @@ function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
     reader.spend(text);
     const source = path!.endsWith(".fish") ? fishAsBash(text) : text;
     const quiet: Reader = { ...reader, add: (call) => call, complain };
-    const own = { source, reader: quiet, calls: [], traps: [], steps: { taken: 0 }, hidden: undefined };
+    const own = { source, reader: quiet, calls: [], traps: [], steps: { left: MAX_STEPS }, hidden: undefined };
     walkScript(parse(source), { ...scope, ...own });
   } catch {
     complain();

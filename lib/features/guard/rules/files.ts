@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { isWithin } from "../../../base/within.ts";
 import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../../shell/model.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import { type FileEffect, fileEffectsOf, landing } from "../file_effects.ts";
@@ -80,7 +81,7 @@ export const fileRules: readonly Rule[] = [
         call,
         context,
         (target, effect) =>
-          costsNothing(target, effect, context)
+          costsNothing(target, effect, context) || isInNewWorktree(target, context)
             ? undefined
             : outsideHarm(target, effect.kind === "delete" || effect.kind === "take", context.guardEnv),
       ),
@@ -90,6 +91,8 @@ export const fileRules: readonly Rule[] = [
         "echo x >> ../other/a",
         "git diff --output=../a",
         "uniq README.md ~/a",
+        "git worktree add ../fix && cp .env ../other/",
+        "git worktree add ..; echo x > ../a",
         "tree -o ~/a",
         "find . -fprint ~/a",
         "iconv -o ~/a README.md",
@@ -101,6 +104,7 @@ export const fileRules: readonly Rule[] = [
       pass: [
         "echo x > /tmp/a 2>/dev/null",
         "cp ~/a b",
+        "git worktree add -b fix ../fix && cp .env ../fix/ && cd ../fix && npm test > out.txt",
         "mv notes.txt ~/.Trash/",
         "cp ~/.zshrc ~/.zshrc.bak",
         "date | tee -a ~/.app/setup.log",
@@ -227,6 +231,18 @@ function costsNothing({ path, selects, names }: Target, { kind, source }: FileEf
   if (!source || guardEnv.zone(path) !== "outside") return false;
   if (selects) return keepsCopies(path) || (names?.every(isBackupName) ?? false);
   return !guardEnv.kind(path) && (keepsCopies(path) || isBackupName(path));
+}
+
+/** A worktree of the project that an earlier step of the line makes. */
+function isInNewWorktree({ path }: Target, { earlier, guardEnv }: Context): boolean {
+  return earlier.some((call) => {
+    const git = call.program === "git" && call.place === "local" && readGitCall(call);
+    if (!git || git.subcommand !== "worktree" || !git.dir) return false;
+    const [verb, place] = git.options("-b -B --reason").operands;
+    const written = verb?.text === "add" && place && isKnown(place.text) && absolutePath(place.text, git.dir);
+    const tree = written && guardEnv.real(written);
+    return tree && isWithin(path, tree) && !guardEnv.kind(tree) && guardEnv.zone(guardEnv.real(git.dir)) === "project";
+  });
 }
 
 /** A container that was just started with no mount holds only its image. */

@@ -127,15 +127,15 @@ export const gitHistoryRules: readonly Rule[] = [
         : refspecs.filter((spec) => spec.startsWith(":")).map((spec) => spec.slice(1));
       const lost = options.has("-n", "--dry-run") ? undefined : names.find((name) =>
         SHARED_BRANCH.test(name) ||
-        repo.ask(
-            "rev-list",
-            "-1",
-            `refs/remotes/${remote}/${name}`,
-            "--not",
-            `--exclude=${remote}/${name}`,
-            "--remotes",
-            "--",
-          )?.length !== 0
+        (repo.ask(
+              "rev-list",
+              "-1",
+              `refs/remotes/${remote}/${name}`,
+              "--not",
+              `--exclude=${remote}/${name}`,
+              "--remotes",
+              "--",
+            )?.length !== 0 && !wasSquashed(`refs/remotes/${remote}/${name}`, remoteTrunks(remote!, repo), repo))
       );
       return lost === undefined
         ? undefined
@@ -245,7 +245,8 @@ function lostCommits(branch: string, repo: Repo): Harm | undefined {
       "--",
     )
     : undefined;
-  if (lost?.length === 0 || (lost && wasSquashed(branch, repo))) return undefined;
+  if (lost?.length === 0) return undefined;
+  if (lost && wasSquashed(`refs/heads/${branch}`, ["HEAD", ...remoteTrunks("origin", repo)], repo)) return undefined;
   const commits = lost ? count(lost.length, "commit") : "any commits";
   return {
     loss: `${commits} that only ${oneLine(shown(branch), 60)} has`,
@@ -253,13 +254,19 @@ function lostCommits(branch: string, repo: Repo): Harm | undefined {
   };
 }
 
-/** After a squash or a rebase the commits differ, but HEAD has every file that they changed as the branch left it. */
-function wasSquashed(branch: string, { ask }: Repo): boolean {
-  const tip = `refs/heads/${branch}`;
+/** After a squash or a rebase the commits differ, but a trunk has every file that they changed as `tip` left it. */
+function wasSquashed(tip: string, trunks: readonly string[], { ask }: Repo): boolean {
   const filesSince = (from: string): string[] | undefined => ask("diff-tree", "-r", "--name-only", from, tip, "--");
-  const [fork] = ask("merge-base", "HEAD", tip) ?? [];
-  const changed = new Set(fork ? filesSince(fork) : []);
-  return changed.size > 0 && filesSince("HEAD")?.some((name) => changed.has(name)) === false;
+  return trunks.some((trunk) => {
+    const [fork] = ask("merge-base", trunk, tip) ?? [];
+    const changed = new Set(fork ? filesSince(fork) : []);
+    return changed.size > 0 && filesSince(trunk)?.some((name) => changed.has(name)) === false;
+  });
+}
+
+function remoteTrunks(remote: string, { ask }: Repo): string[] {
+  const names = ["main", "master", "trunk", "develop"].map((name) => `refs/remotes/${remote}/${name}`);
+  return ask("for-each-ref", "--format=%(refname)", ...names) ?? [];
 }
 
 function pushedBranches(refspecs: string[], options: Options, repo: Repo): string[] {
