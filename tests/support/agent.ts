@@ -63,7 +63,7 @@ export class Agent {
     const verb = fs.existsSync(path) ? "Update" : "Add";
     const call = this.host === "codex"
       ? this.call("apply_patch", { command: `*** Begin Patch\n*** ${verb} File: ${path}\n+x\n*** End Patch` }, fields)
-      : this.call("Write", { file_path: path, content }, fields);
+      : this.call(verb === "Update" ? "Edit" : "Write", { file_path: path, content }, fields);
     const reply = this.send("PreToolUse", call);
     if (reply.hookSpecificOutput?.permissionDecision) return reply;
     fs.mkdirSync(dirname(path), { recursive: true });

@@ -1,4 +1,5 @@
 // A Claude Code session that calls the hook in this process: quick enough for a corpus, and with a clock of its own.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { ATTENDED } from "./agent.ts";
@@ -32,7 +33,8 @@ export class DirectAgent {
   }
 
   async write(name, content) {
-    const call = this.call("Write", { file_path: this.sandbox.path(name), content });
+    const file_path = this.sandbox.path(name);
+    const call = this.call(existsSync(file_path) ? "Edit" : "Write", { file_path, content });
     await this.send("PreToolUse", call);
     this.sandbox.write(name, content);
     await this.send("PostToolUse", { ...call, tool_response: {} });
