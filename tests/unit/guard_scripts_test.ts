@@ -47,6 +47,7 @@ Deno.test("a jump or a value that is not sure hides nothing", posix, () => {
     "d=0; for a in 1 2; do other && break; d=1; done; [ $d = 1 ] && exit",
     "d=0; for a in *.none; do d=1; done; [ $d = 1 ] && exit",
     "d=0; (( d++ )); [ $d = 0 ] && exit",
+    "d=0; . $(other); [ $d = 0 ] && exit",
     "d=0; let d+=1; [ $d = 0 ] && exit",
     "d=0; : $(( d = 2 )); [ $d = 0 ] && exit",
   ].map((before) => `${before}; ${HARM}`);

@@ -92,6 +92,7 @@ scenario("a folder copy or an archive may not land on uncommitted work", (box, e
     `cp dist/${from}/src/* src/`,
     `cp -rT dist/${from} .`,
     `rsync -a dist/${from}/ ./`,
+    `tar cf - -C dist/${from} src | tar xf -`,
     `ditto dist/${from}/src src`,
     `xcopy dist/${from}/src src /E /Y`,
   ];

@@ -5,7 +5,7 @@ import { type Call, isKnown, texts } from "../../shell/model.ts";
 import { readOptions } from "../../shell/options.ts";
 import { absolutePath } from "../../shell/paths.ts";
 import { type AtRiskFile, atRiskUnder } from "./at_risk.ts";
-import { afterEarlierSteps, holds, sourcesOf } from "./earlier_steps.ts";
+import { afterEarlierSteps, holds, isNamed, sourcesOf } from "./earlier_steps.ts";
 import { type FileEffect, fileEffectsOf } from "./file_effects.ts";
 import { describeAtRisk, harmOfLosing } from "./loss.ts";
 import { fits } from "./patterns.ts";
@@ -16,7 +16,9 @@ import { type Target, targetsOf } from "./targets.ts";
 export function mergeHarm(target: Target, effect: FileEffect, call: Call, context: Context): Harm | undefined {
   const { guardEnv } = context;
   if (guardEnv.zone(target.path) !== "project" || guardEnv.kind(target.path) !== "folder") return undefined;
-  const arrives = effect.archive ? inArchive(effect.archive, call, context) : inSource(target, effect, call, context);
+  const arrives = effect.archive
+    ? inPackedFolder(call.stdin?.from, context) ?? inArchive(effect.archive, call, context)
+    : inSource(target, effect, call, context);
   if (!arrives) return undefined;
   const lost = afterEarlierSteps(atRiskUnder(target.path, guardEnv), context).filter((file) =>
     file.kind !== "history" && !file.swept && holds(target, file) &&
@@ -73,6 +75,20 @@ function inSource({ selects }: Target, { source }: FileEffect, call: Call, { gua
   return (name, { path }) =>
     guardEnv.kind(join(from.path, name)) !== undefined && !guardEnv.isCopy(join(from.path, name), path) &&
     !spared.some((pattern) => fits(pattern, name) || name.split("/").some((part) => fits(pattern, part)));
+}
+
+/** `tar c … | tar x` copies a folder. */
+function inPackedFolder(packer: Call | undefined, { guardEnv }: Context): Arrives | undefined {
+  if (packer?.program !== "tar" || packer.place !== "local") return undefined;
+  const words = packer.args.map((word, at) => at === 0 && word.text[0] !== "-" ? { text: `-${word.text}` } : word);
+  const options = readOptions(words, "-f --file -C --directory --exclude");
+  const dir = absolutePath(options.value("-C", "--directory")?.text ?? ".", packer.cwd);
+  if (!dir) return undefined;
+  return (name, { path }) => {
+    const from = join(dir, name);
+    return isNamed(from, options.operands, dir) && guardEnv.exists(from) && !guardEnv.isCopy(from, path) &&
+      !texts(options.values("--exclude")).some((pattern) => name.split("/").some((part) => fits(pattern, part)));
+  };
 }
 
 function inArchive(

@@ -81,6 +81,11 @@ export function doubtVariables({ variables }: Shell, names: Iterable<string>): v
   }
 }
 
+export function passUnreadCode(shell: Shell): void {
+  shell.hasUnread = true;
+  doubtVariables(shell, [...shell.variables.keys()]);
+}
+
 /** The code that has just been walked may not have run, and so neither may the jump that ended it. */
 export function doubtJump(shell: Shell): void {
   const { left, mayHaveJumped, variables } = shell;

@@ -32,7 +32,16 @@ import { applyBuiltin } from "./builtins.ts";
 import { callOf, redirectionsOf } from "./command.ts";
 import { chosenItems, clauseOutcome, outcomeOf } from "./conditions.ts";
 import { anyRounds, eachRound, jumpsNear, walkWhile } from "./loops.ts";
-import { doubtChanges, doubtJump, doubtPositionals, eitherWay, inSubshell, landing, type Scope } from "./scope.ts";
+import {
+  doubtChanges,
+  doubtJump,
+  doubtPositionals,
+  eitherWay,
+  inSubshell,
+  landing,
+  passUnreadCode,
+  type Scope,
+} from "./scope.ts";
 import {
   aborts,
   alwaysFails,
@@ -217,7 +226,7 @@ function walkCommand(node: Command, scope: Scope, unchecked: boolean): void {
   else if (call.program === "eval") {
     const source = texts(call.args).join(" ");
     reader.spend(source);
-    if (!isKnown(source)) shell.hasUnread = true;
+    if (!isKnown(source)) passUnreadCode(shell);
     walkScript(parse(source), { ...inside, source });
   } else if (call.program === "source" || call.program === ".") bringIn(call, inside);
   else if (defined) {
@@ -240,7 +249,7 @@ function bringIn({ args: [file], cwd, place }: Call, scope: Scope): void {
   const path = file && place === "local" ? absolutePath(file.text, cwd) : undefined;
   const text = path && isKnown(path) ? reader.shellEnv.read(path) : undefined;
   const { positionals, mayHaveLeft, trapped } = shell;
-  const complain = (): void => void (shell.hasUnread = true);
+  const complain = (): void => passUnreadCode(shell);
   if (text === undefined) return complain();
   shell.positionals = [{ ...file!, guess: true }, ...positionals?.slice(1) ?? []];
   try {
