@@ -17,6 +17,8 @@ export interface Reply {
   subagent?: Step[];
   /** The size of the context that the reply reports. */
   inputTokens?: number;
+  /** The API refuses the request. */
+  error?: { status: number; body: Json };
 }
 
 /** A function step can look at the request, wait, or change files while the model "thinks". */
@@ -44,6 +46,7 @@ export interface Conversation {
 }
 
 export interface HttpReply {
+  status?: number;
   contentType: string;
   body: string;
 }

@@ -46,13 +46,15 @@ export async function startModel(host: Host, project: string): Promise<ScriptedM
     const step = nextStep(conversation, request) ?? UNSCRIPTED;
     const reply = typeof step === "function" ? await step(request) : step;
     subagentSteps.push(...reply.subagent ?? []);
+    const { error } = reply;
+    if (error) return { status: error.status, contentType: "application/json", body: JSON.stringify(error.body) };
     return host.render(reply, http, project);
   }
 
   const server = createServer(async (incoming, response) => {
     try {
       const reply = await answer(incoming);
-      if (reply) response.writeHead(200, { "content-type": reply.contentType }).end(reply.body);
+      if (reply) response.writeHead(reply.status ?? 200, { "content-type": reply.contentType }).end(reply.body);
       else response.writeHead(404).end();
     } catch (error) {
       errors.push(error);
