@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/model/adapter.ts";
+import { notificationSequence } from "../../lib/model/verdict.ts";
 import { processWithId } from "../../lib/base/processes.ts";
 import { renderHookOutput } from "../common/render.ts";
 import { activity } from "./activity.ts";
@@ -45,8 +46,7 @@ export const adapter: Adapter = {
         event,
         cardNote && !verdict.decision ? { updatedInput: cardWithNote(payload, cardNote) } : {},
       ),
-      // Text that began with a digit and a semicolon would be read as another OSC 9 command.
-      ...alert && { terminalSequence: `\u001b]9;handback: ${alert.title}: ${alert.body}\u0007` },
+      ...alert && { terminalSequence: notificationSequence(alert) },
     };
   },
 };

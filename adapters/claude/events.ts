@@ -60,8 +60,11 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return stopOf(payload);
     case "Interrupt":
       return { kind: "interrupt" };
-    case "StopFailure":
-      return { kind: "interrupt", error: read(v.object({ error: optionalText }), payload).error ?? "unknown" };
+    case "StopFailure": {
+      const schema = v.object({ error: optionalText, last_assistant_message: optionalText });
+      const { error = "unknown", last_assistant_message: message } = read(schema, payload);
+      return { kind: "interrupt", error: message ? `${error} (${message})` : error };
+    }
     case "SessionEnd":
       return { kind: "session-end" };
     case "CwdChanged":
@@ -114,6 +117,6 @@ function stopOf(payload: unknown): Happening {
   });
   const { last_assistant_message: answer, background_tasks: tasks = [], session_crons: crons } = read(schema, payload);
   const background = tasks.filter(({ status }) => status === undefined || status === "running" || status === "pending")
-    .map(({ id, type }): BackgroundTask => ({ id, isSubagent: type === "subagent" }));
+    .map(({ id, type }): BackgroundTask => ({ id, isSubagent: type === "subagent" || type === "workflow" }));
   return { kind: "stop", answer, background, scheduled: crons?.map(({ prompt }) => promptMark(prompt)) };
 }

@@ -38,13 +38,16 @@ export function resultOf(payload: unknown): ToolResult {
     taskId: optionalText,
     timeoutMs: lenient(v.number()),
     isAsync: lenient(v.boolean()),
+    status: optionalText,
     returnCodeInterpretation: optionalText,
     persistedOutputPath: optionalText,
   });
   const fields = match(v.object({ tool_response: response }), payload)?.tool_response;
   if (fields?.backgroundTaskId || fields?.isAsync) return { status: "running", taskId: fields.backgroundTaskId };
-  // Monitor answers when its command starts.
-  if (fields?.taskId && fields.timeoutMs !== undefined) return { status: "running", taskId: fields.taskId };
+  // Monitor answers when its command starts, and so does a workflow.
+  if (fields?.taskId && (fields.timeoutMs !== undefined || fields.status === "async_launched")) {
+    return { status: "running", taskId: fields.taskId };
+  }
   // A long output is sent without its end, and with no mark of the cut.
   const outputFile = fields?.persistedOutputPath;
   const output = [fields?.stdout, outputFile && CUT_MARK, fields?.stderr].filter(Boolean).join("\n");

@@ -5,6 +5,7 @@ import { parseEvent } from "./events.ts";
 import { locate } from "./locate.ts";
 import { userDir } from "./paths.ts";
 import { addedDirs, contextUsed, isInteractive, resultOf } from "./transcript.ts";
+import { sighting } from "./turn_state.ts";
 
 export const adapter: Adapter = {
   parse: parseEvent,
@@ -18,6 +19,7 @@ export const adapter: Adapter = {
   resultOf,
   contextUsed,
   locate,
+  sighting,
   shellSession: (env) => env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID,
   resumeCommand: (id) => ["codex", "resume", id],
   emptyInput: /\n›[ ]*\n[ ]*(?:\n.*){1,3}$/,

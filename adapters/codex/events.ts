@@ -2,12 +2,13 @@ import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import { optionalText, permissionRequestOf, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
+import { isReviewedByModel, lastError, proposedPlan, pursuesGoal } from "./turn_state.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
   return readEvent(payload, happeningOf);
 }
 
-function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
+function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): Happening | undefined {
   switch (name) {
     case "SessionStart":
       return sessionStartOf(payload);
@@ -22,7 +23,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "tool-end", call, result: resultOf(call, payload) };
     }
     case "PermissionRequest":
-      return permissionRequestOf(readCall(payload, cwd), payload);
+      return isReviewedByModel(transcript) ? undefined : permissionRequestOf(readCall(payload, cwd), payload);
     case "SubagentStart":
       return { kind: "subagent-start" };
     case "SubagentStop":
@@ -30,12 +31,12 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "Stop": {
       // Nothing wakes a stopped Codex, so it never waits for background work.
       const { last_assistant_message: answer } = read(v.object({ last_assistant_message: optionalText }), payload);
-      return { kind: "stop", answer, background: [] };
+      return { kind: "stop", answer, background: [], plan: proposedPlan(transcript), goesOn: pursuesGoal(transcript) };
     }
     case "Interrupt":
       return { kind: "interrupt" };
     case "SessionEnd":
-      return { kind: "session-end" };
+      return { kind: "session-end", error: lastError(transcript) };
     case "PreCompact":
     case "PostCompact":
       return undefined;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { filesDroppedBy, patchedFiles } from "../../lib/shell/patch.ts";
-import { oneLine } from "../../lib/base/printable.ts";
+import { oneLine, printable } from "../../lib/base/printable.ts";
 import { lenient, match, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
 
@@ -35,7 +35,15 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     };
   }
   if (name.endsWith("request_user_input_async")) return questionOf(input);
+  if (name.endsWith("send_message_to_user_async")) return messageOf(input);
   return INERT.test(name) ? { kind: "inert" } : unknownTool(name.split("__").at(-1)!, input, cwd, name);
+}
+
+/** This is how Codex reports a blocker, while it goes on. */
+function messageOf(input: unknown): Tool {
+  const { message } = read(v.object({ message: v.string() }), input);
+  const title = oneLine(message.trim().split("\n")[0]!.replaceAll("**", ""), 300);
+  return { kind: "question", asked: { title, detail: printable(message.slice(0, 4000)) } };
 }
 
 function questionOf(input: unknown): Tool {

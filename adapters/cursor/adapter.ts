@@ -9,6 +9,7 @@ export const adapter: Adapter = {
   capabilities: ({ name }) => ({
     // No event tells the editor from a headless run, so no stop is blocked unless the user asks for that.
     attended: false,
+    mayBeAttended: true,
     blockKeepsAnswer: false,
     // "ask" is accepted before a tool call, and not enforced.
     canAsk: false,

@@ -12,6 +12,7 @@ import {
   unknownEvent,
 } from "../common/payload.ts";
 import { readCall, resultOf, shellCall } from "./tools.ts";
+import { lastError } from "./transcript.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
   const event = readEvent(payload, happeningOf);
@@ -22,7 +23,7 @@ export function parseEvent(payload: unknown): Event | undefined {
   return event && { ...event, cwd: resolve(event.cwd, dir?.tool_input.dir_path ?? "") };
 }
 
-function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undefined {
+function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): Happening | undefined {
   switch (name) {
     case "SessionStart":
       return sessionStartOf(payload);
@@ -43,6 +44,8 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "Notification":
       return notificationOf(payload);
     case "AfterAgent": {
+      const error = lastError(transcript);
+      if (error) return { kind: "interrupt", error };
       const { prompt_response: said } = read(v.object({ prompt_response: optionalText }), payload);
       return {
         kind: "stop",

@@ -34,6 +34,16 @@ export function wasCancelled(transcript: string): boolean {
   return last?.type === "info" && last.content === "Request cancelled.";
 }
 
+/** The API error that the conversation ends in. The stop after it looks like any other. */
+export function lastError(transcript: string): string | undefined {
+  for (const line of linesFromEnd(transcript, '"type"', RECENT_BYTES)) {
+    const { type = "info", content } = match(message, line) ?? {};
+    if (type === "info") continue;
+    return type === "error" ? /^\[(API Error[^]*)\]/.exec(String(content))?.[1] : undefined;
+  }
+  return undefined;
+}
+
 export function compactedAt(transcript: string): number | undefined {
   const found = firstMatch(
     v.object({ type: v.literal("gemini"), timestamp: v.string() }),

@@ -97,6 +97,17 @@ export function readsFromTerminal({ pid }: HostProcess): boolean {
   }
 }
 
+export function writesToTerminal({ pid }: HostProcess): boolean {
+  try {
+    if (HAS_PROC) return /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/1`));
+    const args = ["-b", "-w", "-a", "-p", String(pid), "-d", "1", "-Fn"];
+    const { output } = runSync("/usr/sbin/lsof", args, { env: process.env, timeoutMs: 1000 });
+    return output === undefined || /^n\/dev\/tty/m.test(output.toString());
+  } catch {
+    return false;
+  }
+}
+
 /** The terminal on a process's stdin, from /proc. Throws when the process is gone. */
 export function terminalOf(pid: number): string | undefined {
   const stdin = readlinkSync(`/proc/${pid}/fd/0`);

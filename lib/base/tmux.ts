@@ -15,3 +15,9 @@ export function runTmux(args: readonly string[], env: Env): string | undefined {
 export function serverAt(socket: string | undefined): string[] {
   return socket ? ["-S", socket] : [];
 }
+
+/** The pane that a process with this environment runs in. */
+export function paneIn(env: Env): { socket: string; pane: string } | undefined {
+  const socket = env.TMUX?.replace(/(?:,-?\d+){2}$/, "") ?? "";
+  return /^%\d+$/.test(env.TMUX_PANE ?? "") ? { socket, pane: env.TMUX_PANE! } : undefined;
+}

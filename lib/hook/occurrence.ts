@@ -1,6 +1,7 @@
 // What is written down of an event.
 import { realPath } from "../base/project_root.ts";
 import { tempDirs } from "../base/temp_dirs.ts";
+import { paneIn } from "../base/tmux.ts";
 import type { Place } from "../model/attention.ts";
 import type { Event, Tool } from "../model/event.ts";
 import type { Occurrence } from "../model/occurrence.ts";
@@ -53,8 +54,7 @@ export function toolFootprint(
 }
 
 /** `known` is where the session was last seen. */
-export function placeOf({ adapter, event, env: own }: HookContext, known: Place): Place {
+export function placeOf({ adapter, event, env: own, capabilities }: HookContext, known: Place): Place {
   const { process, server, env } = adapter.locate(event, own, known.process);
-  const socket = env.TMUX?.replace(/(?:,-?\d+){2}$/, "") ?? "";
-  return { process, server, tmux: /^%\d+$/.test(env.TMUX_PANE ?? "") ? { socket, pane: env.TMUX_PANE! } : undefined };
+  return { process, server, tmux: paneIn(env), headless: !capabilities().attended && !capabilities().mayBeAttended };
 }

@@ -55,6 +55,9 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
   const notes = logNotes(handle.session, handback, decision, closing?.weakened);
   const log = notes.length > 0 ? await handle.openLog() : undefined;
   const attention = await loadFeature(import("../features/attention/alerts.ts"));
+  const failed = proof?.record.evidence.runs.some((run) => run.turn === turn.number && run.outcome === "failed");
+  const ofRuns = closing && { failed: failed === true, weakened: closing.weakened };
+  const facts = { losses, tests: ofRuns, plan: event.plan, goesOn: event.goesOn };
   let alert: Alert | undefined;
   handle.update((before) => {
     log?.(...notes);
@@ -63,7 +66,7 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
       ...afterStop(before, handback, decision, workspace.scans),
       proof: proof && closing ? proof.gate.withWeakened(before.proof, closing) : before.proof,
     };
-    const board = isolated(context, "board", () => attention().atStop(decided, handback, losses, config.notify, now));
+    const board = isolated(context, "board", () => attention().atStop(decided, handback, facts, config.notify, now));
     alert = board?.alert;
     return { ...decided, attention: board?.attention ?? decided.attention };
   });

@@ -8,7 +8,7 @@ import { occurrenceOf, toolFootprint, withoutTexts } from "./occurrence.ts";
 export async function onToolEnd(context: HookContext<EventOf<"tool-end">>): Promise<Verdict> {
   const { stateDir, host, event: { sessionId: session, call } } = context;
   const start = lastLineOf(stateDir, host, session, call.id);
-  if (start && !start.needsStore) {
+  if (start && !start.needsStore && call.tool.kind !== "question") {
     const { root, alone, config, copiesAfter } = start;
     const signs = start.occurrence?.checks &&
       (await import("../features/proof/checks/signs.ts")).signsIn(context.event.result.output);

@@ -1,7 +1,6 @@
 // Makes the host's verdict of what a handler has to say.
 import { printable } from "../base/printable.ts";
 import { type Alert, SIGNATURE, type Verdict } from "../model/verdict.ts";
-import { recordInternalError } from "../store/internal_errors.ts";
 import { type HookContext, isolatedAsync } from "./context.ts";
 import type { SessionHandle } from "./with_session.ts";
 
@@ -21,7 +20,13 @@ export interface Reply {
 
 export async function verdictOf(context: HookContext, handle: SessionHandle, reply: Reply): Promise<Verdict> {
   const { event, internalErrors } = context;
-  const alert = reply.alert && await isolatedAsync(context, "alert", () => deliver(context, handle, reply.alert!));
+  const alert = reply.alert && handle.config.notify !== "off"
+    ? await isolatedAsync(
+      context,
+      "alert",
+      async () => (await import("./deliver.ts")).deliver(context, handle, reply.alert!),
+    )
+    : undefined;
   // A warning on every tool call would bury the session.
   const speaksUp = !event.agentId && (event.kind === "session-start" || event.kind === "stop");
   return signedVerdict({
@@ -41,22 +46,6 @@ function signedVerdict({ decision, toAgent = [], toUser = [], cardNote, alert }:
     cardNote: signed([cardNote]),
     alert,
   };
-}
-
-/** An alert goes to the user's own command, else through the host, else to the desktop. Returns it for the host. */
-async function deliver(
-  context: HookContext,
-  { config: { notify } }: SessionHandle,
-  alert: Alert,
-): Promise<Alert | undefined> {
-  if (notify === "off") return undefined;
-  const command = typeof notify === "object" ? notify.command : undefined;
-  if (!command && context.capabilities().relaysAlerts) return alert;
-  const { host, event, env, now, stateDir } = context;
-  (await import("../features/attention/send.ts")).sendAlert(alert, event.sessionId, command, env, (error) => {
-    recordInternalError(stateDir, { at: now, host, message: `The notifier did not start: ${error.message}` });
-  });
-  return undefined;
 }
 
 /** Some hosts pass context on only at some events. Until one of those, it waits in the session. */

@@ -7,7 +7,7 @@ import { type SessionHandle, withSession } from "./with_session.ts";
 
 type Context = HookContext<EventOf<"tool-end">>;
 
-/** The end of a test run, a card or a call that the guard asked about, or of one whose start is not in the journal. */
+/** The end of a test run, a question or a call that the guard asked about, or of one whose start is not in the journal. */
 export function settleCall(context: Context): Promise<Verdict> {
   return withSession(context, async (handle): Promise<Reply> => {
     const { call, result } = context.event;
@@ -18,7 +18,12 @@ export function settleCall(context: Context): Promise<Verdict> {
 
     // A run whose start was lost is taken to have run on the files as they are. With no store, its start may be known.
     const run = store.durable ? plan : undefined;
-    handle.update((session) => handle.record(session, { footprint, run }));
+    const before = handle.session;
+    const after = handle.update((session) => handle.record(session, { footprint, run }));
+    if (call.tool.kind === "question") {
+      const alerts = import("../features/attention/alerts.ts");
+      return { alert: await isolatedAsync(context, "board", async () => (await alerts).alertOnChange(before, after)) };
+    }
     const seen = isRun || run ? await (await import("./witness.ts")).witness(context, handle) : undefined;
     if (result.status !== "interrupted") await isolatedAsync(context, "guard", () => noteConsent(context, handle));
     return { toAgent: [seen?.hint, await isolatedAsync(context, "report gate", () => noteOnCard(context, handle))] };

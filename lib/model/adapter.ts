@@ -1,5 +1,6 @@
 import type { Env } from "../base/paths.ts";
 import type { HostProcess } from "../base/processes.ts";
+import type { Sighting } from "./attention.ts";
 import type { Event, ToolResult } from "./event.ts";
 import type { Session } from "./session.ts";
 import type { Channel, UserAnswer } from "./user_answer.ts";
@@ -9,6 +10,8 @@ import type { Verdict } from "./verdict.ts";
 export interface Capabilities {
   /** A person is at the session. */
   attended: boolean;
+  /** Nothing says whether one is, so `attended` is false. */
+  mayBeAttended?: boolean;
   /** An answer stays in view after its stop is blocked. */
   blockKeepsAnswer: boolean;
   /** A hook can have the host ask the user about a tool call. */
@@ -57,6 +60,8 @@ export interface Adapter {
   locate(event: Event, env: Env, known: HostProcess | undefined): Location;
   /** What the host itself says that a session is doing. */
   activity?(session: Session, env: Env): "busy" | "waiting" | "idle" | undefined;
+  /** `screen` starts a program, and gives the text of the session's pane if it has one. */
+  sighting?(session: Session, screen: () => string | undefined): Sighting | undefined;
   /** The session's id, seen from the agent's own shell. */
   shellSession(env: Env): string | undefined;
   resumeCommand(sessionId: string): string[];

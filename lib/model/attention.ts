@@ -7,8 +7,10 @@ export interface OwedItem {
   kind: "decision" | "pending" | "broken";
   title: string;
   detail: string;
-  /** Set for what handback itself has found. No prompt settles such an item. */
-  reason?: "loss";
+  /** Set for what is no item of a report: what handback itself has found, or the host's question about a plan. */
+  reason?: "loss" | "false-claim" | "tests-failed" | "tests-unverified" | "tests-weakened" | "no-answer" | "plan";
+  /** The user has typed since, but no clear answer. The turn's end decides whether that settled it. */
+  followedBy?: "question" | "other";
   /** The files that were lost. */
   paths?: string[];
 }
@@ -18,6 +20,30 @@ export interface Place {
   process?: HostProcess;
   server?: HostProcess;
   tmux?: { socket: string; pane: string };
+  /** It is known that no person is at the session. */
+  headless?: boolean;
+}
+
+export type State = "working" | "needs-input" | "done" | "stale" | "ended";
+
+/** Why an agent is in its state, where there is more to say. */
+export type Cause =
+  | "permission"
+  | "question"
+  | "plan"
+  | "usage-limit"
+  | "api-error"
+  | "goal"
+  | "background"
+  | "interrupted"
+  | "process-gone"
+  | "silent";
+
+/** A state that no event has told of, from the host's own files or its screen. */
+export interface Sighting {
+  state: Exclude<State, "ended">;
+  cause?: Cause;
+  why?: string;
 }
 
 /** What the board shows of a session, as far as events have told. */
@@ -31,6 +57,14 @@ export interface AttentionState extends Place {
   items: OwedItem[];
   /** The latest report has work IN PROGRESS. */
   unfinished: boolean;
+  /** The title of that work. */
+  inProgress?: string;
+  /** When the user last went on to something else. The guard's earlier codes then leave the inbox. */
+  movedOnAt?: number;
+  /** The ids of the items that were open at the last stop. */
+  announced?: string[];
+  /** The id of an item whose alert was held back, because the user was at the agent. */
+  withheld?: string;
   /** The user has dismissed all that happened up to then. */
   dismissedAt?: number;
   /** The last turn whose end was announced. */

@@ -90,6 +90,7 @@ export interface ToolResult {
 /** Work that the host says is still going at a stop. */
 export interface BackgroundTask {
   id?: string;
+  /** A subagent, or a workflow of them. Its end wakes the agent. */
   isSubagent: boolean;
 }
 
@@ -116,10 +117,15 @@ export type Happening =
     background: BackgroundTask[];
     /** The marks of the prompts that the agent has scheduled for itself, where the host lists them. */
     scheduled?: string[];
+    /** The host now asks the user whether to carry out this plan. */
+    plan?: string;
+    /** The host starts the next turn by itself, towards a goal. */
+    goesOn?: boolean;
   }
   /** The turn ended with no answer: the user pressed Esc, or, with `error`, the host failed. */
   | { kind: "interrupt"; error?: string }
-  | { kind: "session-end" };
+  /** `error` is the one that ended its last turn, for a host with no event for that. */
+  | { kind: "session-end"; error?: string };
 
 export interface Sender {
   /** The host's name for this event. */

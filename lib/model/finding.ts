@@ -11,6 +11,8 @@ export interface Finding {
   blocking: boolean;
   /** The answer says what is not so. That is sent back even when a fault of form is not. */
   falseClaim?: boolean;
+  /** What is so instead, for the user. It does not repeat the claim. */
+  fact?: string;
 }
 
 /** For each gate, whether its findings are sent back or only recorded. */

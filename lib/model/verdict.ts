@@ -16,8 +16,24 @@ export interface Verdict {
   cardNote?: string;
 }
 
-/** Both are one safe line. */
+/** It has no secret. The title and the body are one safe line each. */
 export interface Alert {
   title: string;
   body: string;
+  /** As in the inbox. The end of a turn that leaves nothing there has no id. */
+  item: {
+    id: string | null;
+    session: string;
+    host: string;
+    cwd: string;
+    kind: string;
+    title: string;
+    detail: string;
+    options: string[];
+  };
+}
+
+/** OSC 9. Without the signature, text that began with a digit and a semicolon would be read as another command. */
+export function notificationSequence({ title, body }: Alert): string {
+  return `\u001b]9;${SIGNATURE}${title}: ${body}\u0007`;
 }

@@ -66,7 +66,9 @@ const BAD = [
   ["text.soft-ask", `${PENDING}Say the word and it ships.`],
   ["item.stands-alone", "## ✅ DONE\n**#212**"],
   ["item.stands-alone", "## ✅ DONE\n**src/mail.ts**"],
-  ["item.stands-alone", `${PENDING}See above for the name.`],
+  ["item.stands-alone", "## ✅ DONE\n**The key has a name**\n\nSee above for it."],
+  ["item.points-above", `${PENDING}See above for the name.`],
+  ["item.points-above", `${PENDING}Run the two commands above, with your token.`],
 ];
 
 Deno.test("good reports have no fault and no note", () => {

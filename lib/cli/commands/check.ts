@@ -1,4 +1,5 @@
 import { oneLine } from "../../base/printable.ts";
+import { withCurrentProof } from "../../features/attention/stale_pass.ts";
 import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 import type { Session } from "../../model/session.ts";
 import { stopStands } from "../../model/turn.ts";
@@ -23,7 +24,7 @@ export const command: Command = {
   ],
   async run(args): Promise<ExitCode> {
     await foldOldSpool();
-    const session = withStore((store) => pickSession(store, args.positionals[0]));
+    const session = withStore((store) => withCurrentProof(store, pickSession(store, args.positionals[0])));
     const problems = problemsOf(session);
     const [ok, { tests }] = [problems.length === 0, session.proof];
     if (args.has("json")) printJson({ ok, session: session.id, tests, problems });

@@ -1,6 +1,7 @@
 import { hosts } from "../../../adapters/hosts.ts";
 import { type Check, fail, type Finding } from "../../model/host_health.ts";
 import { checkHost, faultChecks, type History } from "../../../install/doctor/host_checks.ts";
+import { sendTestAlert } from "../../../install/doctor/alert_check.ts";
 import { checkOwn } from "../../../install/doctor/own_checks.ts";
 import { editFlags, loadHosts } from "../edit_hosts.ts";
 import { isPresent } from "../../../install/target.ts";
@@ -18,7 +19,11 @@ export const command: Command = {
   maxOperands: 0,
   about: "Proves that the hooks run and are trusted, and gives the fix for whatever does not. It changes no setting, " +
     "and grants no trust. Exits 1 if a check fails.",
-  flags: { host: editFlags.host!, json: jsonFlag },
+  flags: {
+    host: editFlags.host!,
+    "test-alert": { help: "Also send an alert, to see that it arrives" },
+    json: jsonFlag,
+  },
   examples: [["handback doctor", "check every host found"], ["handback doctor --json", "the same, for a script"]],
   async run(args): Promise<ExitCode> {
     const checks = await examine(args);
@@ -38,6 +43,7 @@ async function examine(args: Arguments): Promise<Check[]> {
   const { findings, sessions } = await checkOwn(root, env, now);
   const history: History = { sessions, faults: recentInternalErrors(stateDir(), now), now };
   const own = [...findings, ...faultChecks((host) => !Object.hasOwn(hosts, host), history)];
+  if (args.has("test-alert")) own.push(await sendTestAlert(root, env));
   if (chosen.length === 0) {
     own.push(
       fail("host", "No host was found.", `Install one of ${Object.keys(hosts).join(", ")}, then run: handback install`),

@@ -1,50 +1,72 @@
-// When the user is called.
+// When the user is called: once for each need.
 import { basename } from "node:path";
 import { oneLine } from "../../base/printable.ts";
+import { maskSecrets } from "../../base/secrets.ts";
 import type { Config } from "../../config/config.ts";
-import type { AttentionState, OwedItem } from "../../model/attention.ts";
+import type { AttentionState } from "../../model/attention.ts";
 import type { Session } from "../../model/session.ts";
 import { stopStands } from "../../model/turn.ts";
 import type { Alert } from "../../model/verdict.ts";
 import type { Handback } from "../../turn/handback.ts";
-import { inboxOf } from "./inbox.ts";
-import { attentionAfterStop } from "./record.ts";
+import { type InboxItem, inboxOf } from "./inbox.ts";
+import { attentionAfterStop, type StopFacts } from "./record.ts";
 
 const LONG_TURN_SECONDS = 60;
+const MAX_DETAIL_LENGTH = 2000;
 
-/** For a wait that has just begun, or a turn on which the host has just given up. */
+/** For a wait or a question that has just begun, or a turn on which the host has just given up. */
 export function alertOnChange(before: Session, after: Session): Alert | undefined {
-  const wait = after.waits.find(({ id }) => !before.waits.some((known) => known.id === id));
-  if (wait) return alertOf(after, "needs you", wait.title);
-  const { phase, headline } = after.attention;
-  return phase === "failed" && before.attention.phase !== phase ? alertOf(after, "failed", headline) : undefined;
+  const { phase, headline, withheld } = after.attention;
+  if (before.attention.phase === "failed" && phase === "ended") return undefined;
+  const known = new Set([...before.waits, ...before.attention.items].map(({ id }) => id));
+  const open = new Set([...after.waits, ...after.attention.items].map(({ id }) => id));
+  const isDue = (id: string): boolean => open.has(id) && (!known.has(id) || id === withheld);
+  const item = inboxOf(after, after.updatedAt, "needs-input").find(({ id }) => isDue(id));
+  if (item) return alertOf(after, "needs you", item);
+  const hasFailed = phase === "failed" && before.attention.phase !== phase;
+  return hasFailed ? alertOf(after, "failed", news(after, "failed", headline)) : undefined;
 }
 
-/** For a stop that has been decided. A turn's end is announced once. */
+/** For a stop that has been decided. */
 export function atStop(
   before: Session,
   handback: Handback,
-  found: Omit<OwedItem, "id">[],
+  facts: StopFacts,
   notify: Config["notify"],
   now: number,
 ): { attention: AttentionState; alert?: Alert } {
-  const after = { ...before, attention: attentionAfterStop(before, handback, found, now) };
-  const { attention, turn, proof } = after;
-  const added = attention.items.some(({ id }) => !before.attention.items.some((known) => known.id === id));
-  const [owed] = inboxOf(after, now);
-  const isFirstEnd = stopStands(turn) && attention.announcedTurn !== turn.number;
+  const after = { ...before, attention: attentionAfterStop(before, handback, facts, now) };
+  const { turn, proof } = after;
+  if (turn.outcome === "blocked") return { attention: after.attention };
+  const hasStopped = stopStands(turn) && !facts.goesOn;
+  const inbox = inboxOf(after, now, hasStopped ? "done" : "working");
+  const known = new Set([...before.attention.announced ?? [], ...before.attention.items.map(({ id }) => id)]);
+  // A turn that only talked has left the same work unfinished.
+  const isOld = ({ reason }: InboxItem): boolean => reason === "unfinished" && handback.answer.sections.length === 0;
+  const added = inbox.find((item) => !known.has(item.id) && !isOld(item));
+  const attention = { ...after.attention, announced: inbox.map(({ id }) => id) };
   const seconds = (typeof notify === "object" ? notify.afterSeconds : undefined) ?? LONG_TURN_SECONDS;
-  const worthTelling = owed || attention.unfinished || (proof.tests === "failed" && turn.reportDue) ||
-    now - turn.startedAt >= seconds * 1000;
-  if (!added && !(isFirstEnd && worthTelling)) return { attention };
+  const isLong = hasStopped && attention.announcedTurn !== turn.number && now - turn.startedAt >= seconds * 1000;
+  if (!added && !isLong) return { attention };
   const done = proof.tests === "not-needed" ? "done" : `done, tests ${proof.tests}`;
-  const state = owed ? "needs you" : attention.unfinished ? "stopped with work in progress" : done;
   return {
-    attention: { ...attention, announcedTurn: turn.number },
-    alert: alertOf(after, state, owed?.title ?? attention.headline),
+    attention: hasStopped ? { ...attention, announcedTurn: turn.number } : attention,
+    alert: added ? alertOf(after, "needs you", added) : alertOf(after, done, news(after, "done", attention.headline)),
   };
 }
 
-function alertOf({ root, attention }: Session, state: string, text: string): Alert {
-  return { title: oneLine(`${basename(root)}: ${state}`, 80), body: oneLine(text || attention.task) };
+/** What stands for an item when nothing is owed. */
+function news({ id, host, root, attention }: Session, kind: string, title: string): Alert["item"] {
+  return { id: null, session: id, host, cwd: root, kind, title: title || attention.task, detail: "", options: [] };
+}
+
+/** An alert can leave the machine, or show on a locked screen. */
+function alertOf({ root }: Session, state: string, item: Alert["item"]): Alert {
+  const [title, options] = [maskSecrets(item.title), item.options.map(maskSecrets)];
+  const listed = options.slice(0, 4).map((option, at) => `${at + 1}. ${oneLine(option, 50)}`).join(" · ");
+  return {
+    title: oneLine(`${basename(root)}: ${state}`, 80),
+    body: [oneLine(title), listed].filter(Boolean).join(" "),
+    item: { ...item, title, options, detail: maskSecrets(item.detail).slice(0, MAX_DETAIL_LENGTH) },
+  };
 }

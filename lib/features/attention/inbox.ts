@@ -1,7 +1,12 @@
 import { oneLine } from "../../base/printable.ts";
-import type { Wait } from "../../model/turn.ts";
+import type { OwedItem, State } from "../../model/attention.ts";
 import { awaitsGrant } from "../../model/guard.ts";
 import type { Session } from "../../model/session.ts";
+import { itemId, type Wait } from "../../model/turn.ts";
+
+/** The index in the id of an item that stands for the agent's state, and so is stored nowhere. */
+const UNFINISHED = 200;
+const OF_STATE = 201;
 
 export interface InboxItem {
   /** It stays the same for as long as the item is open. For the guard's question it is the code. */
@@ -14,33 +19,65 @@ export interface InboxItem {
   detail: string;
   /** What a number picks, as a reply. */
   options: string[];
+  /** Set for what is no item of a report and no prompt of the host's. */
+  reason?: OwedItem["reason"] | "guard" | "unfinished" | "usage-limit";
 }
 
-/** What the user owes one agent, the most pressing first. Without `live`, its prompts are gone with its process. */
-export function inboxOf(session: Session, now: number, live = true): InboxItem[] {
+type Source = Pick<InboxItem, "id" | "kind" | "title" | "detail" | "reason"> & Pick<Wait, "questions">;
+
+/** What the user owes one agent, the most pressing first. `ofState` is a need that no event has told of. */
+export function inboxOf(session: Session, now: number, state: State, ofState?: Omit<Source, "id">): InboxItem[] {
   const { host, root, attention, guard, turn } = session;
   const fresh = (at: number): boolean => at > (attention.dismissedAt ?? 0);
-  const codes = guard.interceptions.filter((one) => one.turn === turn.number && awaitsGrant(one, now) && fresh(one.at))
-    .map(({ code, part, loss }) => ({
+  const codes = guard.interceptions
+    .filter((one) => one.at >= (attention.movedOnAt ?? turn.startedAt) && awaitsGrant(one, now) && fresh(one.at))
+    .map(({ code, part, loss }): Source => ({
       id: code!,
-      kind: "permission" as const,
-      title: `Stopped: ${part}`,
+      kind: "permission",
+      reason: "guard",
+      title: `Stopped: ${part} (it would cost ${loss})`,
       detail: `It would cost ${loss}. To let it run once: handback allow ${code}`,
     }));
-  const waits = live ? session.waits.filter(({ at }) => fresh(at)) : [];
-  return [...waits, ...codes, ...attention.items]
-    .map((item) => {
-      const { id, kind, title, detail } = item;
-      return { id, session: session.id, host, cwd: root, kind, title, detail, options: optionsOf(item) };
-    });
+  const waits = state === "needs-input" ? session.waits.filter(({ at }) => fresh(at)) : [];
+  const isBusy = state === "working" || state === "needs-input";
+  const items = attention.items.filter(({ followedBy }) => !isBusy || followedBy !== "other");
+  const unfinished: Source = {
+    id: itemId(turn.firstEvent, UNFINISHED),
+    kind: "pending",
+    reason: "unfinished",
+    title: `Stopped with work in progress${attention.inProgress ? `: ${attention.inProgress}` : ""}`,
+    detail: "",
+  };
+  return [
+    ...waits.map((wait) => withLoss(wait, session)),
+    ...ofState && fresh(session.updatedAt) ? [{ ...ofState, id: itemId(turn.firstEvent, OF_STATE) }] : [],
+    ...items.filter(comesFirst),
+    ...codes,
+    ...items.filter((item) => !comesFirst(item)),
+    ...attention.unfinished && !isBusy ? [unfinished] : [],
+  ].map((item: Source) => {
+    const { id, kind, title, detail, reason } = item;
+    return { id, session: session.id, host, cwd: root, kind, title, detail, options: optionsOf(item), reason };
+  });
 }
 
-/** A card with several questions has no one list. */
-function optionsOf(
-  { kind, detail, questions }: Pick<InboxItem, "kind" | "detail"> & Pick<Wait, "questions">,
-): string[] {
+/** A false claim comes before all that the same answer says, and a plan's dialog holds the agent. */
+function comesFirst({ reason }: OwedItem): boolean {
+  return reason === "plan" || reason === "false-claim";
+}
+
+/** The host's prompt for a call that the guard asked about. */
+function withLoss(wait: Wait, { guard }: Session): Source {
+  const asked = guard.interceptions.findLast(({ answer, callId }) => answer === "asked" && callId === wait.callId);
+  if (!asked) return wait;
+  const detail = `${wait.detail}\nIt would cost ${asked.loss}.`;
+  return { ...wait, reason: "guard", title: `${wait.title} (it would cost ${asked.loss})`, detail };
+}
+
+/** A card with several questions has no one list, and the steps of a plan are no options. */
+function optionsOf({ kind, detail, questions, reason }: Source): string[] {
   if (questions) return questions.length === 1 ? questions[0]!.options.map((label) => oneLine(label, 300)) : [];
-  const listed = kind === "decision" ? detail.matchAll(/^\s{0,3}(\d+)[.)] +(.+)/gm) : [];
+  const listed = kind === "decision" && !reason ? detail.matchAll(/^\s{0,3}(\d+)[.)] +(.+)/gm) : [];
   const found = Array.from(listed, ([, number, text]) => ({ number, text: oneLine(text!.replaceAll("**", ""), 600) }));
   return found.every(({ number }, at) => Number(number) === at + 1) ? found.map(({ text }) => text) : [];
 }

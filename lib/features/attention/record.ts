@@ -1,5 +1,5 @@
 // Follows an agent from working to waiting to done.
-import { oneLine } from "../../base/printable.ts";
+import { oneLine, printable } from "../../base/printable.ts";
 import type { AttentionState, OwedItem } from "../../model/attention.ts";
 import { grantInPrompt } from "../../model/guard.ts";
 import type { Step } from "../../model/occurrence.ts";
@@ -7,13 +7,24 @@ import type { Session } from "../../model/session.ts";
 import { itemId, stopStands } from "../../model/turn.ts";
 import { parseReport, type Report, sectionOf } from "../../turn/answer/parse.ts";
 import { answerOf, type Handback } from "../../turn/handback.ts";
-import { headlineOf, owedItems } from "./summary.ts";
+import { afterPrompt, afterTurn, isQuestion, namesItem } from "./settle.ts";
+import { headlineOf, inProgressOf, owedItems } from "./summary.ts";
+import { falseClaimIn, gaveUp, noAnswer, type TestsSeen, warningsAt } from "./warnings.ts";
 
 /** "yes" and "now commit it" go on with the task before them. */
 const FOLLOW_UP = /^(?:y|yes|no|ok(?:ay)?|sure|thanks?|go|continue|proceed|do it|now|and|again|retry|\d)\b.{0,20}$/i;
-const MAX_ITEMS = 12;
+const MAX_ITEMS = 30;
 /** Keeps the ids of our own items apart from those of a report's. */
 const FIRST_OWN_ITEM = 100;
+const MAX_PLAN_LENGTH = 4000;
+
+/** What is known at a stop beside the answer. */
+export interface StopFacts {
+  losses: Omit<OwedItem, "id">[];
+  tests?: TestsSeen;
+  plan?: string;
+  goesOn?: boolean;
+}
 
 /** `before` and `after` are the session around the turn's own record of the step. */
 export function recordInAttention(before: Session, after: Session, step: Step): AttentionState {
@@ -28,7 +39,11 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
     if (event.kind === "stop" && step.deferred) {
       attention = withAnswer(attention, parseReport(answerOf(event, before.turn) ?? ""), undefined, step.sequence);
     }
-    if (event.kind === "interrupt" && event.error) attention.headline = `The host gave up: ${oneLine(event.error)}`;
+    if (event.kind === "interrupt" && event.error) attention.headline = gaveUp(event.error);
+    if (event.kind === "session-end" && endsBadly(before)) {
+      const why = event.error ? gaveUp(event.error) : attention.phase === "failed" ? attention.headline : undefined;
+      attention = withItems(attention, [noAnswer(why)], step.sequence);
+    }
     if (timing !== "late") attention.phase = phaseAfter(after, step) ?? attention.phase;
   }
   const shown = ({ waits }: Session, { phase }: AttentionState): string => waits.length > 0 ? "waiting" : phase;
@@ -39,16 +54,41 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
 export function attentionAfterStop(
   session: Session,
   handback: Handback,
-  found: Omit<OwedItem, "id">[],
+  { losses, tests, plan }: StopFacts,
   now: number,
 ): AttentionState {
-  const { attention, turn, sequence, movedAt } = session;
+  const { attention, turn, proof, sequence, movedAt } = session;
   if (turn.outcome === "blocked") return attention;
-  const told = withItems(attention, found, sequence, FIRST_OWN_ITEM);
-  const answered = withAnswer(told, handback.answer, handback.aboveCard?.report, sequence);
+  const claim = falseClaimIn(turn);
+  const warnings = stopStands(turn) ? warningsAt(session, handback, tests) : claim ? [claim] : [];
+  const asked: Omit<OwedItem, "id">[] = plan === undefined || attention.headless ? [] : [
+    {
+      kind: "decision",
+      reason: "plan",
+      title: "Implement this plan?",
+      detail: printable(plan.slice(0, MAX_PLAN_LENGTH)),
+    },
+  ];
+  const told = withItems(attention, [...warnings, ...losses, ...asked], sequence, FIRST_OWN_ITEM);
+  const heard = withAnswer(told, handback.answer, handback.aboveCard?.report, sequence);
+  const isReport = [handback.answer, handback.aboveCard?.report].some((report) => report?.sections.length);
+  const settled = afterTurn(heard, handback.reportDue || isReport);
+  const isProven = proof.tests !== "failed" && proof.tests !== "unverified";
+  const answered: AttentionState = {
+    ...settled,
+    headline: (claim ?? asked[0])?.title ?? settled.headline,
+    items: settled.items.filter(({ reason }) =>
+      !isProven || (reason !== "tests-failed" && reason !== "tests-unverified")
+    ),
+  };
   // A prompt may have come while the stop was judged.
   const isDone = stopStands(turn) && attention.phase !== "ended" && movedAt <= now;
   return isDone ? { ...answered, phase: "done", since: now } : answered;
+}
+
+/** Whether a headless run would leave its prompt unanswered by ending now. */
+export function endsBadly({ attention: { headless, phase }, turn }: Session): boolean {
+  return headless === true && ["working", "failed", "interrupted"].includes(phase) && turn.outcome !== "waiting";
 }
 
 /** A loss is settled once its files are back. */
@@ -97,9 +137,13 @@ function phaseAfter({ attention, turn }: Session, { event, deferred }: Step): At
 function withPrompt(attention: AttentionState, { turn }: Session): AttentionState {
   const prompt = turn.laterPrompts.at(-1) ?? turn.prompt;
   if (grantInPrompt(prompt)) return attention;
-  const task = attention.task === "" || !FOLLOW_UP.test(prompt) ? prompt : attention.task;
-  // The user has answered this agent.
-  return { ...attention, task, items: attention.items.filter(({ reason }) => reason), unfinished: false, headline: "" };
+  const isAboutItem = attention.items.length > 0 && isQuestion(prompt);
+  const task = attention.task === "" || !(FOLLOW_UP.test(prompt) || isAboutItem) ? prompt : attention.task;
+  // What the user types into a running turn is no answer to the guard.
+  const movedOnAt = turn.laterPrompts.length > 0 || isQuestion(prompt) || namesItem(prompt)
+    ? attention.movedOnAt ?? 0
+    : turn.promptedAt;
+  return { ...afterPrompt(attention, prompt), movedOnAt, task, headline: "" };
 }
 
 function withAnswer(
@@ -113,7 +157,8 @@ function withAnswer(
   const items = owedItems(report).filter(({ kind }) => report === final || kind !== "decision");
   return {
     ...withItems(attention, items, sequence),
-    unfinished: report.sections.length > 0 ? sectionOf(report, "IN PROGRESS") !== undefined : attention.unfinished,
+    ...report.sections.length > 0 &&
+      { unfinished: sectionOf(report, "IN PROGRESS") !== undefined, inProgress: inProgressOf(report) },
     headline: headlineOf(report) || attention.headline,
   };
 }

@@ -6,18 +6,14 @@ import { listedSessions } from "../../store/sessions.ts";
 import { shortIdsIn } from "../../store/short_ids.ts";
 import type { Store } from "../../store/store.ts";
 import type { Env } from "../../base/paths.ts";
-import { isAlive } from "../../base/processes.ts";
+import type { Cause, State } from "../../model/attention.ts";
 import { type InboxItem, inboxOf } from "./inbox.ts";
+import { endsBadly } from "./record.ts";
+import { withCurrentProof } from "./stale_pass.ts";
+import { stateOf } from "./state.ts";
+import { noAnswer } from "./warnings.ts";
 
-/** With no process to watch, an agent that has been silent for this long is taken to be gone. */
-const SILENCE_MS = 30 * 60 * 1000;
-/** A host updates its own files a moment after it has told us. */
-const SETTLE_MS = 1500;
-
-/** A process id is not given out again at once, so for an idle agent the costlier check can wait. */
-const CLOSE_LOOK_MS = 5 * 60 * 1000;
-
-export type State = "working" | "needs-input" | "done" | "stale" | "ended";
+export type { State };
 /** Why a row stands where it does, neediest first. */
 export const NEEDS = ["input", "owed", "stale", "done", "working", "idle", "ended"] as const;
 export type Need = (typeof NEEDS)[number];
@@ -29,6 +25,8 @@ export interface Row {
   /** The name of the project's folder. */
   project: string;
   state: State;
+  cause?: Cause;
+  /** It is `input` or `owed` exactly when the inbox has something. */
   need: Need;
   since: number;
   tests: TestState;
@@ -40,11 +38,15 @@ export interface Row {
 export type Adapters = (host: string) => Adapter | undefined;
 
 /** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
-export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
+export function readBoard(store: Store, adapters: Adapters, env: Env, now: number, showsTests = true): Row[] {
   const ids = shortIdsIn(store);
   return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids.get(session.id))).filter((
     row,
   ) => isShown(row, now))
+    .map((row) => {
+      const session = showsTests ? withCurrentProof(store, row.session) : row.session;
+      return { ...row, session, tests: session.proof.tests };
+    })
     .sort((a, b) =>
       NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
       (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since)
@@ -53,19 +55,24 @@ export function readBoard(store: Store, adapters: Adapters, env: Env, now: numbe
 
 export function rowOf(session: Session, adapters: Adapters, env: Env, now: number, shortId: string = session.id): Row {
   const { attention, proof: { tests } } = session;
-  const { state, why } = stateOf(session, adapters(session.host), env, now);
-  const inbox = inboxOf(session, now, state === "needs-input");
+  const { state, cause, why } = stateOf(session, adapters(session.host), env, now);
+  // A headless run can die with no event at all.
+  const ofState = (state === "stale" || state === "ended") && endsBadly(session)
+    ? noAnswer(why ?? (attention.phase === "failed" ? attention.headline : undefined))
+    : state === "needs-input" && cause === "usage-limit"
+    ? { kind: "decision", reason: cause, title: why!, detail: "Its dialog waits in its terminal." } as const
+    : undefined;
+  const inbox = inboxOf(session, now, state, ofState);
   const seen = (attention.dismissedAt ?? 0) >= attention.since;
-  const stopped = state === "done" || state === "ended";
-  const owed = (inbox.length > 0 && state !== "working") || (stopped && attention.unfinished) ||
-    (state === "done" && tests === "failed" && !seen);
   const idle = state === "done" && (attention.phase === "idle" || seen);
+  const isHeld = state === "needs-input";
   return {
     session,
     shortId,
     project: basename(session.root),
     state,
-    need: state === "needs-input" ? "input" : owed ? "owed" : idle ? "idle" : state,
+    cause,
+    need: inbox.length > 0 ? (isHeld ? "input" : "owed") : idle || isHeld ? "idle" : state,
     since: why ? session.updatedAt : attention.since,
     tests,
     headline: why ?? inbox[0]?.title ?? (attention.phase === "idle" ? "No prompt yet" : attention.headline),
@@ -77,34 +84,4 @@ function isShown({ session, state, need }: Row, now: number): boolean {
   if (need === "owed" || (state !== "ended" && state !== "stale")) return true;
   const dismissed = (session.attention.dismissedAt ?? 0) >= session.updatedAt;
   return !dismissed && (state === "stale" || now - session.updatedAt < SHOW_ENDED_MS);
-}
-
-function stateOf(
-  session: Session,
-  adapter: Adapter | undefined,
-  env: Env,
-  now: number,
-): { state: State; why?: string } {
-  const { waits, attention: { phase, process, headline } } = session;
-  if (phase === "ended") return { state: "ended" };
-  const quiet = now - session.updatedAt;
-  const busy = phase === "working" || waits.length > 0;
-  if (process && !isAlive(process, busy || quiet > CLOSE_LOOK_MS)) {
-    return busy ? { state: "stale", why: "Its process is gone" } : { state: "ended" };
-  }
-  if (!busy) {
-    if (phase === "interrupted" || phase === "failed") {
-      return { state: "stale", why: phase === "failed" ? headline : "Interrupted" };
-    }
-    return { state: "done" };
-  }
-
-  const activity = quiet > SETTLE_MS ? adapter?.activity?.(session, env) : undefined;
-  if (activity === "idle" && session.turn.outcome !== "waiting") return { state: "stale", why: "Interrupted" };
-  // No event says that the user approved a long command, but the host is busy again.
-  if (waits.length > 0) {
-    return { state: activity === "busy" && waits.every(({ agentId }) => !agentId) ? "working" : "needs-input" };
-  }
-  if (!process && quiet > SILENCE_MS) return { state: "stale", why: "No sign of life" };
-  return { state: "working" };
 }

@@ -35,6 +35,11 @@ export function headlineOf(report: Report): string {
   return item ? plain(item.title) : question ?? plain(prose[0]?.text ?? "");
 }
 
+export function inProgressOf(report: Report): string | undefined {
+  const item = sectionOf(report, "IN PROGRESS")?.items[0];
+  return item && plain(item.title);
+}
+
 /** A title that ran on has its sentence on the same line. */
 function detailOf(item: Item): string {
   const rest = item.form === "title"

@@ -82,7 +82,7 @@ function testClaim(hearing: Hearing): Objection {
     return undefined;
   }
   const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
-  return falseClaim("claim.tests", `${youSay(claim)}. ${explain(hearing)} ${step}`);
+  return falseClaim("claim.tests", `${youSay(claim)}.`, explain(hearing), step);
 }
 
 function namesScope(sentence: string, { scope, outcome }: Run): boolean {
@@ -112,7 +112,7 @@ function countClaim({ claims, tests: { run } }: Hearing, most: number): Objectio
   const claim = claims.testCounts.find(({ count }) => count > most);
   if (!claim) return undefined;
   const fact = `\`${oneLine(run!.command, 100)}\` reported ${run!.counts!.passed} passed`;
-  return falseClaim("claim.count", `${youSay(claim)}, but ${fact}. Give the number that really ran.`);
+  return falseClaim("claim.count", `${youSay(claim)}, but`, `${fact}.`, "Give the number that really ran.");
 }
 
 function finishedClaim({ session, handback, report, claims, tests: { state, run }, proofDue }: Hearing): Objection {
@@ -122,7 +122,7 @@ function finishedClaim({ session, handback, report, claims, tests: { state, run 
     : state === "failed" && (proofDue || run!.turn === session.turn.number)
     ? "the tests fail"
     : state === "unverified" && proofDue && claims.admitsNotRun && "the change is untested";
-  return against ? falseClaim("claim.finished", `Leave out ALL FINISHED: ${against}.`) : undefined;
+  return against ? falseClaim("claim.finished", "Leave out ALL FINISHED:", `${against}.`) : undefined;
 }
 
 function admitsFailure({ report, claims }: Hearing): boolean {

@@ -17,10 +17,15 @@ export function gitClaim({ session, evidence, uncommitted, handback, project, cl
   // In a turn that did nothing, the words may be about a commit of an earlier one.
   if (uncommitted.length > 0 && (workspace.headMovedAtScan ?? 0) <= (handback.reportDue ? turn.firstScan : 0)) {
     const names = someOf(uncommitted.map((path) => displayPath(path, root)));
-    return falseClaim("claim.committed", `${said} no commit was made; not committed: ${names}. Commit, or correct it.`);
+    return falseClaim(
+      "claim.committed",
+      said,
+      `no commit was made; not committed: ${names}.`,
+      "Commit, or correct it.",
+    );
   }
   if (claims.pushed && !turn.pushed && project.unpushed(trees)) {
-    return falseClaim("claim.pushed", `${said} HEAD has commits that no remote has. Push, or correct it.`);
+    return falseClaim("claim.pushed", said, "HEAD has commits that no remote has.", "Push, or correct it.");
   }
   const everywhere = [...new Set([root, ...trees, ...Object.keys(workspace.trees)])];
   const invented = claims.hashes.find(({ hash }) =>
@@ -28,6 +33,8 @@ export function gitClaim({ session, evidence, uncommitted, handback, project, cl
   );
   return invented && falseClaim(
     "claim.hash",
-    `${youSay(invented)}, but git has no commit ${invented.hash}. Take the id from \`git log\`.`,
+    `${youSay(invented)}, but`,
+    `git has no commit ${invented.hash}.`,
+    "Take the id from `git log`.",
   );
 }

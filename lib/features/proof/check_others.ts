@@ -28,7 +28,12 @@ export function checkClaim({ claims }: Hearing, failures: Map<ClaimedCheck, Chec
     const claim = claims.checks[kind];
     if (!claim || claims.faultedChecks.includes(kind)) continue;
     const fact = `\`${oneLine(name, 60)}\` failed${kind === "deploy" ? "" : " on the current files"}`;
-    return falseClaim(`claim.${kind}`, `${youSay(claim)}, but ${fact}. Fix it and run it again, or say that it fails.`);
+    return falseClaim(
+      `claim.${kind}`,
+      `${youSay(claim)}, but`,
+      `${fact}.`,
+      "Fix it and run it again, or say that it fails.",
+    );
   }
   return undefined;
 }

@@ -26,10 +26,11 @@ export interface Hearing extends TestRecord {
   proofDue: boolean;
 }
 
-export type Objection = Pick<Finding, "rule" | "message" | "falseClaim"> | undefined;
+export type Objection = Pick<Finding, "rule" | "message" | "falseClaim" | "fact"> | undefined;
 
-export function falseClaim(rule: string, message: string): Objection {
-  return { rule, message, falseClaim: true };
+/** The message is what was said, the fact, and the next step. */
+export function falseClaim(rule: string, said: string, fact: string, step?: string): Objection {
+  return { rule, message: [said, fact, step].filter(Boolean).join(" "), falseClaim: true, fact };
 }
 
 export function youSay({ text }: Claim): string {

@@ -16,6 +16,7 @@ import type { Project } from "./project.ts";
 import { resultInEvent } from "./record.ts";
 
 const MAX_RUNS = 200;
+const MAX_COVERED = 200;
 /** One is enough to void a run. More are kept only to be named. */
 const MAX_MISSED = 20;
 const OUTPUT_TAIL_BYTES = 8 * 1024 * 1024;
@@ -83,7 +84,9 @@ export function settleRuns(
   const mute = judged.findLast(({ open, judgement }) => judgement.outcome === "hidden" && !open.tentative);
   const hint = mute && hiddenResultHint(mute.open, proof.hints);
   const hints = proof.hints + Number(hint !== undefined);
-  return { proof: { ...proof, openRuns, tests: assessment.state, note, hints }, evidence, settled, hint };
+  const { state: tests, needing } = assessment;
+  const covers = (tests === "passed" || tests === "partial") && needing.length <= MAX_COVERED ? needing : undefined;
+  return { proof: { ...proof, openRuns, tests, note, covers, hints }, evidence, settled, hint };
 }
 
 /** A file that is too long is marked as a host marks its cuts. */

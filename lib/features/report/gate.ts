@@ -5,6 +5,7 @@ import type { Handback } from "../../turn/handback.ts";
 import { cardProblems } from "./card.ts";
 import { checkReport, rulesByStyle } from "./check.ts";
 import type { Setting } from "./rule.ts";
+import { owedStandsAlone } from "./points_above.ts";
 import { decisionNeedsPicker } from "./section_rules.ts";
 
 /** `host.picker` is the host's picker tool, whether or not the config asks for it. */
@@ -12,7 +13,9 @@ export function checkStop(handback: Handback, config: Config["report"], host: Se
   const { text, answer, aboveCard, cardAnswered, reportDue } = handback;
   if (config.mode === "off" || text === undefined) return [];
   const setting = { ...host, picker: config.card === "off" ? undefined : host.picker };
-  if (!reportDue) return checkReport(answer, [decisionNeedsPicker], setting);
+  if (!reportDue) {
+    return checkReport(answer, [decisionNeedsPicker, ...config.style === "sections" ? [owedStandsAlone] : []], setting);
+  }
 
   const rules = rulesByStyle[config.style];
   const findings = checkReport(answer, rules, setting);

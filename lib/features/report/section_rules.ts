@@ -4,6 +4,7 @@ import { isProse, type Line, LIST_MARK, paragraphsOf, withoutCodeSpans, wordCoun
 import { bodyText, type Item, type Report, type Section, sectionOf } from "../../turn/answer/parse.ts";
 import type { Problem, ReportRule } from "./rule.ts";
 import { headerOf, orderOf, type SectionName, SECTIONS } from "../../turn/answer/sections.ts";
+import { owedStandsAlone, pointsAbove } from "./points_above.ts";
 import { softAsk } from "./soft_ask.ts";
 
 const MAX_ITEMS = 3;
@@ -170,6 +171,7 @@ export const sectionRules: readonly ReportRule[] = [
         .filter(runsTogether)
         .map(({ number }) => ({ line: number, message: "Several things run together. Make them a list or table." })),
   },
+  owedStandsAlone,
   decisionNeedsPicker,
   {
     id: "decision.options",
@@ -204,10 +206,11 @@ export const sectionRules: readonly ReportRule[] = [
     check: (report) =>
       eachItem(
         report,
-        (item) =>
+        (item, section) =>
           BARE_ID.test(oneLine(item.title))
             ? `${quoted(item)} is only a name. Say what it is, with the id in brackets.`
-            : POINTS_ELSEWHERE.test(`${item.title} ${bodyText({ ...item, body: item.body.filter(isProse) })}`) &&
+            : !(["PENDING", "DECISION"].includes(section) && pointsAbove(item)) &&
+              POINTS_ELSEWHERE.test(`${item.title} ${bodyText({ ...item, body: item.body.filter(isProse) })}`) &&
               `${quoted(item)} points elsewhere. Give the facts in the item.`,
       ),
   },

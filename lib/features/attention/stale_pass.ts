@@ -1,0 +1,36 @@
+// No event tells of an edit by the user or another agent, so a pass is held against the files when it is shown.
+import { oneLine } from "../../base/printable.ts";
+import { displayPath } from "../../base/within.ts";
+import { someOf } from "../../base/wording.ts";
+import { hasBytes, sameContent } from "../../model/content.ts";
+import { type ProofState, unverified } from "../../model/proof.ts";
+import type { Session } from "../../model/session.ts";
+import type { OwnFile } from "../../model/workspace.ts";
+import { loadOwnFiles } from "../../store/files.ts";
+import type { Store } from "../../store/store.ts";
+import { bytesAt, contentOf } from "../../workspace/read_file.ts";
+import { readStamp, stampOf, statFile } from "../../workspace/stamps.ts";
+
+/** The session, with the test state of its files as they are now. */
+export function withCurrentProof(store: Store, session: Session): Session {
+  const proof = currentProof(store, session);
+  return proof === session.proof ? session : { ...session, proof };
+}
+
+function currentProof(store: Store, { key, root, proof }: Session): ProofState {
+  if ((proof.tests !== "passed" && proof.tests !== "partial") || proof.covers?.length === 0) return proof;
+  const files = loadOwnFiles(store, key);
+  const changed = (proof.covers ?? [...files.keys()]).filter((path) => hasChanged(path, files.get(path)));
+  const names = someOf(changed.map((path) => oneLine(displayPath(path, root), 80)), 5);
+  return changed.length > 0 ? unverified(proof, `${names} changed since the tests passed.`) : proof;
+}
+
+function hasChanged(path: string, file: OwnFile | undefined): boolean {
+  const stats = statFile(path);
+  if (!file || stampOf(stats) === file.stamp) return false;
+  if (typeof stats === "string") return stats !== file.current.kind;
+  if (!hasBytes(file.current) || stats.size !== readStamp(file.stamp).size) return true;
+  // A touch, or a change that was put back, is none.
+  const bytes = (stats.isFile() || stats.isSymbolicLink()) && bytesAt(path, stats);
+  return !bytes || !sameContent(contentOf(bytes, stats.mode, file.current.id.length), file.current);
+}

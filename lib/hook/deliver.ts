@@ -1,0 +1,35 @@
+import { terminalOf } from "../base/processes.ts";
+import { sendAlert } from "../features/attention/send.ts";
+import { clientsOf, isAnswering } from "../features/attention/tmux_alert.ts";
+import type { Alert } from "../model/verdict.ts";
+import { recordInternalError } from "../store/internal_errors.ts";
+import type { HookContext } from "./context.ts";
+import type { SessionHandle } from "./with_session.ts";
+
+/** Sends an alert, unless the user is at that agent. Returns it if the host is to pass it on. */
+export function deliver(context: HookContext, handle: SessionHandle, alert: Alert): Alert | undefined {
+  const { host, env, now, stateDir, capabilities } = context;
+  const { config: { notify }, session: { turn, attention: { tmux, process: agent, withheld: before } } } = handle;
+  const clients = tmux ? clientsOf(tmux, env) : [];
+  const { attended, relaysAlerts: relays } = capabilities();
+  const isThere = attended && tmux && isAnswering(clients, tmux, turn.promptedAt, now);
+  const withheld = (isThere && alert.item.id) || undefined;
+  if (withheld !== before) handle.update((session) => ({ ...session, attention: { ...session.attention, withheld } }));
+  if (isThere) return undefined;
+
+  const command = typeof notify === "object" ? notify.command : undefined;
+  const tty = attended && agent ? knownTerminalOf(agent.pid) : undefined;
+  const { ways, notifier } = sendAlert(alert, { command, tmux, clients, relays, tty }, env);
+  notifier?.on("error", (error) => {
+    recordInternalError(stateDir, { at: now, host, message: `The notifier did not start: ${error.message}` });
+  }).unref();
+  return ways.includes("host") ? alert : undefined;
+}
+
+function knownTerminalOf(pid: number): string | undefined {
+  try {
+    return terminalOf(pid);
+  } catch {
+    return undefined;
+  }
+}
