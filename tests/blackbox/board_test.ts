@@ -52,7 +52,7 @@ Deno.test("the neediest come first", () => {
   assert.deepEqual(board.map(({ session, state, owed, unfinished }) => [session, state, owed, unfinished]), [
     ["asking", "needs-input", 1, false],
     ["owing", "done", 1, false],
-    ["unfinished", "done", 0, true],
+    ["unfinished", "done", 1, true],
     ["interrupted", "stale", 0, false],
     ["done", "done", 0, false],
     ["working", "working", 0, false],

@@ -140,3 +140,25 @@ Deno.test("any text can be judged, and every fault is on one of its lines", asyn
     { seed: 1, numRuns: 500 },
   );
 });
+
+Deno.test('"above" with an object, or after the item\'s own code, points nowhere', () => {
+  const pointsAbove = (text) =>
+    checkReport(parseReport(PENDING + text), rulesByStyle.sections, { pickerCalled: false })
+      .some(({ rule }) => rule === "item.points-above");
+  const fine = [
+    "Keep coverage above 80%.",
+    "It needs Node 20 or above.",
+    "It goes in the folder above.",
+    "Put it above the fold.",
+    "Set `align: above`.",
+    "First:\n\n```sh\nmake keys\n```\n\nPaste what the command above prints (see above).",
+  ];
+  assert.deepEqual(fine.filter(pointsAbove), []);
+  const pointing = [
+    "Pick one of the above.",
+    "Use the key from above.",
+    "Run the SQL above in production.",
+    "(details above)",
+  ];
+  assert.deepEqual(pointing.filter(pointsAbove), pointing);
+});

@@ -1,4 +1,5 @@
 import { loadAdapters } from "../../../adapters/hosts.ts";
+import { detailOf } from "../../features/attention/detail.ts";
 import { readBoard, type Row } from "../../features/attention/rows.ts";
 import { statusLine } from "../../features/attention/status_line.ts";
 import { branchOf } from "../../git/branch.ts";
@@ -26,7 +27,7 @@ export const command: Command = {
     const adapters = await loadAdapters();
     if (args.has("watch")) return await (await import("../board/watch.ts")).watchBoard(adapters);
     const now = Date.now();
-    const rows = withStore((store) => readBoard(store, adapters, process.env, now));
+    const rows = withStore((store) => readBoard(store, adapters, process.env, now, !args.has("line")));
     if (args.has("line")) print(statusLine(rows));
     else if (args.has("json")) printJson(rows.map(asJson));
     else (await import("../board/table.ts")).printBoard(rows, now);
@@ -34,7 +35,8 @@ export const command: Command = {
   },
 };
 
-function asJson({ session, state, since, tests, headline, inbox }: Row): object {
+function asJson(row: Row): object {
+  const { session, state, since, tests, headline, inbox } = row;
   const { id, host, root, attention: { task, unfinished, tmux } } = session;
   const stopped = state !== "working" && state !== "needs-input";
   return {
@@ -50,5 +52,6 @@ function asJson({ session, state, since, tests, headline, inbox }: Row): object 
     owed: inbox.length,
     unfinished: unfinished && stopped,
     pane: tmux?.pane ?? null,
+    ...detailOf(row),
   };
 }

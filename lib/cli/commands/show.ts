@@ -7,6 +7,7 @@ import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { paint, print, printError, printJson } from "../output.ts";
 import { pickTurn } from "../pick_turn.ts";
 import { ABOUT_SESSION, latestHere, sessionNamed } from "../pick_session.ts";
+import { withCurrentProof } from "../../features/attention/stale_pass.ts";
 import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 
 export const command: Command = {
@@ -25,7 +26,7 @@ export const command: Command = {
       if (!session) {
         throw new Error(`No session has run in ${projectRoot(".")}. Name one, or run \`handback install\` first.`);
       }
-      return viewTurn(store, session, pickTurn(store, session, args.value("turn")));
+      return viewTurn(store, session, pickTurn(store, withCurrentProof(store, session), args.value("turn")));
     });
     if (args.has("json")) printJson(view);
     else print(describeTurn(view, (text) => paint("bold", text)).join("\n"));

@@ -1,0 +1,170 @@
+// What stays in the inbox, what handback adds to it, and that the board agrees.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { Agent, assertBlocked, GOOD_REPORT } from "../support/agent.ts";
+import { initNodeProject } from "../support/project.ts";
+import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+
+const OWING = "## ⏳ PENDING\n**you: publish version 4.0.0**\n\nThe release job needs your token.";
+const FAILING = { exit: 1, output: "# tests 3\n# pass 2\n# fail 1" };
+
+function prompted(box, options = {}) {
+  const agent = new Agent(box, options);
+  agent.prompt("Add a greeting");
+  return agent;
+}
+
+/** The inbox's titles, once the status line is seen to count the same agents. */
+function titles(box) {
+  const items = box.json(["inbox"]);
+  const counted = Number(/^(\d+) needs? you/.exec(box.run(["board", "--line"]).stdout)?.[1] ?? 0);
+  assert.equal(counted, new Set(items.map(({ session }) => session)).size);
+  return items.map(({ title }) => title);
+}
+
+Deno.test("talk leaves an item as it was, and calls nobody again", () => {
+  using box = new Sandbox();
+  const agent = prompted(box);
+  assert.ok(agent.stop(OWING).terminalSequence);
+  const before = box.json(["inbox"]);
+  for (const prompt of ["why is that a breaking change?", "explain the risk", "hmm, not sure about that"]) {
+    agent.prompt(prompt);
+    assert.equal(titles(box).length, prompt.startsWith("hmm") ? 0 : 1, "it may be an answer, until the turn ends");
+    assert.deepEqual(agent.stop("The default unit changes."), {});
+    assert.deepEqual(box.json(["inbox"]), before);
+  }
+  agent.prompt("and then what?");
+  assert.deepEqual(agent.stop(OWING), {});
+  assert.deepEqual(box.json(["inbox"]), before);
+});
+
+Deno.test("an answer, a change or a new report settles an item, but an answer to another item does not", () => {
+  using box = new Sandbox();
+  box.initRepo();
+  const agent = prompted(box);
+  const after = (prompt, answer, work = () => {}) => {
+    agent.stop(OWING);
+    agent.prompt(prompt);
+    work();
+    agent.stop(answer);
+    return titles(box);
+  };
+  assert.deepEqual(after("I published it", "Good."), []);
+  assert.deepEqual(after("Could you make it 3.9?", GOOD_REPORT, () => agent.write("notes.md")), []);
+  assert.deepEqual(after("Where do we stand?", GOOD_REPORT), []);
+  assert.deepEqual(after('On "Which name?": Option 1: sum', GOOD_REPORT), ["you: publish version 4.0.0"]);
+});
+
+Deno.test("the guard's question shows its loss, and outlasts a question about it", () => {
+  using box = new Sandbox();
+  const agent = prompted(box, { host: "codex" });
+  agent.write("../outside.md");
+  agent.stop("I need your leave.");
+  agent.prompt("why?");
+  agent.stop("It is outside.");
+  assert.match(box.json(["board"])[0].headline, /^Stopped: .*outside\.md.*it would cost \w+/);
+  agent.prompt("Leave that and tidy up");
+  assert.deepEqual(titles(box), []);
+});
+
+Deno.test("an item that points above goes back, even from a turn that changed nothing", () => {
+  using box = new Sandbox();
+  const agent = prompted(box);
+  assertBlocked(agent.stop("## ⏳ PENDING\n**you: publish it**\n\nFollow the steps above."), /points above/);
+  assert.deepEqual(titles(box), []);
+});
+
+Deno.test("a false claim that stood is listed until it is dismissed, and is never repeated", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const agent = prompted(box, { attended: false });
+  agent.write("src/sum.js");
+  agent.shell("npm test", FAILING);
+  agent.stop("## ✅ DONE\n**All tests pass**");
+  agent.send("SessionEnd");
+  const [row] = box.json(["board"]);
+  assert.deepEqual([row.state, row.warnings], ["ended", ["false-claim"]]);
+  assert.match(row.headline, /^False claim: `npm test` failed/);
+  for (const command of ["board", "inbox", "history"]) {
+    assert.doesNotMatch(box.run([command, "--json"]).stdout, /All tests pass/, command);
+  }
+  agent.prompt("Go on");
+  agent.stop("Nothing more.");
+  assert.deepEqual(titles(box), [row.headline], "a script's prompt has seen nothing");
+  assert.deepEqual(box.json(["inbox", "--dismiss", "sess"]), []);
+});
+
+Deno.test("a false claim that is released at the cap is no alert's text", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const agent = prompted(box);
+  agent.write("src/sum.js");
+  agent.shell("npm test", FAILING);
+  const replies = [1, 2, 3, 4].map(() => agent.stop("## ✅ DONE\n**All tests pass**"));
+  assert.deepEqual(replies.map((reply) => reply.terminalSequence !== undefined), [false, false, false, true]);
+  assert.match(
+    replies[3].terminalSequence,
+    /needs you: False claim: `npm test` failed \(exit 1\) on the current files/,
+  );
+});
+
+Deno.test("failed tests are listed until they pass, and weakened ones until they are seen", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const agent = prompted(box, { attended: false });
+  agent.write("src/sum.js");
+  agent.shell("npm test", FAILING);
+  agent.stop("## ✅ DONE\n**It rounds**\n\nOne test still fails.");
+  assert.match(titles(box).join(), /^Tests failed: `npm test` failed/);
+  agent.prompt("Make them pass");
+  const [test] = box.git("ls-files", "test").split("\n");
+  agent.shell(`git rm ${test}`, { effect: () => fs.rmSync(box.path(test)) });
+  agent.shell("npm test");
+  agent.stop(GOOD_REPORT);
+  assert.match(titles(box).join(), /^Tests weakened: test[^,]*$/);
+});
+
+Deno.test(
+  "a headless run is listed when it ends untested, with no answer, or killed",
+  { ignore: isWindows },
+  async () => {
+    using box = new Sandbox();
+    initNodeProject(box);
+    const start = (id, env) => prompted(box, { id, attended: false, env });
+    const [fine, untested, refused] = ["fine", "untested", "refused"].map((id) => start(id));
+    fine.stop("It is in a.ts.");
+    untested.write("src/sum.js");
+    untested.stop(GOOD_REPORT);
+    refused.send("StopFailure", { error: "rate_limit" });
+    for (const agent of [fine, untested, refused, prompted(box, { id: "quit" })]) agent.send("SessionEnd");
+    const host = spawn(findProgram("sleep"), ["60"]);
+    start("killed", { CLAUDE_PID: String(host.pid) });
+    host.kill("SIGKILL");
+    await once(host, "exit");
+    assert.deepEqual(titles(box).sort(), [
+      "Tests unverified: No test has run on src/sum.js.",
+      "The run ended with no answer. Its process is gone",
+      "The run ended with no answer. The host gave up: rate_limit",
+    ]);
+  },
+);
+
+Deno.test("a pass goes stale when someone else changes its files, and not when they only touch them", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const agent = prompted(box);
+  agent.write("src/sum.js", "one\n");
+  agent.write("notes.md");
+  agent.shell("npm test");
+  agent.stop(GOOD_REPORT);
+  const states = () => [box.json(["board"])[0].tests, agent.show().tests, box.json(["check"]).tests];
+  box.write("notes.md", "Prose needs no run.");
+  for (const [content, tests] of [["two\n", "unverified"], ["one\n", "passed"], ["longer\n", "unverified"]]) {
+    box.write("src/sum.js", content);
+    assert.deepEqual(states(), [tests, tests, tests]);
+  }
+  fs.rmSync(box.path("src/sum.js"));
+  assert.match(box.json(["board"])[0].testsNote, /sum\.js changed since the tests passed/);
+});
