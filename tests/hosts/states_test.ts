@@ -162,7 +162,7 @@ for (const [how, line] of [["its output in a file", '"$@" > ../out.txt'], ["CI s
 for (const host of hosts) {
   test(`${host.name}: a headless run that the API refuses is in the inbox`, async (box) => {
     await using agent = await startAgent(host, box);
-    await assert.rejects(agent.turn("One.", [BAD_REQUEST, BAD_REQUEST, BAD_REQUEST]));
+    await assert.rejects(agent.turn("One.", Array(20).fill(BAD_REQUEST)));
     const reasons = () => box.json(["inbox"]).map(({ reason }) => reason).join();
     await waitUntil(() => reasons() === "no-answer", () => JSON.stringify(box.json(["board"])));
   });
