@@ -13,6 +13,6 @@ export function sighting(
   const why = phase === "working" && calls.length === 0 && QUOTA_DIALOG.exec(screen() ?? "")?.[1]?.trim();
   if (why) return { state: "needs-input", cause: "usage-limit", why };
   // The error's line can be written just after the stop.
-  const error = (phase === "working" || phase === "done") && lastError(transcript);
+  const error = phase === "done" && lastError(transcript);
   return error ? { state: "stale", cause: "api-error", why: error } : undefined;
 }
