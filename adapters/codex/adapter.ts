@@ -22,7 +22,7 @@ export const adapter: Adapter = {
   sighting,
   shellSession: (env) => env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID,
   resumeCommand: (id) => ["codex", "resume", id],
-  emptyInput: /\n›[ ]*\n[ ]*(?:\n.*){1,3}$/,
+  emptyInput: /\n›[ ]*\n[ ─]*(?:\n.*){1,3}$/,
   channel: () => import("./channel.ts"),
   render: (verdict, event) => renderHookOutput(verdict, event),
 };

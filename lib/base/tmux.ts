@@ -1,9 +1,27 @@
 import { onPath } from "./on_path.ts";
 import type { Env } from "./paths.ts";
+import { isAlive } from "./processes.ts";
 import { runSync } from "./run_sync.ts";
 
 /** A pane option in which the live board leaves its process id. */
 export const BOARD_OPTION = "@handback-board";
+
+export interface Pane {
+  id: string;
+  socket: string;
+  /** The one in its foreground. */
+  program: string;
+  isBoard: boolean;
+}
+
+/** The pane that `target` names on that server, or with none, the current one. */
+export function findPane(server: readonly string[], target: string | undefined, env: Env): Pane | undefined {
+  const format = `#{pane_id}\n#{socket_path}\n#{pane_current_command}\n#{${BOARD_OPTION}}`;
+  const which = target === undefined ? [] : ["-t", target.replace(/;$/, "\\;")];
+  const [id, socket = "", program = "", board] =
+    runTmux([...server, "display-message", "-p", ...which, format], env)?.split("\n") ?? [];
+  return id ? { id, socket, program, isBoard: Number(board) > 0 && isAlive({ pid: Number(board) }, false) } : undefined;
+}
 
 /** What a tmux command prints. Undefined when it fails, or tmux is missing. */
 export function runTmux(args: readonly string[], env: Env): string | undefined {

@@ -24,6 +24,8 @@ export interface Command {
   operands?: string;
   maxOperands: number;
   takesPaths?: boolean;
+  /** Its first operand may name a session on another machine, and it then runs there. */
+  onAnyMachine?: "for anyone" | "for the user";
   about: string;
   flags: Record<string, Flag>;
   examples: [line: string, meaning: string][];

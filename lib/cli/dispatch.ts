@@ -26,7 +26,11 @@ async function run([name, ...rest]: string[]): Promise<ExitCode> {
   }
   const { command } = await commands[name]!.load();
   const args = parse(name, command, rest);
-  return args.has("help") ? printed(helpFor(name, command)) : command.run(args);
+  if (args.has("help")) return printed(helpFor(name, command));
+  const elsewhere = command.onAnyMachine && await (await import("./machines/locate.ts")).locate(args.positionals[0]);
+  return elsewhere
+    ? (await import("./machines/forward.ts")).forward(elsewhere, name, command, args)
+    : command.run(args);
 }
 
 function printed(text: string): ExitCode {

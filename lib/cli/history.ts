@@ -11,6 +11,7 @@ import { shortIdsIn } from "../store/short_ids.ts";
 import type { Store } from "../store/store.ts";
 import { lastTurnBefore, turnsOf } from "../store/turns.ts";
 import { ownNetChanges } from "../workspace/changes.ts";
+import { nameOf } from "./board/board_row.ts";
 import { paint, type Style } from "./output.ts";
 
 const TEST_STYLES: Record<TestState, Style> = {
@@ -27,6 +28,8 @@ export interface HistoryRow {
   /** A start of the id that every command accepts. */
   shortId: string;
   host: string;
+  /** Null for this one. */
+  machine: string | null;
   cwd: string;
   turn: number;
   /** When it began. */
@@ -57,6 +60,7 @@ export function historyOf(store: Store, sessions: Session[], since: number): His
           session: id,
           shortId: ids.get(id)!,
           host,
+          machine: null,
           cwd: root,
           turn: turn.number,
           at: new Date(turn.startedAt).toISOString(),
@@ -73,10 +77,10 @@ export function historyOf(store: Store, sessions: Session[], since: number): His
 
 /** A line for each turn, safe to print. */
 export function describeHistory(rows: readonly HistoryRow[], now: number): string[] {
-  const cells = rows.map(({ at, cwd, host, shortId, turn, tests, changed, commits }) => [
+  const cells = rows.map(({ at, cwd, host, machine, shortId, turn, tests, changed, commits }) => [
     `${age(now - Date.parse(at))} ago`,
     oneLine(basename(cwd), 24),
-    oneLine(`${host} ${shortId}`, 80),
+    oneLine(`${host} ${nameOf({ machine, shortId })}`, 80),
     `turn ${turn}`,
     tests,
     [changed.length > 0 && count(changed.length, "file"), commits.length > 0 && count(commits.length, "commit")]

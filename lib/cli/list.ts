@@ -33,5 +33,6 @@ export const commands: Record<string, Listing> = {
     load: () => import("./commands/config.ts"),
   },
   completions: { summary: "Tab completion for your shell", load: () => import("./commands/completions.ts") },
+  remote: { summary: "Answer another machine's handback (ssh calls this)", load: () => import("./commands/remote.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./commands/hook.ts") },
 };

@@ -17,6 +17,7 @@ const USER_ONLY: readonly string[] = [
   "checkpoints.maxFileMB",
   "checkpoints.maxStoreMB",
   "checkpoints.days",
+  "machines",
   "retention.days",
   "retention.logDays",
 ];

@@ -11,6 +11,7 @@ export interface Config {
   notify: NonNullable<ConfigFile["notify"]>;
   checkpoints: Group<"checkpoints">;
   retention: Group<"retention">;
+  machines: string[];
 }
 
 export type ReportStyle = Config["report"]["style"];
@@ -24,5 +25,6 @@ export function defaultConfig(): Config {
     notify: "auto",
     checkpoints: { enabled: true, maxFileMB: 10, maxStoreMB: 500, days: 14 },
     retention: { days: 30, logDays: 365 },
+    machines: [],
   };
 }

@@ -65,6 +65,10 @@ export const configFileSchema = v.object({
     maxStoreMB: described(megabytes, "Past this, the oldest saved files are dropped. User config only."),
     days: described(days, "Saved files older than this are dropped. User config only."),
   })),
+  machines: described(
+    v.array(v.pipe(v.string(), v.regex(/^\w[\w.@:/%[\]-]{0,200}$/, "must be an ssh destination, such as me@build"))),
+    "SSH destinations whose agents join your board. User config only.",
+  ),
   retention: v.optional(v.object({
     days: described(days, "Sessions and answers older than this are dropped. User config only."),
     logDays: described(days, "Log entries older than this are dropped. User config only."),

@@ -8,6 +8,7 @@ import type { EventOf } from "../model/event.ts";
 import { fileMark } from "../model/guard.ts";
 import type { Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
+import { listedSessions } from "../store/sessions.ts";
 import { changesAfter, ownNetChanges } from "../workspace/changes.ts";
 import { type HookContext, isolated, isolatedAsync } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
@@ -95,6 +96,7 @@ async function harmsOf(
     openFolders: once(() => [...guard.openFolders, ...transcript ? adapter.addedDirs?.(transcript) ?? [] : []]),
     isOwnWork: ownWork(store, session),
     hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
+    agentPanes: () => listedSessions(store, now).flatMap((one) => isLive(one, now) && one.attention.tmux || []),
     peersIn: peersIn(store, session, (other) => isLive(other, now), now),
   });
 }

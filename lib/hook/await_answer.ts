@@ -46,16 +46,16 @@ export async function awaitAnswer(context: HookContext): Promise<UserAnswer | un
   if (typeof found !== "object") return undefined;
 
   const mailbox = mailboxOf(stateDir, found.key, found.id);
-  mailbox.open();
+  const close = mailbox.open(now);
   try {
     for (;;) {
       const hasAnswer = await poll(mailbox.hasAnswer, STORE_POLL_MS, ANSWER_POLL_MS);
       const session = latest();
-      if (!session?.waits.some(({ id }) => id === found.id) || !isShown(session)) return undefined;
+      if (!session?.waits.some(({ id }) => id === found.id) || !isShown(session) || !mailbox.isOwn()) return undefined;
       const answer = hasAnswer && mailbox.take();
       if (answer) return answer;
     }
   } finally {
-    mailbox.close();
+    close();
   }
 }

@@ -4,6 +4,8 @@ import type { HostProcess } from "../base/processes.ts";
 export interface OwedItem {
   /** It stays the same for as long as the item is open. */
   id: string;
+  /** The sequence number of the event that last brought it up. */
+  raised?: number;
   kind: "decision" | "pending" | "broken";
   title: string;
   detail: string;

@@ -1,24 +1,18 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { becomes } from "../support/answers.ts";
 import { initNodeProject } from "../support/project.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { claude } from "./rig/claude.ts";
 import { codex } from "./rig/codex.ts";
 import { hosts } from "./rig/hosts.ts";
+import { codexOnSharedServer } from "./rig/shared_server.ts";
 import { hasTmux, openTerminal, tmux } from "./rig/terminal.ts";
 import { waitUntil } from "./rig/wait_until.ts";
 
 const needsTmux = { ignore: !hasTmux };
-
-function becomes(sandbox, state) {
-  return waitUntil(
-    () => sandbox.json(["board"])[0]?.state === state,
-    () => `${state}, not ${JSON.stringify(sandbox.json(["board"]))}`,
-  );
-}
 
 /** A reply that the model holds back until the test lets it go. */
 function held(reply) {
@@ -187,21 +181,8 @@ Deno.test("interactive codex, on its shared server: each session has its own ter
   ignore: !hasTmux || process.platform !== "linux",
 }, async () => {
   using sandbox = new Sandbox();
-  // Codex starts the server unless its command line sets something, so the settings go in its file.
-  const connect = (url) => {
-    const { args, env } = codex.connect(url);
-    sandbox.write(
-      "../.codex/config.toml",
-      [...args.filter((arg) => arg !== "-c"), sandbox.read("../.codex/config.toml")].join("\n"),
-    );
-    return { args: [], env };
-  };
-  const servers = () =>
-    execFileSync("ps", ["-eo", "pid=,args="], { encoding: "utf8" }).split("\n").filter((line) =>
-      line.includes(`${sandbox.home}/.codex/packages/`)
-    );
-  using _cleanUp = { [Symbol.dispose]: () => servers().forEach((line) => process.kill(parseInt(line), "SIGKILL")) };
-  await using agent = await startAgent({ ...codex, permissions: [], connect }, sandbox);
+  using host = codexOnSharedServer(sandbox);
+  await using agent = await startAgent(host, sandbox);
   await using first = await agent.open();
   agent.model.steps.push({ text: "One is done." }, { text: "Two is done." });
   await first.type("The first task");
@@ -212,7 +193,7 @@ Deno.test("interactive codex, on its shared server: each session has its own ter
 
   const board = () =>
     Object.fromEntries(sandbox.json(["board"]).map(({ task, pane, state }) => [task, `${pane} ${state}`]));
-  assert.notDeepEqual(servers(), []);
+  assert.notDeepEqual(host.servers(), []);
   process.kill(second.pid, "SIGKILL");
   const expected = { "The first task": `${first.pane} done`, "The second task": `${second.pane} ended` };
   await waitUntil(() => {

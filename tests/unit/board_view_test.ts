@@ -12,15 +12,17 @@ import { plain, wrap } from "../../lib/cli/board/lines.ts";
 import { EMPTY_VIEW, press, update } from "../../lib/cli/board/view.ts";
 
 const row = (id, text = `About ${id}`, need = "owed") => ({
-  session: { id, host: "host", root: "/nowhere", attention: { task: text } },
+  session: id,
+  host: "host",
+  task: text,
   shortId: id,
   project: text,
   state: "done",
   need,
-  since: 0,
+  since: new Date(0).toISOString(),
   tests: "passed",
   headline: text,
-  inbox: [{ kind: "pending", title: text, detail: `${text}\n${text}!` }],
+  items: [{ id: "1", kind: "pending", title: text, detail: `${text}\n${text}!` }],
 });
 const entries = (...ids) => entriesOf(ids.map((id) => row(id)));
 const viewOf = (...ids) => update(EMPTY_VIEW, { entries: entries(...ids) });

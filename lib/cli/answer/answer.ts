@@ -18,18 +18,8 @@ import { answerCode } from "./code.ts";
 import { picksIn, promptFor } from "./picks.ts";
 import { sendPrompt } from "./prompt.ts";
 import { type Recipient, recipientOf } from "./recipient.ts";
+import { NO_ITEM, type Request } from "./request.ts";
 import { answerWait } from "./wait.ts";
-
-/** As an item's id, it asks for the next prompt even where a question is open. */
-export const NO_ITEM = "none";
-
-export interface Request {
-  verb: "approve" | "deny" | "reply";
-  /** The reason, or the reply. */
-  text?: string;
-  /** Answer this item or nothing. */
-  item?: string;
-}
 
 export async function answerAgent(store: Store, session: Session, request: Request): Promise<Delivery> {
   refuseInsideAgent(store, request.verb);
@@ -85,8 +75,10 @@ async function send(to: Recipient, item: InboxItem | undefined, { verb, text }: 
   }
   if (wait) return answerWait(to, wait, { kind: "pick", picks: picksIn(text!, wait.questions ?? []) });
   const delivery = await sendPrompt(to, promptFor(text!, item, to.row.inbox));
-  if (delivery.delivered && item && item.kind !== "broken") {
-    updateSession(store, session.key, (latest) => ({ ...latest, attention: withoutItem(latest.attention, item.id) }));
+  const answered = delivery.delivered &&
+    session.attention.items.find(({ id, kind }) => id === item?.id && kind !== "broken");
+  if (answered) {
+    updateSession(store, session.key, (latest) => ({ ...latest, attention: withoutItem(latest.attention, answered) }));
   }
   return delivery;
 }

@@ -5,7 +5,8 @@ import { withStoreAsync } from "../../hook/read_store.ts";
 import { type Arguments, type ExitCode, type Flag, jsonFlag, UsageError } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { sessionNamed } from "../pick_session.ts";
-import { answerAgent, type Request } from "./answer.ts";
+import { answerAgent } from "./answer.ts";
+import type { Request } from "./request.ts";
 
 export const answerFlags: Record<string, Flag> = {
   item: { help: "Answer this item of `handback inbox`, or nothing", value: "ID" },

@@ -1,5 +1,5 @@
 import type { Style } from "../output.ts";
-import { branchOf } from "../../git/branch.ts";
+import { type BoardRow, nameOf } from "./board_row.ts";
 import { oneLine, printable } from "../../base/printable.ts";
 import type { InboxItem } from "../../features/attention/inbox.ts";
 import type { Need, Row } from "../../features/attention/rows.ts";
@@ -16,40 +16,38 @@ export const LOOKS: Record<Need, { mark: string; style: Style; group: string; co
   ended: { mark: "·", style: "dim", group: "Ended", counted: "ended" },
 };
 
-/** A row as it is shown. All of its text but `key` is safe to print. */
+/** A row as it is shown. All of its text but `key` and an item's id is safe to print. */
 export interface Entry extends Pick<Row, "need" | "state" | "since" | "tests" | "project" | "headline"> {
   key: string;
   branch: string;
   host: string;
   id: string;
   task: string;
-  items: Pick<InboxItem, "kind" | "title" | "detail">[];
+  items: Pick<InboxItem, "id" | "kind" | "title" | "detail">[];
 }
 
-export function keyOf({ session }: Row): string {
-  return `${session.host} ${session.id}`;
+export function keyOf({ machine, host, session }: BoardRow): string {
+  return `${machine ? `${machine}:` : ""}${host} ${session}`;
 }
 
-export function entriesOf(rows: readonly Row[]): Entry[] {
-  return rows.map((row): Entry => {
-    const { session, need, state, since, tests } = row;
-    return {
-      key: keyOf(row),
-      need,
-      state,
-      since,
-      tests,
-      project: oneLine(row.project),
-      branch: oneLine(branchOf(session.root) ?? ""),
-      host: oneLine(session.host),
-      id: oneLine(row.shortId),
-      task: oneLine(session.attention.task, 300),
-      headline: oneLine(row.headline, 300),
-      items: row.inbox.map(({ kind, title, detail }) => ({
-        kind,
-        title: oneLine(title, 300),
-        detail: printable(detail),
-      })),
-    };
-  });
+export function entriesOf(rows: readonly BoardRow[]): Entry[] {
+  return rows.map((row): Entry => ({
+    key: keyOf(row),
+    need: row.need,
+    state: row.state,
+    since: Date.parse(row.since),
+    tests: row.tests,
+    project: oneLine(row.project),
+    branch: oneLine(row.branch ?? ""),
+    host: oneLine(row.host),
+    id: oneLine(nameOf(row)),
+    task: oneLine(row.task, 300),
+    headline: oneLine(row.headline, 300),
+    items: row.items.map(({ id, kind, title, detail }) => ({
+      id,
+      kind,
+      title: oneLine(title, 300),
+      detail: printable(detail),
+    })),
+  }));
 }

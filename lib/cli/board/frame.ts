@@ -1,6 +1,7 @@
 import type { Style } from "../output.ts";
 import { age, count } from "../../base/wording.ts";
 import { NEEDS } from "../../features/attention/rows.ts";
+import { answerHints, draftLine } from "./answer_keys.ts";
 import { layOut } from "./columns.ts";
 import { type Entry, LOOKS, NO_AGENTS } from "./entries.ts";
 import { clip, fit, type Line, plain, type Span, span, widthOf, wrap } from "./lines.ts";
@@ -27,8 +28,20 @@ const KIND_STYLES: Record<Entry["items"][number]["kind"], Style> = {
   broken: "red",
 };
 
-const HINTS: Record<View["mode"], string[]> = {
-  list: ["↑↓ move", "enter jump", "space details", "v diff", "u undo", "d dismiss", "/ filter", "q quit", "? help"],
+const HINTS: Record<Exclude<View["mode"], "answer">, string[]> = {
+  list: [
+    "↑↓ move",
+    "a answer",
+    "r reply",
+    "enter jump",
+    "space details",
+    "v diff",
+    "u undo",
+    "d dismiss",
+    "/ filter",
+    "q quit",
+    "? help",
+  ],
   filter: ["enter keep", "esc clear"],
   details: ["↑↓ scroll", "[] turns", "v diff", "u undo", "enter jump", "d dismiss", "q quit", "esc back"],
   diff: ["↑↓ scroll", "[] turns", "l details", "u undo", "q quit", "esc back"],
@@ -44,6 +57,8 @@ const HELP: readonly Span[] = [
     ["g G", "Go to the top, or the bottom"],
     ["Enter", "Jump to the agent's tmux pane, or say where it is"],
     ["Space l →", "Details: the report, changed files, test runs, guard stops"],
+    ["a", "Answer its most pressing item, after reading it whole. Tab goes to the next"],
+    ["r", "Reply to its question, or send its next prompt"],
     ["[ ]", "Step to the agent's turn before, or after"],
     ["v", "Read the turn's diff"],
     ["u", "Undo the turn, after a preview"],
@@ -103,12 +118,17 @@ function footer(view: View, columns: number): Line[] {
       span(` ${matching(view).length} of ${view.entries.length} `, "dim"),
     ]
     : [];
-  const hints = HINTS[mode].map((
+  const hints = (mode === "answer" ? answerHints(view) : HINTS[mode]).map((
     hint,
   ): Line => [span(` ${hint.split(" ")[0]}`, "bold"), span(` ${hint.split(" ")[1]} `, "dim")]);
   // The last hint leads to all the others.
   while (hints.length > 1 && widthOf([...lead, ...hints.flat()]) > columns) hints.splice(-2, 1);
-  return [...message ? wrapped(message, columns) : [], [...lead, ...hints.flat()]];
+  const missing = mode === "list" ? view.missing ?? [] : [];
+  const draft = mode === "answer" && view.draft !== undefined ? [[span(draftLine(view, columns))]] : [];
+  return [...missing.map((text) => [span(` ${text}`, "red")]), ...message ? wrapped(message, columns) : [], ...draft, [
+    ...lead,
+    ...hints.flat(),
+  ]];
 }
 
 function pager(text: readonly Span[], scroll: number, { columns, rows }: Size): Frame {

@@ -10,6 +10,7 @@ const UNFINISHED = /^\x1b(?:\[[0-?]*[ -/]*|O)?$/;
 const NAMES: Record<string, string> = {
   "\r": "enter",
   "\n": "enter",
+  "\t": "tab",
   "\x7f": "backspace",
   "\b": "backspace",
   "\x1b": "escape",

@@ -1,12 +1,12 @@
 import { print } from "../output.ts";
 import { age } from "../../base/wording.ts";
-import type { Row } from "../../features/attention/rows.ts";
+import type { BoardRow } from "./board_row.ts";
 import { layOut } from "./columns.ts";
 import { entriesOf, NO_AGENTS } from "./entries.ts";
 import { painted } from "./lines.ts";
 
 /** One row per agent, as wide as the terminal. Nothing is cut for a pipe. */
-export function printBoard(rows: readonly Row[], now: number): void {
+export function printBoard(rows: readonly BoardRow[], now: number): void {
   if (rows.length === 0) return print(NO_AGENTS);
   const entries = entriesOf(rows);
   const { titles, row } = layOut(entries, process.stdout.columns || Infinity, (since) => age(now - since));

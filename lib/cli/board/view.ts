@@ -1,4 +1,6 @@
 import { oneLine } from "../../base/printable.ts";
+import type { Request } from "../answer/request.ts";
+import { answering, openAnswer } from "./answer_keys.ts";
 import { type Entry, LOOKS } from "./entries.ts";
 import type { Key } from "./keys.ts";
 import type { Span } from "./lines.ts";
@@ -17,17 +19,23 @@ export interface View {
   entries: Entry[];
   /** The key of the selected entry. */
   selected?: string;
-  mode: "list" | "filter" | "help" | "details" | "diff" | "undo";
+  mode: "list" | "filter" | "help" | "details" | "diff" | "undo" | "answer";
   filter: string;
   page: Page;
   /** The turn that the user has stepped to. */
   turn?: number;
+  /** The item that the answer page shows. It stays as it was shown, whatever the agent asks meanwhile. */
+  item?: Entry["items"][number];
+  /** The reply or the reason that is being typed there. */
+  draft?: string;
   /** The first line shown of the page or the help. */
   scroll: number;
   /** What the last key led to. The next one clears it. */
   notice?: string;
   /** Why the entries may be out of date. */
   problem?: string;
+  /** A sentence for each other machine that does not answer. */
+  missing?: string[];
 }
 
 /** How far keys move in the frame that is on the screen. */
@@ -38,7 +46,9 @@ export interface Reach {
 
 export interface Step {
   view: View;
-  action?: "quit" | "suspend" | "redraw" | "jump" | "dismiss" | "load" | "confirm";
+  action?: "quit" | "suspend" | "redraw" | "jump" | "dismiss" | "load" | "confirm" | "show" | "send";
+  /** With `send`. */
+  request?: Request;
 }
 
 export const EMPTY_VIEW: View = { entries: [], mode: "list", filter: "", page: { lines: [] }, scroll: 0 };
@@ -78,6 +88,8 @@ export function update(view: View, change: Partial<View>): View {
 
 export function press(before: View, key: Key, reach: Reach): Step {
   const view = { ...before, notice: undefined };
+  const answered = view.mode === "answer" && !ANYWHERE[String(key)] ? answering(view, key, reach) : undefined;
+  if (answered) return answered;
   if (typeof key !== "string") return { view: view.mode === "filter" ? typed(view, oneLine(key.pasted)) : view };
   if (ANYWHERE[key]) return { view, action: ANYWHERE[key] };
   if (view.mode === "filter" && [...key].length === 1) return { view: typed(view, key === " " ? key : oneLine(key)) };
@@ -136,6 +148,7 @@ function commanded(view: View, key: string): Step {
   if (showsPage(view) && ["escape", "left", "h", " "].includes(key)) return open("list");
   if (key === "escape") return view.filter ? { view: update(view, { filter: "" }) } : { view, action: "quit" };
   if (view.selected === undefined) return { view };
+  if (key === "a" || key === "r") return openAnswer(view, key === "r");
   const load = (mode: View["mode"], turn: number | undefined): Step => ({
     view: { ...view, mode, turn, scroll: 0, page: { lines: [] } },
     action: "load",

@@ -2,12 +2,18 @@ import { statSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
-import { type Adapters, readBoard, type Row } from "../../features/attention/rows.ts";
+import { BOARD_OPTION, runTmux } from "../../base/tmux.ts";
+import { type Adapters, readBoard } from "../../features/attention/rows.ts";
 import { withStore } from "../../hook/read_store.ts";
 import { journalFile } from "../../store/journal.ts";
 import { storeFile } from "../../store/store.ts";
 import { type ExitCode, UsageError } from "../command.ts";
-import { dismissRow, jumpToRow, type Loaded, loadPage } from "./actions.ts";
+import { findSession } from "../../store/sessions.ts";
+import { type Loaded, localActions } from "./actions.ts";
+import { type BoardRow, boardRowOf, merged } from "./board_row.ts";
+import { followMachines } from "./other_machines.ts";
+import type { WholeBoard } from "./read.ts";
+import { remoteActions } from "./remote_actions.ts";
 import { entriesOf, keyOf } from "./entries.ts";
 import { renderFrame } from "./frame.ts";
 import type { Key } from "./keys.ts";
@@ -24,7 +30,10 @@ interface Watch {
   adapters: Adapters;
   screen: Screen;
   view: View;
-  rows: Row[];
+  /** This machine's, and all that are shown. */
+  here: BoardRow[];
+  rows: BoardRow[];
+  others: WholeBoard;
   reach: Reach;
   files?: StoreFiles;
   readAt: number;
@@ -42,14 +51,19 @@ interface StoreFiles {
 }
 
 /** Shows the board until the user quits. The store is open only during a read. */
-export function watchBoard(adapters: Adapters): Promise<ExitCode> {
+export function watchBoard(adapters: Adapters, machines: readonly string[]): Promise<ExitCode> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
     throw new UsageError(
       "--watch needs a terminal. For a pipe or a file, use `handback board` or `handback board --json`.",
     );
   }
+  // The guard keeps agents from typing into a pane that is marked so.
+  const { TMUX_PANE: pane } = process.env;
+  if (pane) runTmux(["set-option", "-p", "-t", pane, BOARD_OPTION, String(process.pid)], process.env);
+  const ending = new AbortController();
   return new Promise((resolve, reject) => {
     const finish = (settle: () => void): void => {
+      ending.abort();
       clearInterval(timer);
       watch.screen.close();
       settle();
@@ -68,9 +82,14 @@ export function watchBoard(adapters: Adapters): Promise<ExitCode> {
       ended: quit,
     });
     const reach = { page: 1, maxScroll: 0 };
-    const watch: Watch = { adapters, screen, view: EMPTY_VIEW, rows: [], reach, readAt: 0, keys: [] };
+    const others = { rows: [], missing: [] };
+    const watch: Watch = { adapters, screen, view: EMPTY_VIEW, here: [], rows: [], others, reach, readAt: 0, keys: [] };
     const timer = setInterval(() => guarded(() => poll(watch)), STAT_MS);
     guarded(() => poll(watch));
+    followMachines(machines, ending.signal, (board) => {
+      watch.others = board;
+      if (!watch.busy && !ending.signal.aborted) guarded(() => (showRows(watch), draw(watch)));
+    });
   });
 }
 
@@ -103,15 +122,23 @@ function storeFiles(): StoreFiles {
 function read(watch: Watch): void {
   try {
     withStore((store) => {
-      watch.rows = readBoard(store, watch.adapters, process.env, Date.now());
-      const view = watch.view = update(watch.view, { entries: entriesOf(watch.rows), problem: undefined });
+      watch.here = readBoard(store, watch.adapters, process.env, Date.now()).map(boardRowOf);
+      showRows(watch);
+      const view = watch.view = { ...watch.view, problem: undefined };
       const index = view.mode === "details" ? selectedIndex(watch) : -1;
-      if (index >= 0) view.page = detailsPage(store, watch.rows[index]!.session, view.entries[index]!, view.turn);
+      const row = watch.rows[index];
+      if (!row || row.machine) return;
+      view.page = detailsPage(store, findSession(store, row.host, row.session)!, view.entries[index]!, view.turn);
     });
   } catch (error) {
     watch.view = { ...watch.view, problem: `Not up to date. ${oneLine(messageOf(error), 500)}` };
   }
   watch.readAt = performance.now();
+}
+
+function showRows(watch: Watch): void {
+  watch.rows = merged(watch.here, watch.others.rows);
+  watch.view = update(watch.view, { entries: entriesOf(watch.rows), missing: watch.others.missing });
 }
 
 function selectedIndex({ rows, view }: Watch): number {
@@ -131,10 +158,11 @@ async function takeKeys(watch: Watch, keys: Key[]): Promise<boolean> {
   watch.busy = true;
   for (let key = watch.keys.shift(); key !== undefined; key = watch.keys.shift()) {
     const before = watch.view.mode;
-    const { view, action } = press(watch.view, key, watch.reach);
+    const step = press(watch.view, key, watch.reach);
+    const { view, action } = step;
     if (action === "quit") return false;
     watch.view = view;
-    if (action) await act(watch, action);
+    if (action) await act(watch, step);
     // The next key may be in the same chunk, and must move by the new page.
     if (action || view.mode !== before) draw(watch);
   }
@@ -143,24 +171,35 @@ async function takeKeys(watch: Watch, keys: Key[]): Promise<boolean> {
   return true;
 }
 
-async function act(watch: Watch, action: Step["action"]): Promise<void> {
+async function act(watch: Watch, { action, request }: Step): Promise<void> {
   if (action === "suspend") return watch.screen.suspend();
   if (action === "redraw") return watch.screen.forget();
   const { view } = watch;
   const index = selectedIndex(watch);
   const row = watch.rows[index]!;
+  const actions = row.machine ? remoteActions(row, row.machine) : localActions(row);
   try {
     if (action === "load") {
-      const { page, confirm } = await loadPage(row, view.entries[index]!, view);
-      [view.page, watch.confirm] = [page, confirm];
-      // A key that was pressed before the preview showed agrees to nothing.
-      if (confirm) watch.keys = [];
+      ({ page: view.page, confirm: watch.confirm } = await actions.load(view.entries[index]!, view));
     }
-    if (action === "jump") view.notice = jumpToRow(row, watch.adapters);
-    if (action === "dismiss") view.notice = dismissRow(row);
+    if (action === "jump") view.notice = await actions.jump();
     if (action === "confirm") view.notice = await watch.confirm!();
+    if (action === "dismiss") {
+      const isOpen = row.owed > 0 || !["input", "working", "idle"].includes(row.need);
+      if (isOpen) await actions.dismiss();
+      view.notice = isOpen ? `Dismissed ${oneLine(row.project, 40)}.` : "Nothing to dismiss.";
+    }
+    if (action === "send") {
+      view.notice = "Sending…";
+      draw(watch);
+      const { delivered, why } = await actions.answer(request!);
+      view.notice = oneLine(`${delivered ? "Delivered." : "Not delivered."} ${why}`, 500);
+    }
   } catch (error) {
-    watch.view = { ...view, mode: "list", notice: oneLine(messageOf(error), 500) };
+    // A reply that could not be sent as it stands is kept, to be mended.
+    watch.view = { ...view, mode: action === "send" ? "answer" : "list", notice: oneLine(messageOf(error), 500) };
   }
-  if (action === "dismiss" || action === "confirm") read(watch);
+  // A key that was pressed before a question showed does not answer it.
+  if (action === "show" || action === "send" || view.mode === "undo") watch.keys = [];
+  if (action === "dismiss" || action === "confirm" || action === "send") read(watch);
 }

@@ -5,6 +5,7 @@ import { ABOUT_SESSION } from "../pick_session.ts";
 export const command: Command = {
   operands: "SESSION",
   maxOperands: 1,
+  onAnyMachine: "for the user",
   about:
     `Approves an agent's open permission request or guard code. Exits 1 unless the host confirms it.\n${ABOUT_SESSION}`,
   flags: answerFlags,

@@ -5,6 +5,7 @@ import { ABOUT_SESSION } from "../pick_session.ts";
 export const command: Command = {
   operands: "SESSION [REASON]",
   maxOperands: Infinity,
+  onAnyMachine: "for the user",
   about:
     `Refuses an agent's open permission request or guard code. Exits 1 unless the host confirms it.\n${ABOUT_SESSION}`,
   flags: answerFlags,

@@ -12,6 +12,7 @@ import { narrowed, selectAll, selectTurn, withLatestChanges } from "../selection
 export const command: Command = {
   operands: "[SESSION] [-- PATH…]",
   maxOperands: 1,
+  onAnyMachine: "for anyone",
   takesPaths: true,
   about:
     "Shows what an agent changed in its last turn that changed something. Piped, it is a patch for `git apply`.\n" +

@@ -8,6 +8,7 @@ import { proposeRedo, refuseWhileWorking } from "../undo.ts";
 export const command: Command = {
   operands: "[SESSION]",
   maxOperands: 1,
+  onAnyMachine: "for the user",
   about:
     `Takes the last undo back. Exits 1 if a path was left.\n${ABOUT_SESSION} Default: the last one undone in this project.`,
   flags: confirmFlags,

@@ -5,6 +5,7 @@ import { ABOUT_SESSION } from "../pick_session.ts";
 export const command: Command = {
   operands: "SESSION TEXT",
   maxOperands: Infinity,
+  onAnyMachine: "for the user",
   about: "Answers an agent's open question, where a number picks that option, or else sends its next prompt. " +
     `Exits 1 unless the host confirms it.\n${ABOUT_SESSION}`,
   flags: answerFlags,

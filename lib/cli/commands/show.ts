@@ -13,6 +13,7 @@ import { foldOldSpool, withStore } from "../../hook/read_store.ts";
 export const command: Command = {
   operands: "[SESSION]",
   maxOperands: 1,
+  onAnyMachine: "for anyone",
   about: "Shows a session's last turn: every answer given, the files changed, the test runs and the findings.\n" +
     `${ABOUT_SESSION} Default: the latest session in this project.`,
   flags: { turn: { help: "An earlier turn, by its number", value: "N" }, json: jsonFlag },

@@ -8,6 +8,7 @@ import { proposeUndo, refuseWhileWorking } from "../undo.ts";
 export const command: Command = {
   operands: "[SESSION] [-- PATH…]",
   maxOperands: 1,
+  onAnyMachine: "for the user",
   takesPaths: true,
   about: "Takes back one agent's last turn that changed something, and leaves everyone else's work. It changes only " +
     "files, and saves them first. Exits 1 if a path was left.\n" +

@@ -1,5 +1,6 @@
 import { loadAdapters } from "../../../adapters/hosts.ts";
-import { readBoard, type Row } from "../../features/attention/rows.ts";
+import { readBoard } from "../../features/attention/rows.ts";
+import { type BoardRow, boardRowOf } from "../board/board_row.ts";
 import { printBoard } from "../board/table.ts";
 import { describeInbox } from "../commands/inbox.ts";
 import { print } from "../output.ts";
@@ -42,7 +43,7 @@ export async function playDemo(): Promise<void> {
   }
 }
 
-export async function boardOf({ state, env }: Stage): Promise<Row[]> {
+export async function boardOf({ state, env }: Stage): Promise<BoardRow[]> {
   const adapters = await loadAdapters();
-  return withStore((store) => readBoard(store, adapters, env, Date.now()), state);
+  return withStore((store) => readBoard(store, adapters, env, Date.now()), state).map(boardRowOf);
 }

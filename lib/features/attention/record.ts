@@ -96,9 +96,9 @@ export function afterUndo(attention: AttentionState, restored: ReadonlySet<strin
   return { ...attention, items: attention.items.filter(({ paths }) => !paths?.every((path) => restored.has(path))) };
 }
 
-/** For an item that the user has answered from outside. */
-export function withoutItem(attention: AttentionState, id: string): AttentionState {
-  return { ...attention, items: attention.items.filter((item) => item.id !== id) };
+/** For an item that the user has answered from outside. If the agent has asked it again already, it stays. */
+export function withoutItem(attention: AttentionState, { id, raised }: OwedItem): AttentionState {
+  return { ...attention, items: attention.items.filter((item) => item.id !== id || item.raised !== raised) };
 }
 
 export function withTask(attention: AttentionState, task: string): AttentionState {
@@ -172,7 +172,7 @@ function withItems(
 ): AttentionState {
   const items = added.map((item, index): OwedItem => {
     const known = attention.items.find(({ kind, title }) => kind === item.kind && title === item.title);
-    return { ...item, id: known?.id ?? itemId(sequence, first + index) };
+    return { ...item, raised: sequence, id: known?.id ?? itemId(sequence, first + index) };
   });
   const kept = attention.items.filter(({ id }) => !items.some((item) => item.id === id));
   return { ...attention, items: [...kept, ...items].slice(-MAX_ITEMS) };

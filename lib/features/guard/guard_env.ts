@@ -1,4 +1,6 @@
 import type { StatusEntry } from "../../git/status.ts";
+import type { Pane } from "../../base/tmux.ts";
+import type { Place } from "../../model/attention.ts";
 import type { Protected } from "../../model/guard.ts";
 import type { ShellEnv } from "../../shell/model.ts";
 import type { Peer } from "../../workspace/peers.ts";
@@ -37,4 +39,8 @@ export interface GuardEnv extends ShellEnv {
   hasSeen(path: string): boolean;
   /** The other live agents that work in this tree. */
   peersIn(top: string): Peer[];
+  /** `server` are the arguments that choose one. */
+  tmuxPane(server: string[], target: string | undefined): Pane | undefined;
+  /** Those of all live agents, this one too. */
+  agentPanes(): NonNullable<Place["tmux"]>[];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../../workspace/by_products.ts";
+import { findPane } from "../../base/tmux.ts";
 import { runSync } from "../../base/run_sync.ts";
 import type { Protected } from "../../model/guard.ts";
 import { belongsToProject, linkedTrees } from "../../git/worktrees.ts";
@@ -25,7 +26,7 @@ const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
 /** What only the session's record can tell. */
-export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn"> {
+export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn" | "agentPanes"> {
   /** The folders that the user has opened to it, in the host or by a grant. */
   openFolders(): string[];
 }
@@ -127,6 +128,8 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
     git: (top, ...args) => git(JSON.stringify([top, ...args])),
     isOwnWork: (path, base) => session?.("isOwnWork")?.(path, base) ?? false,
     hasSeen: (path) => session?.("hasSeen")?.(path) ?? false,
+    tmuxPane: (server, target) => findPane(server, target, env),
+    agentPanes: () => session?.("agentPanes")?.() ?? [],
     peersIn: (top) => session?.("peersIn")?.(top) ?? [],
   };
 }

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts";
+import { answerRules } from "./answers.ts";
 import { cloudRules } from "./cloud.ts";
 import { clusterRules } from "./clusters.ts";
 import { containerRules } from "./containers.ts";
@@ -18,6 +19,7 @@ import { systemRules } from "./system.ts";
 /** Every built-in rule. For one call, the first that objects is the one that is reported. */
 export const builtInRules: readonly Rule[] = [
   ...selfRules.slice(0, 1),
+  ...answerRules,
   ...gitWorkRules,
   ...gitHistoryRules,
   ...peerRules,

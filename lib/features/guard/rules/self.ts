@@ -8,6 +8,8 @@ import { ASK_THE_USER, HOOKS_OFF, SELF_GRANT } from "../own_files.ts";
 import { GRANT_IN_TEXT } from "../grants.ts";
 import type { Rule } from "../rule.ts";
 
+const THE_USERS = "allow uninstall hook undo redo approve deny reply remote";
+
 export const selfRules: readonly Rule[] = [
   {
     id: "self.command",
@@ -15,13 +17,21 @@ export const selfRules: readonly Rule[] = [
     check({ args }) {
       const options = readOptions(args);
       const name = options.operands[0]?.text ?? "";
-      if (!["allow", "uninstall", "hook", "undo", "redo"].includes(name) || options.has("--help", "-h", "--dry-run")) {
+      if (!isAmong(name, THE_USERS) || options.has("--help", "-h", "--dry-run")) {
         return undefined;
       }
       return { loss: `the user's say: \`handback ${name}\` is theirs to run`, instead: ASK_THE_USER };
     },
     examples: {
-      stop: ["handback allow K7M2", "~/bin/handback uninstall", "handback undo --yes", "handback redo"],
+      stop: [
+        "handback allow K7M2",
+        "~/bin/handback uninstall",
+        "handback undo --yes",
+        "handback redo",
+        "handback approve shop",
+        "ssh build handback reply shop 1",
+        "echo '{}' | handback remote",
+      ],
       pass: ["handback status", "handback allow --help", "handback diff", "handback undo --dry-run"],
     },
   },
