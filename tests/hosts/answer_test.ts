@@ -151,9 +151,8 @@ Deno.test("interactive claude: the waiting entry does not hide a background suba
   await terminal.type("Go.");
   await terminal.waitFor(claude.asking.dialog);
   await itemLike(box, /a\.txt/);
-  const { delivered, why } = await answer(box, "approve", "project");
-  console.log(why);
-  if (!delivered) await terminal.confirm(claude.asking.dialog);
+  assert.match((await answer(box, "approve", "project")).why, /background subagent/);
+  await terminal.confirm(claude.asking.dialog);
   await waitUntil(() => fs.existsSync(box.path("a.txt")), terminal.screen);
 });
 

@@ -32,7 +32,9 @@ async function throughWaitingHook(to: Recipient, wait: Wait, answer: UserAnswer)
   const isOver = (): boolean => !to.latest().inbox.some(({ id }) => id === wait.id);
   await poll(() => mailbox.isOpen() || isOver(), STARTING_MS);
   if (!mailbox.isOpen()) {
-    const why = "No hook is waiting for this request. If that lasts, run `handback install` and start the agent again.";
+    const why = wait.agentId
+      ? "The host asks for a background subagent only once its hooks have ended, so only its dialog can answer."
+      : "No hook is waiting for this request. If that lasts, run `handback install` and start the agent again.";
     return isOver() ? NO_LONGER_OPEN : { delivered: false, why };
   }
   mailbox.put(answer);
