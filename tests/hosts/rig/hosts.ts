@@ -3,5 +3,17 @@ import { codex } from "./codex.ts";
 import { gemini } from "./gemini.ts";
 import type { Host } from "./host.ts";
 
-/** Every host that can run here. The scenarios that all hosts share loop over this. */
-export const hosts: Host[] = [claude, codex, gemini];
+const all: Host[] = [claude, codex, gemini];
+const listed = process.env.HANDBACK_TEST_HOSTS?.split(",").map((name) => name.trim()).filter(Boolean) ?? [];
+const unknown = listed.find((name) => !all.some((host) => host.name === name));
+if (unknown) {
+  throw new Error(`HANDBACK_TEST_HOSTS names "${unknown}". The hosts: ${all.map((host) => host.name).join(", ")}.`);
+}
+
+/** The hosts that HANDBACK_TEST_HOSTS lists, or all. The scenarios that hosts share loop over this. */
+export const hosts: Host[] = all.filter((host) => listed.length === 0 || listed.includes(host.name));
+
+/** For the `ignore` of a test that names its hosts. */
+export function unlisted(...needed: Host[]): boolean {
+  return needed.some((host) => !hosts.includes(host));
+}
