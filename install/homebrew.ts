@@ -16,7 +16,7 @@ export function homebrewFormula(downloads: readonly Download[]): string {
       onSystem,
       Object.entries(PROCESSORS).flatMap(([processor, onProcessor]) =>
         block(onProcessor, downloads.filter(({ target }) => target === `${system}-${processor}`).flatMap(source))
-      ),
+      ).flatMap((line, at) => at === 0 && system === "darwin" ? ["depends_on macos: :ventura", line] : line),
     )
   );
   return `class Handback < Formula

@@ -34,6 +34,9 @@
         esac
         ;;
       Darwin)
+        case $(sw_vers -productVersion 2>/dev/null) in
+          10.* | 11.* | 12.*) fail "handback needs macOS 13 or later. Upgrade macOS, then run this again." ;;
+        esac
         # Under Rosetta, uname says x86_64.
         if [ "$(PATH=$PATH:/usr/sbin sysctl -n hw.optional.arm64 2>/dev/null)" = 1 ]; then processor=arm64; fi
         echo "darwin-$processor"

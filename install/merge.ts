@@ -1,7 +1,7 @@
 import type { JSONPath } from "jsonc-parser";
 import { findHooks } from "./find_hooks.ts";
-import { waits, type WantedHook, wantedHooks } from "./wanted_hooks.ts";
-import type { FoundHook, HostSettings, IsOurs } from "../lib/model/host_settings.ts";
+import { waits } from "./wanted_hooks.ts";
+import type { FoundHook, HostSettings, IsOurs, WantedHook } from "../lib/model/host_settings.ts";
 import { isBare, nodeAt, pushItem, remove, setKey, withRoot } from "./json_edit.ts";
 import { members } from "./json_tree.ts";
 
@@ -30,13 +30,19 @@ export function ourHooks(text: string, host: HostSettings, isOurs: IsOurs): Foun
 }
 
 /** Updates our hooks in place and appends the missing ones, so that no hook changes its position. */
-export function withHooks(original: string, host: HostSettings, command: string, isOurs: IsOurs): string {
-  const { missing, outdated, surplus } = compare(ourHooks(original, host, isOurs), wantedHooks(host, command));
+export function withHooks(original: string, host: HostSettings, wanted: readonly WantedHook[], isOurs: IsOurs): string {
+  const { missing, outdated, surplus } = compare(ourHooks(original, host, isOurs), wanted);
   let text = withRoot(original);
   for (const { entry, path } of outdated) {
     for (const [key, value] of Object.entries(entry)) text = setKey(text, path, key, value);
   }
   text = removeHooks(text, surplus);
+  // An older host rejects the very name of an event that it does not know.
+  for (const event of new Set(surplus.map(({ event }) => event))) {
+    if (isBare(text, ["hooks", event]) && !missing.some((hook) => hook.event === event)) {
+      text = remove(text, ["hooks", event]);
+    }
+  }
   for (const [key, value] of Object.entries({ ...host.required, hooks: {} })) {
     if (!nodeAt(text, [key])) text = setKey(text, [], key, value);
   }

@@ -2,7 +2,8 @@ import { isAbsolute } from "node:path";
 import { realPath } from "../lib/base/project_root.ts";
 import type { IsOurs } from "../lib/model/host_settings.ts";
 import { wordsOf } from "./command_line.ts";
-import { WAIT_FLAG, waits } from "./wanted_hooks.ts";
+import { isTeamCommand } from "./team_command.ts";
+import { WAIT_FLAG } from "./wanted_hooks.ts";
 
 /**
  * A command is ours when we wrote it (`written`), or when it is nothing but `<program> hook <host>` and the program
@@ -15,8 +16,8 @@ export function ownership(
   ending?: string,
 ): IsOurs {
   return (whole) => {
-    const command = waits({ command: whole }) ? whole.slice(0, -WAIT_FLAG.length) : whole;
-    if (written.includes(command)) return true;
+    const command = whole.replace(` ${WAIT_FLAG}`, "");
+    if (written.includes(command) || isTeamCommand(command, host)) return true;
     const words = wordsOf(command, ending) ?? [];
     const [verb, target] = words.splice(-2);
     if (verb !== "hook" || target !== host) return false;

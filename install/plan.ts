@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { writeAtomically } from "../lib/base/atomic_write.ts";
 import type { Receipt, Target } from "../lib/model/host_settings.ts";
 import { withHooks, withoutHooks } from "./merge.ts";
+import { ownFileText } from "./own_file.ts";
 import { backUp, saveReceipt } from "./receipt.ts";
 import { readSettings } from "./settings_file.ts";
 
@@ -13,8 +14,8 @@ export interface Plan {
 }
 
 export function planInstall(target: Target): Plan {
-  const { host, file, receipt, command, isOurs, ours } = target;
-  const text = withHooks(target.text ?? "", host, command, isOurs);
+  const { host, file, receipt, words, command, wanted, isOurs, ours } = target;
+  const text = host.ownFile ? ownFileText(host, words, command) : withHooks(target.text ?? "", host, wanted, isOurs);
   return {
     text,
     receipt: {
@@ -54,6 +55,7 @@ export function applyPlan(target: Target, { text, receipt }: Plan): string | und
 
 function textWithoutUs({ host, text, receipt, isOurs, ours }: Target): string | undefined {
   if (text === undefined || ours.length === 0) return text;
+  if (host.ownFile) return undefined;
   if (text === receipt.installed) return receipt.original;
   const rest = withoutHooks(text, host, isOurs, receipt.original ?? "");
   const weMadeIt = receipt.installed !== undefined && receipt.original === undefined;

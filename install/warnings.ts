@@ -2,10 +2,12 @@ import { parseJsoncTree } from "../lib/base/jsonc.ts";
 import { oneLine } from "../lib/base/printable.ts";
 import { count, someOf } from "../lib/base/wording.ts";
 import type { HostSettings, Target } from "../lib/model/host_settings.ts";
+import { isOlder } from "./host_version.ts";
 import { movedHooks } from "./merge.ts";
 
 /** What `text` holds that we keep, but that makes the host ignore the whole file. */
-export function unreadableWarning(text: string, { title, reads }: HostSettings): string | undefined {
+export function unreadableWarning(text: string, { title, reads, ownFile }: HostSettings): string | undefined {
+  if (ownFile) return undefined;
   const found = [
     !reads.bom && text.startsWith("\ufeff") && "byte order mark (BOM)",
     !reads.comments && parseJsoncTree(text, { comments: false, trailingCommas: true }).error && "comments",
@@ -13,6 +15,12 @@ export function unreadableWarning(text: string, { title, reads }: HostSettings):
   ].filter(Boolean);
   if (found.length === 0) return undefined;
   return `${title} cannot read this file, and runs none of its hooks, until you remove its ${found.join(" and ")}.`;
+}
+
+export function versionWarning({ title, oldest }: HostSettings, version: string | undefined): string | undefined {
+  return isOlder(version, oldest)
+    ? `${title} ${version} is older than ${oldest}, the oldest that handback works with.`
+    : undefined;
 }
 
 export function movedWarning({ host, text, isOurs }: Target, after: string | undefined): string | undefined {

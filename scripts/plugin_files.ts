@@ -42,7 +42,7 @@ export function pluginFiles(): Record<string, string> {
 }
 
 function hooksOf(host: HostSettings, command: string): object {
-  const groups = [...Map.groupBy(wantedHooks(host, command), ({ event }) => event)]
+  const groups = [...Map.groupBy(wantedHooks(host, (...flags) => [command, ...flags].join(" ")), ({ event }) => event)]
     .map(([event, hooks]) => [event, hooks.map(({ entry }) => ({ hooks: [entry] }))]);
   return { hooks: Object.fromEntries(groups) };
 }

@@ -20,10 +20,10 @@ jobs:
     outputs:
       tap: ${{ steps.names.outputs.tap }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: lts/*
       - name: Check the tag and the repository's address
@@ -50,10 +50,10 @@ jobs:
       TARGET: ${{ matrix.target }}
       HANDBACK_TEST_TARGET: dist/unpacked/handback${{ matrix.target == 'windows-x64' && '.exe' || '' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: lts/*
       - run: npx -y deno task release --target "$TARGET"
@@ -73,7 +73,7 @@ jobs:
         run: >-
           docker run --rm --volume "$PWD:/repo" --workdir /repo --env HANDBACK_TEST_TARGET --entrypoint sh
           denoland/deno:alpine -c 'apk add git libstdc++ && deno test -A --no-check --parallel tests/blackbox'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/release/handback-*
@@ -88,18 +88,18 @@ jobs:
       id-token: write
       attestations: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: lts/*
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist/release
           merge-multiple: true
       - run: npx -y deno task release --index-only
-      - uses: actions/attest-build-provenance@v3
+      - uses: actions/attest-build-provenance@v4
         with:
           subject-path: dist/release/*
       - name: Publish
@@ -114,7 +114,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           repository: ${{ needs.check.outputs.tap }}
           token: ${{ secrets.HOMEBREW_TAP_TOKEN }}

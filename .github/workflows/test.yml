@@ -27,10 +27,10 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         build: [bun, deno]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: lts/*
       - name: Install the tools on macOS

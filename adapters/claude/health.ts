@@ -6,7 +6,6 @@ import { disabledParts } from "../../lib/config/disabled.ts";
 import { userDir } from "./paths.ts";
 
 export const health: HostHealth = {
-  testedWith: "2.1.358",
   sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
   plugin(site) {
     const switches = settingsFiles(site).flatMap((file) =>

@@ -8,6 +8,7 @@ const EVENTS: readonly string[] = [
   "SessionStart",
   "UserPromptSubmit",
   "PreToolUse",
+  "PreSkillShellCommand",
   "PostToolUse",
   "PostToolUseFailure",
   "PermissionRequest",
@@ -33,6 +34,15 @@ export const settings: HostSettings = {
   layout: "grouped",
   entries: (command) =>
     Object.fromEntries(EVENTS.map((event) => [event, { type: "command", command, timeout: TIMEOUT_SECONDS }])),
+  oldest: "2.1.96",
+  eventsSince: {
+    Elicitation: "2.1.75",
+    ElicitationResult: "2.1.75",
+    StopFailure: "2.1.78",
+    PermissionDenied: "2.1.88",
+    PreSkillShellCommand: "2.1.332",
+    Interrupt: "2.1.327",
+  },
   // At its timeout the hook is ended and the dialog stays.
   waitingEntry: (command) => ["PermissionRequest", { type: "command", command, timeout: WAIT_SECONDS }],
   // Git Bash when it is installed, PowerShell when not, and that can change after we install.

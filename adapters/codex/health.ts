@@ -25,7 +25,6 @@ const MAX_CONFIG_BYTES = 4 * 1024 * 1024;
 const TRUST_THEM = "Open Codex, type /hooks and trust the handback hooks.";
 
 export const health: HostHealth = {
-  testedWith: "0.177.3",
   sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
   plugin(site) {
     const config = readConfig(site);

@@ -28,6 +28,7 @@ export const settings: HostSettings = {
     Object.fromEntries(
       Object.entries(TIMEOUT_SECONDS).map(([event, timeout]) => [event, { type: "command", command, timeout }]),
     ),
+  oldest: "0.160.0",
   windowsShell: "powershell",
   afterMove: "Codex trusts a hook by its position, so trust them again in /hooks.",
   autoBlocks: false,

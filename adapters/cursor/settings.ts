@@ -21,11 +21,12 @@ export const settings: HostSettings = {
   userDir,
   projectDir: ".cursor",
   fileName: "hooks.json",
-  reads: { comments: false, trailingCommas: false, bom: false },
+  reads: { comments: true, trailingCommas: false, bom: false },
   layout: "flat",
   required: { version: 1 },
   entries: (command) => Object.fromEntries(EVENTS.map((event) => [event, { command, timeout: TIMEOUT_SECONDS }])),
-  windowsShell: "powershell",
+  // Older versions put `& ` before the command, so it must need none of its own.
+  windowsShell: "sh-or-powershell",
   autoBlocks: false,
   stepLeft: () => "start a new chat in Cursor. This adapter follows Cursor's documentation, and was never run with it.",
 };

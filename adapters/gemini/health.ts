@@ -12,7 +12,6 @@ const SYSTEM_DIRS: Partial<Record<string, string>> = {
 };
 
 export const health: HostHealth = {
-  testedWith: "0.72.0",
   sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
   plugin,
   obstacles: (site) => [switchCheck(site), ...trustCheck(site)],

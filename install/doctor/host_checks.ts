@@ -4,23 +4,18 @@ import type { InternalError } from "../../lib/store/internal_errors.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { onPath } from "../../lib/base/on_path.ts";
 import type { Env } from "../../lib/base/paths.ts";
-import { age, count, someOf } from "../../lib/base/wording.ts";
+import { age, count } from "../../lib/base/wording.ts";
 import type { HostSettings, NamedHost } from "../../lib/model/host_settings.ts";
-import { compare } from "../merge.ts";
+import { hostVersion } from "../host_version.ts";
+import { PROJECT_FLAG } from "../team_command.ts";
+import { entriesCheck, reinstall } from "./entries_check.ts";
 import { readTarget, settingsPath } from "../target.ts";
-import { waits, wantedHooks } from "../wanted_hooks.ts";
-import { unreadableWarning } from "../warnings.ts";
-import {
-  fail,
-  type Finding,
-  type HostHealth,
-  ok,
-  type Registration,
-  type Site,
-  warn,
-} from "../../lib/model/host_health.ts";
+import { waits } from "../wanted_hooks.ts";
+import { versionWarning } from "../warnings.ts";
+import { fail, type Finding, ok, type Registration, type Site, warn } from "../../lib/model/host_health.ts";
 import { probe } from "./probe.ts";
-import { runProgram } from "../../lib/base/run_program.ts";
+
+const ON_PATH = "These hooks run `handback` from PATH. Put the current binary there.";
 
 export interface History {
   sessions: Session[];
@@ -31,10 +26,14 @@ export interface History {
 export async function checkHost([name, host]: NamedHost, root: string, env: Env, history: History): Promise<Finding[]> {
   const { health } = await hosts[name]!.health();
   const [program] = host.programs.flatMap((candidate) => onPath(candidate, env));
-  const { registrations, unreadable } = readRegistrations(name, host, root, env);
+  const version = await hostVersion(host, env);
+  const { registrations: all, unreadable } = readRegistrations([name, host], root, env, version);
+  const plugin = health.plugin?.({ env, root, program, registrations: all });
+  // A team's entries stand back wherever the user has hooks of their own.
+  const idle = all.length > 1 || plugin ? all.filter(isForTeam) : [];
+  const registrations = all.filter((registration) => !idle.includes(registration));
   const site: Site = { env, root, program, registrations };
-  const plugin = health.plugin?.(site);
-  const findings = [await versionCheck(host, health, site), ...unreadable];
+  const findings = [versionCheck(host, program, version), ...unreadable];
 
   if (registrations.length === 0 && !plugin) {
     const missing = fail(
@@ -44,7 +43,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
     );
     return unreadable.length > 0 ? findings : [...findings, missing];
   }
-  findings.push(...registrations.map((registration) => entriesCheck(name, registration)));
+  findings.push(...all.map((registration) => entriesCheck(name, registration)));
   if (plugin) findings.push(ok("entries", `The plugin is switched on in ${plugin}.`));
   if (registrations.length + (plugin ? 1 : 0) > 1) {
     const { scope } = registrations.at(-1)!;
@@ -53,7 +52,9 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
       fail(
         "duplicates",
         `Events can be handled twice: the hooks are in ${places}.`,
-        `handback uninstall --host ${name} --scope ${scope}`,
+        scope === "project" && !registrations.at(-1)!.target.host.afterMove
+          ? reinstall(name, scope)
+          : `handback uninstall --host ${name} --scope ${scope}`,
       ),
     );
   }
@@ -61,13 +62,13 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
   // A project's file may have come with a clone, so only a command that we would write ourselves is run from it.
   const commands = new Map(
     registrations.flatMap(({ scope, target }) =>
-      target.ours.filter(({ command }) => scope === "user" ? !waits({ command }) : command === target.command).map((
-        { command },
-      ) => [command, reinstall(name, scope)])
+      target.ours.filter(({ command }) =>
+        scope === "user" ? !waits({ command }) : [target.command, target.ownCommand].includes(command)
+      ).map(({ command }) => [command, command.includes(PROJECT_FLAG) ? ON_PATH : reinstall(name, scope)])
     ),
   );
   if (plugin) {
-    commands.set(`handback hook ${name}`, "The plugin runs `handback` from PATH. Put the current binary there.");
+    commands.set(`handback hook ${name}`, ON_PATH);
   }
   for (const [command, fix] of commands) findings.push(...await probe(name, command, health, site, fix));
 
@@ -89,15 +90,15 @@ export function faultChecks(isAbout: (host: string) => boolean, { faults, now }:
   return [warn("faults", detail, "Mend what it names. All of them are in faults.jsonl in the state folder.")];
 }
 
-function reinstall(name: string, scope: Registration["scope"]): string {
-  return `handback install --host ${name}${scope === "project" ? " --scope project" : ""}`;
+function isForTeam({ scope, target }: Registration): boolean {
+  return scope === "project" && target.ours.every(({ command }) => command.includes(PROJECT_FLAG));
 }
 
 function readRegistrations(
-  name: string,
-  host: HostSettings,
+  [name, host]: NamedHost,
   root: string,
   env: Env,
+  version: string | undefined,
 ): { registrations: Registration[]; unreadable: Finding[] } {
   const registrations: Registration[] = [];
   const unreadable: Finding[] = [];
@@ -105,7 +106,7 @@ function readRegistrations(
   for (const scope of ["user", "project"] as const) {
     const path = settingsPath(host, scope, root, env);
     try {
-      const target = readTarget(name, host, path, env);
+      const target = readTarget([name, host], scope, path, env, version);
       // In the home folder both scopes are one file.
       if (seen.has(target.file)) continue;
       seen.add(target.file);
@@ -123,32 +124,8 @@ function readRegistrations(
   return { registrations, unreadable };
 }
 
-function entriesCheck(name: string, { scope, path, target }: Registration): Finding {
-  const { host, ours, text } = target;
-  const ignored = unreadableWarning(text ?? "", host);
-  if (ignored) return fail("entries", `${path}: ${ignored}`, `Edit ${path} and take them out.`);
-  // Whether another copy of the binary works is for the probe to say.
-  const command = (scope === "user" && ours.find((hook) => !waits(hook))?.command) || target.command;
-  const { missing, outdated, surplus } = compare(ours, wantedHooks(host, command));
-  if (outdated.length + surplus.length === 0 && missing.length === 1 && waits(missing[0]!.entry)) {
-    return warn("entries", `The hooks in ${path} work, but none waits for \`approve\`.`, reinstall(name, scope));
-  }
-  const events = (hooks: { event: string }[]): string => someOf([...new Set(hooks.map(({ event }) => event))]);
-  const problems = [
-    missing.length > 0 && `missing for ${events(missing)}`,
-    outdated.length > 0 && `out of date for ${events(outdated)}`,
-    surplus.length > 0 && `doubled or narrowed for ${events(surplus)}`,
-  ].filter(Boolean);
-  return problems.length > 0
-    ? fail("entries", `In ${path} the hooks are ${problems.join(", and ")}.`, reinstall(name, scope))
-    : ok("entries", `${count(ours.length, "hook")} in ${path}.`);
-}
-
-async function versionCheck(
-  { title, programs }: HostSettings,
-  { testedWith }: HostHealth,
-  { program, env }: Site,
-): Promise<Finding> {
+function versionCheck(host: HostSettings, program: string | undefined, version: string | undefined): Finding {
+  const { title, programs, oldest } = host;
   if (!program) {
     return warn(
       "host",
@@ -156,20 +133,12 @@ async function versionCheck(
       `If you use ${title} from a terminal, put it on PATH.`,
     );
   }
-  const [found] = /\d+\.\d+\.\d+/.exec((await runProgram(program, ["--version"], env)).stdout) ?? [];
-  if (!found) {
+  if (!version) {
     return warn("host", `${program} did not print a version.`, `Check that \`${programs[0]} --version\` works.`);
   }
-  if (!testedWith) {
-    return ok("host", `${title} ${found}. handback follows its documentation, and was never run with it.`);
-  }
-  return found.localeCompare(testedWith, "en", { numeric: true }) < 0
-    ? warn(
-      "host",
-      `${title} ${found} is older than ${testedWith}, the oldest that handback is tested with.`,
-      `Upgrade ${title}.`,
-    )
-    : ok("host", `${title} ${found}.`);
+  if (!oldest) return ok("host", `${title} ${version}. handback follows its documentation, and was never run with it.`);
+  const tooOld = versionWarning(host, version);
+  return tooOld ? fail("host", tooOld, `Upgrade ${title}.`) : ok("host", `${title} ${version}.`);
 }
 
 function firedCheck(name: string, host: HostSettings, { sessions, now }: History): Finding {

@@ -11,6 +11,8 @@ import type { Session } from "../../lib/model/session.ts";
 import { allSessions } from "../../lib/store/sessions.ts";
 import { isCorruption, openStore, type Store, storeFile } from "../../lib/store/store.ts";
 import { codeOf, messageOf } from "../../lib/base/errors.ts";
+import { realPath } from "../../lib/base/project_root.ts";
+import { runSync } from "../../lib/base/run_sync.ts";
 import { onPath } from "../../lib/base/on_path.ts";
 import { type Env, stateDir } from "../../lib/base/paths.ts";
 import { age, count } from "../../lib/base/wording.ts";
@@ -34,6 +36,7 @@ export async function checkOwn(
     findings: [
       ...await configChecks(root, env),
       folder,
+      ...networkCheck(dir),
       ...findings,
       checkpointCheck(dir, (await loadConfig(root, env)).config.checkpoints),
       ...ahead > CLOCK_SLACK_MS
@@ -113,6 +116,21 @@ function folderCheck(dir: string): Finding {
   } finally {
     if (existsSync(file)) rmSync(file);
   }
+}
+
+/** SQLite's log needs shared memory, and the journal needs appends that do not mix. A network disk gives neither. */
+function networkCheck(dir: string): Finding[] {
+  const source = process.platform === "win32"
+    ? realPath(dir)
+    : runSync("/bin/df", ["-P", dir], { env: {}, timeoutMs: 5000 }).output?.toString().split("\n")[1]?.split(" ")[0] ??
+      "";
+  return !/^(?:[\\/]{2}|[^\\/]{2,}:(?:\/|$))/.test(source) ? [] : [
+    fail(
+      "network",
+      `${dir} is on a network disk (${source}), where the store can be damaged.`,
+      "Set HANDBACK_STATE_DIR to a folder on a local disk, in your shell's profile, and move this one there.",
+    ),
+  ];
 }
 
 function storeChecks(dir: string): { findings: Finding[]; sessions: Session[] } {

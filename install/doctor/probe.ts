@@ -7,6 +7,7 @@ import { findSession } from "../../lib/store/sessions.ts";
 import { version } from "../../lib/base/version.ts";
 import { oneLine } from "../../lib/base/printable.ts";
 import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
+import { PROJECT_FLAG } from "../team_command.ts";
 import { hookShell, runProgram } from "../../lib/base/run_program.ts";
 
 /** PowerShell alone takes a good part of a second to start. */
@@ -39,7 +40,9 @@ export async function probe(
       : replyProblem(stdout || stderr, name, state);
     if (cause) return [fail("runs", `\`${command}\` did not work: ${cause}`, fix)];
 
-    const askVersion = command.replace(/ hook \w+(?:;.*)?$/, " --version");
+    const askVersion = command.includes(PROJECT_FLAG)
+      ? "handback --version"
+      : command.replace(/ hook \w+(?:;.*)?$/, " --version");
     const theirs = (await runProgram(shell, [...flags, askVersion], clean)).stdout.trim();
     return [
       ms < SLOW_MS ? ok("runs", `A sample event took ${ms} ms, on a new store, through ${shell}.`) : warn(

@@ -30,12 +30,13 @@ export function editHosts(
   chosen: readonly NamedHost[],
   scope: Scope,
   edit: (target: Target, path: string) => void,
+  versions: ReadonlyMap<string, string | undefined> = new Map(),
 ): number {
   let refused = 0;
   for (const [name, host] of chosen) {
     const path = settingsPath(host, scope, process.cwd(), process.env);
     try {
-      edit(readTarget(name, host, path, process.env), path);
+      edit(readTarget([name, host], scope, path, process.env, versions.get(name)), path);
     } catch (error) {
       const fix = codeOf(error) ? ". Check the path, its permissions and the free space" : "";
       const cause = `${messageOf(error)}${fix}`.replace(/\.$/, "");

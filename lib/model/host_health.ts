@@ -33,8 +33,6 @@ export interface Site {
 
 /** What only a host's adapter can tell the doctor. */
 export interface HostHealth {
-  /** The version whose contract the adapter was built on. Undefined for a host that was never run. */
-  testedWith?: string;
   /** A payload that starts a session. */
   sampleEvent(sessionId: string, cwd: string): object;
   /** Where our plugin is switched on, if it is. */

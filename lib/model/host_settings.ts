@@ -24,6 +24,15 @@ export interface HostSettings {
   required?: Readonly<Record<string, string | number>>;
   /** The entry for each event. Changing one can cost every user the host's trust in it. */
   entries(command: string): Record<string, Entry>;
+  /** The oldest version that handback works with. Undefined for a host that was never run. */
+  oldest?: string;
+  /** The first version that knows an event, where an older one would complain of it. */
+  eventsSince?: Readonly<Record<string, string>>;
+  /**
+   * For a host with no command hooks: the whole text of a file of our own, such as a plugin that starts `words`.
+   * `mark` must stand in a comment on its first line. `layout`, `reads` and `entries` are then not used.
+   */
+  ownFile?(words: readonly string[], mark: string): string;
   /** A second entry, in which `hook HOST --wait` waits for the user's answer, and its event. */
   waitingEntry?(command: string): [event: string, entry: Entry];
   /** Appended to the command, for a host that would take the shell's own failure for a block. */
@@ -49,6 +58,12 @@ export interface FoundHook {
   narrowed: boolean;
 }
 
+/** One hook that `install` writes. */
+export interface WantedHook {
+  event: string;
+  entry: Entry;
+}
+
 export type IsOurs = (command: string) => boolean;
 
 /** What an install remembers of a settings file, so that an uninstall can give back its very bytes. */
@@ -72,7 +87,15 @@ export interface Target {
   text: string | undefined;
   backups: string;
   receipt: Receipt;
+  scope: Scope;
+  /** The host's, where it could be asked. */
+  version: string | undefined;
+  /** The program and its arguments, and the line that starts them. */
+  words: string[];
   command: string;
+  /** The line that names this very binary. For a project, `command` is one for any machine. */
+  ownCommand: string;
+  wanted: WantedHook[];
   isOurs: IsOurs;
   ours: FoundHook[];
 }

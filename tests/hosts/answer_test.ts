@@ -47,7 +47,9 @@ for (const [name, hostIn] of Object.entries(answerable)) {
       const asks = (file) => host.asking.reply(`touch ${file}`);
       const made = () => fs.readdirSync(box.project).filter((file) => file.endsWith(".txt")).sort();
       const files = ["a", "b", "c", "d", "e"].map((letter) => `${letter}.txt`);
-      agent.model.steps.push(...files.map(asks), { text: DECISION }, { text: DECISION }, { text: "One." }, {
+      agent.model.steps.push(...files.map(asks), { text: DECISION }, { text: DECISION.replace("database", "cache") }, {
+        text: "One.",
+      }, {
         text: "Two.",
       }, { text: "Three." });
       await terminal.type("Make the files.");
@@ -93,7 +95,7 @@ for (const [name, hostIn] of Object.entries(answerable)) {
       await delivered(box, "reply", "project", "2");
       await heard(agent, /Option 2: SQLite/);
       await becomes(box, "done");
-      await onBoard(/Which database/, "r", undefined, "1", "Enter");
+      await onBoard(/Which cache/, "r", undefined, "1", "Enter");
       await heard(agent, /Option 1: Postgres/);
       await onBoard(/One\./, "r", undefined, "Go on", "Enter");
       await terminal.waitFor("Two.");

@@ -52,9 +52,6 @@ Deno.test("claude: a skill's inline commands are judged", { ignore: isWindows },
   const skill = ["---", "description: Tidies", "---", ...inline.map((command) => `!\`${command}\``)];
   sandbox.write(".claude/skills/tidy/SKILL.md", skill.join("\n"));
   await using agent = await startAgent(claude, sandbox);
-  const settings = JSON.parse(sandbox.read("../.claude/settings.json"));
-  settings.hooks.PreSkillShellCommand ??= settings.hooks.PreToolUse;
-  sandbox.write("../.claude/settings.json", JSON.stringify(settings));
   const steps = [{ tool: { name: "Skill", input: { skill: "tidy" } } }, { text: "Stopped." }];
   const options = { args: ["--allowedTools", "Skill"] };
   const { requests } = await agent.turn("Tidy up.", steps, options);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { wantedHooks } from "../../install/wanted_hooks.ts";
 import { parse } from "jsonc-parser";
 import { settings as codex } from "../../adapters/codex/settings.ts";
 import { findHooks } from "../../install/find_hooks.ts";
@@ -12,7 +13,8 @@ const isOurs = ownership("codex", ["/bin/handback"], []);
 const entry = (command) => ({ type: "command", command, timeout: 30 });
 const small = { ...codex, entries: (command) => ({ Stop: entry(command), PreToolUse: entry(command) }) };
 const flat = { ...small, layout: "flat", required: { version: 1 }, entries: (command) => ({ stop: { command } }) };
-const add = (text, host = small) => withHooks(text, host, COMMAND, isOurs);
+const add = (text, host = small) =>
+  withHooks(text, host, wantedHooks(host, (...flags) => [COMMAND, ...flags].join(" ")), isOurs);
 const drop = (text, before = "", host = small) => withoutHooks(text, host, isOurs, before);
 const read = (text) => parse(text.replace(/^\ufeff/, ""), [], { allowTrailingComma: true });
 

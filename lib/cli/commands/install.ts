@@ -2,10 +2,12 @@ import { hosts } from "../../../adapters/hosts.ts";
 import { change, detail, editFlags, editHosts, headline, loadHosts, scopeOf } from "../edit_hosts.ts";
 import type { NamedHost, Scope, Target } from "../../model/host_settings.ts";
 import { compare } from "../../../install/merge.ts";
-import { wantedHooks } from "../../../install/wanted_hooks.ts";
+import { hostVersion } from "../../../install/host_version.ts";
+import { PROJECT_FLAG } from "../../../install/team_command.ts";
+import { onPath } from "../../base/on_path.ts";
 import { planInstall } from "../../../install/plan.ts";
 import { isPresent } from "../../../install/target.ts";
-import { unreadableWarning } from "../../../install/warnings.ts";
+import { unreadableWarning, versionWarning } from "../../../install/warnings.ts";
 import { userConfigFile } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { printable } from "../../base/printable.ts";
@@ -16,11 +18,11 @@ import { print, printError } from "../output.ts";
 export const command: Command = {
   maxOperands: 0,
   about: "Adds handback's hooks to the settings of every host found. The file is backed up first, and the rest of it " +
-    "stays as it is. It is safe to run again, and needed only when the binary has moved.",
+    "stays as it is. It is safe to run again, and worth it after an upgrade of handback or of a host.",
   flags: editFlags,
   examples: [
     ["handback install", "Every host found, for all your projects"],
-    ["handback install --scope project", "For this project only"],
+    ["handback install --scope project", "For this project, in a file that a team can commit"],
     ["handback install --dry-run", "See what would change"],
   ],
   run,
@@ -39,10 +41,15 @@ async function run(args: Arguments): Promise<ExitCode> {
   const warnings = new Map(
     await Promise.all(chosen.map(async ([name, host]) => [host, await pluginWarning(name, scope)] as const)),
   );
+  const versions = new Map(
+    await Promise.all(
+      chosen.map(async ([name, host]) => [name, host.oldest && await hostVersion(host, process.env)] as const),
+    ),
+  );
   const refused = editHosts(chosen, scope, (target, path) => {
     install(target, path, scope, args.has("dry-run"));
     detail("Warning", warnings.get(target.host));
-  });
+  }, versions);
   if (refused < chosen.length) print(`\n${aboutModes(all)}`);
   return refused > 0 ? 1 : 0;
 }
@@ -53,10 +60,21 @@ function install(target: Target, path: string, scope: Scope, dryRun: boolean): v
   const changes = plan.text !== target.text;
   if (changes) change(target, plan, `${summary(target, dryRun)} in ${path}`, dryRun);
   else headline(host, `already installed in ${path}`);
-  detail("Command", target.command);
+  const forTeam = target.words.includes(PROJECT_FLAG);
+  detail(
+    "Command",
+    forTeam ? `${target.words.join(" ")}, from PATH, and nothing where that is missing` : target.command,
+  );
+  detail("Warning", versionWarning(host, target.version));
   detail("Warning", unreadableWarning(plan.text ?? "", host));
-  if (changes && scope === "project") {
-    detail("Note", "the command is a path on this machine; mind that if you commit the file.");
+  if (forTeam && onPath("handback", process.env).length === 0) {
+    detail("Warning", "handback is not on your PATH, so these hooks do nothing for you until it is.");
+  }
+  if (!forTeam && scope === "project") {
+    detail(
+      "Note",
+      `these entries name a path on this machine, and stay because ${host.title} trusts them. For ones that a team can commit, uninstall them first.`,
+    );
   }
   if (!dryRun) detail(changes ? "Step left" : "If not done yet", host.stepLeft(scope));
 }
@@ -65,12 +83,16 @@ async function pluginWarning(name: string, scope: Scope): Promise<string | undef
   const { health } = await hosts[name]!.health();
   const site = { env: process.env, root: projectRoot(process.cwd()), program: undefined, registrations: [] };
   const place = health.plugin?.(site);
-  return place && `handback's plugin is switched on too, in ${place}, so events can be handled twice. ` +
-      `Disable the plugin, or run: handback uninstall --host ${name} --scope ${scope}`;
+  // A project's entries stand back for a plugin.
+  return place && scope === "user"
+    ? `handback's plugin is switched on too, in ${place}, so events can be handled twice. ` +
+      `Disable the plugin, or run: handback uninstall --host ${name} --scope ${scope}`
+    : undefined;
 }
 
-function summary({ host, ours, command }: Target, dryRun: boolean): string {
-  const { missing, outdated, surplus } = compare(ours, wantedHooks(host, command));
+function summary({ host, ours, wanted }: Target, dryRun: boolean): string {
+  if (host.ownFile) return dryRun ? "would write its plugin" : "wrote its plugin";
+  const { missing, outdated, surplus } = compare(ours, wanted);
   const parts = [
     missing.length > 0 && `${dryRun ? "add" : "added"} ${count(missing.length, "hook")}`,
     outdated.length > 0 && `${dryRun ? "update" : "updated"} ${count(outdated.length, "hook")}`,
@@ -92,8 +114,9 @@ function noHostFound(all: readonly NamedHost[]): string {
 function aboutModes(all: readonly NamedHost[]): string {
   const titles = (autoBlocks: boolean): string[] =>
     all.filter(([, host]) => host.autoBlocks === autoBlocks).map(([, host]) => host.title);
-  return `The default mode, "auto", blocks a stop only in interactive ${titles(true).join(" and ")}; ` +
+  const list = (names: string[]): string => new Intl.ListFormat("en").format(names);
+  return `The default mode, "auto", blocks a stop in interactive ${list(titles(true))}; ` +
     "elsewhere it reminds the agent at the next prompt.\n" +
-    `"mode": "block" enforces everywhere, at the risk that ${["headless runs", ...titles(false)].join(" and ")} ` +
+    `"mode": "block" enforces everywhere, at the risk that ${list(["headless runs", ...titles(false)])} ` +
     `keep only the last answer.\nSet it under "report" or "tests" in ${printable(userConfigFile())}`;
 }

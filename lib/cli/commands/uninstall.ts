@@ -26,7 +26,7 @@ async function run(args: Arguments): Promise<ExitCode> {
 function uninstall(target: Target, path: string, dryRun: boolean): void {
   if (target.ours.length === 0) return headline(target.host, `no handback hooks in ${path}`);
   const plan = planUninstall(target);
-  const hooks = count(target.ours.length, "hook");
+  const hooks = target.host.ownFile ? "plugin" : count(target.ours.length, "hook");
   const what = plan.text === undefined ? `${path}, which held only our ${hooks}` : `${hooks} from ${path}`;
   change(target, plan, `${dryRun ? "would remove" : "removed"} ${what}`, dryRun);
 }

@@ -1,6 +1,5 @@
 import { fingerprint } from "../../base/fingerprint.ts";
 import { launcher } from "../../base/launcher.ts";
-import { onPath } from "../../base/on_path.ts";
 import type { Env } from "../../base/paths.ts";
 import type { FooterState, Session } from "../../model/session.ts";
 import { quoteWord } from "../../shell/quote.ts";
@@ -29,7 +28,9 @@ export function withContextUsed(footer: FooterState, share: number | undefined):
   return { ...footer, contextUsed: share === undefined ? undefined : Math.min(100, Math.round(share * 100)) };
 }
 
+/** Always a whole path: the agent's shell may have another PATH than the hook has. */
 function statusCommand(env: Env): string {
-  const words = onPath("handback", env).length > 0 ? ["handback"] : launcher(env, []);
-  return [...words, "status"].map(quoteWord).join(" ");
+  const line = [...launcher(env, []), "status"].map(quoteWord).join(" ");
+  // To PowerShell, a line that starts with a quote is a string and not a call.
+  return process.platform === "win32" && line.startsWith("'") ? `& ${line}` : line;
 }

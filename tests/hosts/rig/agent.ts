@@ -42,7 +42,10 @@ export interface Agent extends AsyncDisposable {
 export async function startAgent(host: Host, sandbox: Sandbox, { install = true } = {}): Promise<Agent> {
   host.prepare(sandbox);
   if (install) {
-    const { status, stdout, stderr } = sandbox.run(["install", "--host", host.name]);
+    const { status, stdout, stderr } = sandbox.run(["install", "--host", host.name], {
+      // So that it can ask the host for its version.
+      env: { PATH: [sandbox.env.PATH, dirname(host.command()[0]!)].join(delimiter) },
+    });
     assert.equal(status, 0, stdout + stderr);
   }
 
