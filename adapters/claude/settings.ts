@@ -41,7 +41,7 @@ export const settings: HostSettings = {
     StopFailure: "2.1.78",
     PermissionDenied: "2.1.88",
     PreSkillShellCommand: "2.1.332",
-    Interrupt: "2.1.327",
+    Interrupt: "2.1.335",
   },
   // At its timeout the hook is ended and the dialog stays.
   waitingEntry: (command) => ["PermissionRequest", { type: "command", command, timeout: WAIT_SECONDS }],

@@ -11,13 +11,21 @@ import type { HookContext } from "./context.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
+/** Which entry of the host's settings has started the hook. */
+export interface HookEntry {
+  /** It waits for the user's answer. */
+  waits?: boolean;
+  /** It is a project's, and stands back where the user has one too. */
+  ofProject?: boolean;
+}
+
 /** One event on stdin, the host's JSON on stdout. Whatever goes wrong, the answer is `{}`, which decides nothing. */
-export async function serveHook(host: string | undefined, waits: boolean): Promise<void> {
+export async function serveHook(host: string | undefined, entry: HookEntry): Promise<void> {
   let reply: object = {};
   try {
     const input = readStdin(MAX_PAYLOAD_BYTES);
     if (disabledParts(process.env) !== "all") {
-      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0, waits);
+      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0, entry);
     }
   } catch (error) {
     recordInternalError(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
@@ -32,7 +40,7 @@ export async function replyTo(
   env: Env,
   now: number,
   startedAt: number = performance.now(),
-  waits = false,
+  { waits = false, ofProject }: HookEntry = {},
 ): Promise<object> {
   if (!Object.hasOwn(hosts, host)) {
     throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
@@ -40,6 +48,7 @@ export async function replyTo(
   const { adapter } = await hosts[host]!.adapter();
   const event = adapter.parse(payload, env);
   if (!event) return {};
+  if (ofProject && await (await import("../../install/user_hooks.ts")).userHooksGet(host, event, waits, env)) return {};
   const context: HookContext = {
     host,
     adapter,

@@ -106,11 +106,11 @@ const BREAKAGES = [
     /comments/,
   ],
   [
-    "both scopes",
-    (box) => box.run(["install", "--host", "claude", "--scope", "project"]),
+    "a project's entries from version 0.1.0 beside the user's",
+    (box) => box.write(".claude/settings.json", box.read("../.claude/settings.json")),
     "duplicates",
     "fail",
-    /uninstall --host claude --scope project/,
+    /handback install --host claude --scope project/,
   ],
   [
     "the plugin as well",
@@ -151,10 +151,10 @@ const BREAKAGES = [
   ["HANDBACK_DISABLE in the shell", (box) => box.env.HANDBACK_DISABLE = "1", "enabled", "fail", /Unset/],
   [
     "the host is old",
-    (box) => script(box, join(box.bin, "claude"), "echo 2.1.99"),
+    (box) => script(box, join(box.bin, "claude"), "echo 2.1.9"),
     "host",
-    "warn",
-    /2\.1\.99 is older/,
+    "fail",
+    /2\.1\.9 is older/,
   ],
   ["the config is broken", (box) => box.write(".handback.jsonc", "{nope"), "config", "fail", /line 1/],
   [

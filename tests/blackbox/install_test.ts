@@ -38,7 +38,7 @@ Deno.test("install finds hosts by folder or program, and says what is left to do
   assert.match(none.stderr, /found no host[^]*--host/);
   fs.mkdirSync(box.path("../.claude"));
   box.write(join(box.bin, isWindows ? "codex.cmd" : "codex"), "");
-  assert.match(ok(box, ["install"]), /added 17 hooks[^]*added 11 hooks[^]*\/hooks and trust[^]*"mode": "block"/);
+  assert.match(ok(box, ["install"]), /added 16 hooks[^]*added 11 hooks[^]*\/hooks and trust[^]*"mode": "block"/);
   const { Stop, Interrupt, SessionEnd } = hooksIn(box, CODEX);
   assert.deepEqual([Stop, Interrupt, SessionEnd].map(([{ hooks }]) => hooks[0].timeout), [30, 3, 3]);
   assert.match(stopCommand(box, CLAUDE), / hook claude$/);
@@ -137,7 +137,7 @@ Deno.test("scopes, the hosts' own variables and --dry-run", () => {
   box.initRepo({ "src/a.txt": "a" });
   const env = { CLAUDE_CONFIG_DIR: box.path("../c"), CODEX_HOME: box.path("../x") };
   const before = fs.readdirSync(box.home);
-  assert.match(ok(box, ["install", ...BOTH, "--dry-run"], { env }), /would add 17 hooks/);
+  assert.match(ok(box, ["install", ...BOTH, "--dry-run"], { env }), /would add 16 hooks/);
   assert.deepEqual(fs.readdirSync(box.home), before);
   ok(box, ["install", ...BOTH], { env });
   assert.equal(box.run(["uninstall", "--dry-run"], { env }).stdout.match(/would remove/g).length, 2);

@@ -44,7 +44,10 @@ for (const version of fs.readdirSync(releases)) {
       const withoutProgram = (text) => text.replace(/"command": ".* hook /g, '"command": "hook ');
       box.write(file, fs.readFileSync(kept(`${name}.json`)));
       assert.equal(box.run(["install", "--host", name]).status, 0);
-      assert.equal(withoutProgram(box.read(file)), withoutProgram(fs.readFileSync(kept(`${name}.json`), "utf8")), name);
+      const [now, then] = [file, kept(`${name}.json`)].map((path) => JSON.parse(withoutProgram(box.read(path))).hooks);
+      for (const [event, entries] of Object.entries(then)) {
+        assert.deepEqual(now[event].slice(0, entries.length), entries, name);
+      }
       box.run(["uninstall", "--host", name]);
       assert.doesNotMatch(box.read(file), / hook /);
     }

@@ -1,4 +1,4 @@
-// The oldest supported version of each host, and the newest Claude Code that knows none of its later events.
+// The oldest supported version of each host, and the newest Claude Code that does not know Interrupt.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
@@ -34,7 +34,7 @@ const VERSIONS = [
     await oldest("claude"),
     (version) => [node, join(unpacked(`@anthropic-ai/claude-code@${version}`), "cli.js")],
   ],
-  [claude, "2.1.326", nativeClaude],
+  [claude, "2.1.334", nativeClaude],
   [codex, await oldest("codex"), (version) => {
     const vendor = join(unpacked(`@openai/codex@${version}-linux-x64`), "vendor");
     return [join(vendor, fs.readdirSync(vendor)[0], "bin", "codex")];

@@ -1,4 +1,5 @@
 // No event tells of an edit by the user or another agent, so a pass is held against the files when it is shown.
+import { existsSync } from "node:fs";
 import { oneLine } from "../../base/printable.ts";
 import { displayPath } from "../../base/within.ts";
 import { someOf } from "../../base/wording.ts";
@@ -19,6 +20,8 @@ export function withCurrentProof(store: Store, session: Session): Session {
 
 function currentProof(store: Store, { key, root, proof }: Session): ProofState {
   if ((proof.tests !== "passed" && proof.tests !== "partial") || proof.covers?.length === 0) return proof;
+  // Of a project that has been moved or removed, the record is all that there is.
+  if (!existsSync(root)) return proof;
   const files = loadOwnFiles(store, key);
   const changed = (proof.covers ?? [...files.keys()]).filter((path) => hasChanged(path, files.get(path)));
   const names = someOf(changed.map((path) => oneLine(displayPath(path, root), 80)), 5);
