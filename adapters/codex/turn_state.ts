@@ -7,6 +7,8 @@ import { firstMatch, lenient, match, optionalText } from "../common/payload.ts";
 
 /** The board reads no further back. A turn that has written more has fired events too. */
 const RECENT_BYTES = 256 * 1024;
+/** Of a turn that is known to run, only the end is news, and that would be among the last lines. */
+const ENDING_BYTES = 32 * 1024;
 /** A session's first turn starts a moment before its SessionStart. */
 const STARTING_MS = 10_000;
 const PLAN_DIALOG = /Implement this plan\?/;
@@ -26,7 +28,7 @@ const goalUpdate = v.object({
 
 export function sighting(session: Session, screen: () => string | undefined): Sighting | undefined {
   const { transcript = "", attention: { phase, items }, turn, movedAt, fired } = session;
-  const last = lastBoundary(transcript, RECENT_BYTES);
+  const last = lastBoundary(transcript, phase === "working" ? ENDING_BYTES : RECENT_BYTES);
   const at = Date.parse(last?.timestamp ?? "");
   if (last?.payload.type === "task_started" && at > (fired.SessionStart ?? 0) - STARTING_MS) {
     const isGoal = last.payload.turn_attribution?.turn_trigger === "goal";
@@ -80,7 +82,7 @@ export function isReviewedByModel(transcript: string): boolean {
 function lastBoundary(transcript: string, maxBytes?: number): v.InferOutput<typeof boundary> | undefined {
   const last = firstMatch(boundary, linesFromEnd(transcript, '"task_', maxBytes));
   if (last?.payload.type !== "task_started") return last;
-  const aborted = firstMatch(boundary, linesFromEnd(transcript, '"turn_aborted"', RECENT_BYTES));
+  const aborted = firstMatch(boundary, linesFromEnd(transcript, '"turn_aborted"', ENDING_BYTES));
   return aborted && aborted.timestamp! >= last.timestamp! ? aborted : last;
 }
 

@@ -35,7 +35,7 @@ export async function sendTestAlert(root: string, env: Env): Promise<Finding> {
     ([status, signal]) => status === 0 ? undefined : `ended with ${signal ?? `status ${status}`}`,
     (error) => error.name === "AbortError" ? "did not end in time" : `did not start: ${messageOf(error)}`,
   );
-  notifier?.unref();
+  if (notifier?.pid) notifier.unref();
   return problem
     ? fail("alert", `The notifier ${problem}.`, fix)
     : ok("alert", `A test alert went ${ways.map((way) => WAYS[way]).join(" and ")}.`);

@@ -22,7 +22,9 @@ export function deliver(context: HookContext, handle: SessionHandle, alert: Aler
   const { ways, notifier } = sendAlert(alert, { command, tmux, clients, relays, tty }, env);
   notifier?.on("error", (error) => {
     recordInternalError(stateDir, { at: now, host, message: `The notifier did not start: ${error.message}` });
-  }).unref();
+  });
+  // Deno throws for a program that did not start.
+  if (notifier?.pid) notifier.unref();
   return ways.includes("host") ? alert : undefined;
 }
 
