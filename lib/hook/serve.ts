@@ -1,15 +1,12 @@
 import { hosts } from "../../adapters/hosts.ts";
-import { decodeText } from "../base/decode.ts";
 import { messageOf } from "../base/errors.ts";
 import { once } from "../base/memo.ts";
 import { type Env, stateDir } from "../base/paths.ts";
-import { readStdin, writeAll } from "../base/stdio.ts";
 import { disabledParts } from "../config/disabled.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
 import type { HookContext } from "./context.ts";
-
-const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+import { receivePayload, sendReply } from "./host_pipes.ts";
 
 /** Which entry of the host's settings has started the hook. */
 export interface HookEntry {
@@ -23,14 +20,14 @@ export interface HookEntry {
 export async function serveHook(host: string | undefined, entry: HookEntry): Promise<void> {
   let reply: object = {};
   try {
-    const input = readStdin(MAX_PAYLOAD_BYTES);
+    const payload = await receivePayload();
     if (disabledParts(process.env) !== "all") {
-      reply = await replyTo(host ?? "", parsePayload(input), process.env, Math.floor(performance.timeOrigin), 0, entry);
+      reply = await replyTo(host ?? "", payload(), process.env, Math.floor(performance.timeOrigin), 0, entry);
     }
   } catch (error) {
     recordInternalError(stateDir(), { at: Date.now(), host: host ?? "", message: messageOf(error) });
   }
-  writeAll(1, `${JSON.stringify(reply)}\n`);
+  await sendReply(host ?? "", reply);
 }
 
 /** The host's JSON for one of its payloads. It was `now` when `performance.now()` was `startedAt`. */
@@ -84,16 +81,4 @@ async function handle(context: HookContext): Promise<Verdict> {
     }
   }
   return (await import("./on_other_event.ts")).onOtherEvent(context);
-}
-
-function parsePayload(input: Buffer | undefined): unknown {
-  if (!input) throw new Error(`the event was larger than ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB and was not read`);
-  const text = decodeText(input);
-  if (text.trim() === "") throw new Error("stdin was empty; a hook expects one event as JSON");
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message can quote the input, and the input can hold secrets.
-    throw new Error(`stdin was not JSON, or was cut off after ${input.length} bytes`);
-  }
 }

@@ -1,0 +1,78 @@
+// For a peer that is a program and may hang. A blocking call cannot be given up, so these run on another thread.
+import { read, write } from "node:fs";
+import { codeOf } from "./errors.ts";
+
+/** Enough for most events. */
+const FIRST_BYTES = 16 * 1024;
+
+export interface Received {
+  bytes: Buffer;
+  end: "closed" | "whole" | "too-large" | "timed-out";
+}
+
+let abandoned = false;
+
+/** Reads stdin until it closes, `isWhole` says that no more is needed, or the time is up. */
+export async function readStdinWithin(
+  ms: number,
+  maxBytes: number,
+  isWhole: (bytes: Buffer) => boolean = () => false,
+): Promise<Received> {
+  const deadline = performance.now() + ms;
+  let buffer = Buffer.allocUnsafe(FIRST_BYTES);
+  let total = 0;
+  for (;;) {
+    if (total === buffer.length && total <= maxBytes) {
+      buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
+    }
+    // The excess is drained, so that the writer sees no EPIPE.
+    const into = total > maxBytes ? buffer : buffer.subarray(total);
+    const size = await callBy(deadline, (done) => read(0, into, 0, into.length, null, done));
+    total += size ?? 0;
+    const bytes = buffer.subarray(0, total);
+    if (total > maxBytes) {
+      if (!size) return { bytes, end: "too-large" };
+    } else if (!size) return { bytes, end: size === 0 ? "closed" : "timed-out" };
+    else if (isWhole(bytes)) return { bytes, end: "whole" };
+  }
+}
+
+/** False when the reader did not take it all in time. */
+export async function writeStdoutWithin(ms: number, text: string): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  const bytes = Buffer.from(text);
+  for (let sent = 0; sent < bytes.length;) {
+    const size = await callBy(deadline, (done) => write(1, bytes, sent, bytes.length - sent, null, done));
+    if (size === undefined) return false;
+    sent += size;
+  }
+  return true;
+}
+
+/** A call that was given up on still blocks its thread, which would keep the process alive. */
+export function exitIfAbandoned(): void {
+  if (abandoned) process.exit();
+}
+
+type Done = (error: Error | null, size: number) => void;
+
+/** The bytes that one read or write moved, or undefined at the deadline. */
+async function callBy(deadline: number, start: (done: Done) => void): Promise<number | undefined> {
+  while (performance.now() < deadline) {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    try {
+      return await new Promise<number | undefined>((resolve, reject) => {
+        timer = setTimeout(() => (abandoned = true, resolve(undefined)), deadline - performance.now());
+        start((error, size) => error ? reject(error) : resolve(size));
+      });
+    } catch (error) {
+      // Windows ends a pipe with an error, and a host may hand us a non-blocking one.
+      if (codeOf(error) === "EOF") return 0;
+      if (codeOf(error) !== "EAGAIN") throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1));
+  }
+  return undefined;
+}
