@@ -7,4 +7,5 @@ if (argv[0] === "hook" && !argv.includes("--help") && !argv.includes("-h")) {
 } else {
   const { dispatch } = await import("./lib/cli/dispatch.ts");
   process.exitCode = await dispatch(argv);
+  (await import("./lib/base/timed_stdio.ts")).exitIfAbandoned();
 }

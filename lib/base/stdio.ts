@@ -1,33 +1,19 @@
 import { readSync, writeSync } from "node:fs";
-import { codeOf } from "./errors.ts";
+import { codeOf, messageOf } from "./errors.ts";
 
-/** Enough for most events. */
-const FIRST_BYTES = 16 * 1024;
-
-/** All of stdin, or undefined when it holds more than `maxBytes`. The excess is drained so the writer sees no EPIPE. */
-export function readStdin(maxBytes: number): Buffer | undefined {
-  let buffer = Buffer.allocUnsafe(FIRST_BYTES);
-  let total = 0;
-  for (;;) {
-    if (total === buffer.length && total <= maxBytes) {
-      buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
-    }
-    const size = readChunk(0, total > maxBytes ? buffer : buffer.subarray(total));
-    if (size === 0) return total > maxBytes ? undefined : buffer.subarray(0, total);
-    total += size;
-  }
-}
-
-/** Writes all of `text` to stdout or stderr. A reader that has gone (`| head`) is no error. */
+/** Writes all of `text`. A reader that has gone (`| head`) is no error, and a slow one (`| less`) is waited for. */
 export function writeAll(fd: 1 | 2, text: string | Buffer): void {
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
   for (let done = 0; done < bytes.length;) {
     try {
       done += writeSync(fd, bytes, done);
     } catch (error) {
-      if (codeOf(error) === "EPIPE") return;
-      if (codeOf(error) !== "EAGAIN") throw error;
-      pause(1);
+      if (codeOf(error) === "EAGAIN") pause(1);
+      // A failure of stderr has nowhere to be told.
+      else if (codeOf(error) === "EPIPE" || fd === 2) return;
+      else {throw new Error(
+          `Cannot write the output: ${codeOf(error) === "ENOSPC" ? "the disk is full" : messageOf(error)}.`,
+        );}
     }
   }
 }

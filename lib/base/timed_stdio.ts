@@ -4,6 +4,8 @@ import { codeOf } from "./errors.ts";
 
 /** Enough for most events. */
 const FIRST_BYTES = 16 * 1024;
+/** This much of an input that is too large is drained, so that its writer sees no EPIPE. It may have no end. */
+const DRAINED_BYTES = 128 * 1024 * 1024;
 
 export interface Received {
   bytes: Buffer;
@@ -12,37 +14,34 @@ export interface Received {
 
 let abandoned = false;
 
-/** Reads stdin until it closes, `isWhole` says that no more is needed, or the time is up. */
+/** Reads stdin until it closes, `isWhole` says that no more is needed, or nothing has come for `ms`. */
 export async function readStdinWithin(
   ms: number,
   maxBytes: number,
   isWhole: (bytes: Buffer) => boolean = () => false,
 ): Promise<Received> {
-  const deadline = performance.now() + ms;
   let buffer = Buffer.allocUnsafe(FIRST_BYTES);
   let total = 0;
   for (;;) {
     if (total === buffer.length && total <= maxBytes) {
       buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
     }
-    // The excess is drained, so that the writer sees no EPIPE.
     const into = total > maxBytes ? buffer : buffer.subarray(total);
-    const size = await callBy(deadline, (done) => read(0, into, 0, into.length, null, done));
+    const size = await callWithin(ms, (done) => read(0, into, 0, into.length, null, done));
     total += size ?? 0;
     const bytes = buffer.subarray(0, total);
     if (total > maxBytes) {
-      if (!size) return { bytes, end: "too-large" };
+      if (!size || total > DRAINED_BYTES) return { bytes, end: "too-large" };
     } else if (!size) return { bytes, end: size === 0 ? "closed" : "timed-out" };
     else if (isWhole(bytes)) return { bytes, end: "whole" };
   }
 }
 
-/** False when the reader did not take it all in time. */
+/** False when the reader has taken nothing for `ms`. */
 export async function writeStdoutWithin(ms: number, text: string): Promise<boolean> {
-  const deadline = performance.now() + ms;
   const bytes = Buffer.from(text);
   for (let sent = 0; sent < bytes.length;) {
-    const size = await callBy(deadline, (done) => write(1, bytes, sent, bytes.length - sent, null, done));
+    const size = await callWithin(ms, (done) => write(1, bytes, sent, bytes.length - sent, null, done));
     if (size === undefined) return false;
     sent += size;
   }
@@ -56,8 +55,9 @@ export function exitIfAbandoned(): void {
 
 type Done = (error: Error | null, size: number) => void;
 
-/** The bytes that one read or write moved, or undefined at the deadline. */
-async function callBy(deadline: number, start: (done: Done) => void): Promise<number | undefined> {
+/** The bytes that one read or write moved, or undefined when the time is up. */
+async function callWithin(ms: number, start: (done: Done) => void): Promise<number | undefined> {
+  const deadline = performance.now() + ms;
   while (performance.now() < deadline) {
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {

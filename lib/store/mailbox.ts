@@ -1,4 +1,4 @@
-// How the user's answer gets to the hook that waits for it: a file for each hook that waits, and one with the answer.
+// How the user's answer gets to the hook that waits for it: a file for each hook that waits, and one for each answer.
 import { existsSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../base/atomic_write.ts";
@@ -12,48 +12,65 @@ export interface Mailbox {
   /** Of two hooks for the same call, the earlier one's request has been answered in the terminal. */
   isOwn(): boolean;
   hasAnswer(): boolean;
-  /** Of the hook and the sender, only one gets it. */
+  /** The earliest answer. */
   take(): UserAnswer | undefined;
   /** For the sender. */
   isOpen(): boolean;
-  /** Throws if an answer is there already. */
-  put(answer: UserAnswer): void;
+  put(answer: UserAnswer): SentAnswer;
+}
+
+export interface SentAnswer {
+  isThere(): boolean;
+  /** False when the hook has taken it. Of the two, only one gets it. */
+  withdraw(): boolean;
 }
 
 export function mailboxOf(stateDir: string, session: number, waitId: string): Mailbox {
   const dir = join(stateDir, "waiting");
-  const own = `${session}-${waitId}`;
-  const answer = join(dir, `${own}.answer`);
-  const latestWaiter = (): number | undefined => {
-    const waiters = entriesIn(dir).flatMap(({ name }) => {
+  const [hooks, answers] = [`${session}-${waitId}`, `${session}-${waitId}.answer`];
+  const ownFile = (box: string, at: number): string =>
+    join(dir, [box, at, process.pid, processWithId(process.pid).started].join("_"));
+  /** Those of live processes, earliest first. One that was killed has left its file, which goes here. */
+  const filesIn = (wanted: string): { file: string; at: number; pid: number }[] =>
+    entriesIn(dir).flatMap(({ name }) => {
       const [box, at, pid, started] = name.split("_");
       if (!pid) return [];
-      if (isAlive({ pid: Number(pid), started }, true)) return box === own ? { at: Number(at), pid: Number(pid) } : [];
-      // A hook that was killed leaves its file.
-      rmSync(join(dir, name), { force: true });
+      const found = { file: join(dir, name), at: Number(at), pid: Number(pid) };
+      // Hooks look for answers ten times a second, which is too often to check every process.
+      if (box !== wanted && wanted === answers) return [];
+      if (isAlive({ pid: found.pid, started }, true)) return box === wanted ? found : [];
+      rmSync(found.file, { force: true });
       return [];
-    });
-    return waiters.sort((a, b) => b.at - a.at || b.pid - a.pid)[0]?.pid;
-  };
+    }).sort((a, b) => a.at - b.at || a.pid - b.pid);
   return {
     open(at) {
-      const file = join(dir, [own, at, process.pid, processWithId(process.pid).started].join("_"));
+      const file = ownFile(hooks, at);
       mkdirSync(dir, { recursive: true, mode: 0o700 });
       writeFileSync(file, "");
       return () => rmSync(file, { force: true });
     },
-    isOwn: () => latestWaiter() === process.pid,
-    hasAnswer: () => existsSync(answer),
+    isOwn: () => filesIn(hooks).at(-1)?.pid === process.pid,
+    hasAnswer: () => filesIn(answers).length > 0,
     take() {
-      try {
-        const text = readFileSync(answer, "utf8");
-        unlinkSync(answer);
-        return JSON.parse(text);
-      } catch {
-        return undefined;
-      }
+      const [first] = filesIn(answers);
+      return first && JSON.parse(claim(first.file) ?? "null") || undefined;
     },
-    isOpen: () => latestWaiter() !== undefined,
-    put: (given) => writeAtomically(answer, JSON.stringify(given), { mode: 0o600, exclusive: true }),
+    isOpen: () => filesIn(hooks).length > 0,
+    put(answer) {
+      const file = ownFile(answers, performance.timeOrigin + performance.now());
+      writeAtomically(file, JSON.stringify(answer), { mode: 0o600 });
+      return { isThere: () => existsSync(file), withdraw: () => claim(file) !== undefined };
+    },
   };
+}
+
+/** The file's text, for the one process that removes it. */
+function claim(file: string): string | undefined {
+  try {
+    const text = readFileSync(file, "utf8");
+    unlinkSync(file);
+    return text;
+  } catch {
+    return undefined;
+  }
 }

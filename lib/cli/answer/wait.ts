@@ -37,9 +37,11 @@ async function throughWaitingHook(to: Recipient, wait: Wait, answer: UserAnswer)
       : "No hook is waiting for this request. If that lasts, run `handback install` and start the agent again.";
     return isOver() ? NO_LONGER_OPEN : { delivered: false, why };
   }
-  mailbox.put(answer);
-  await poll(() => !mailbox.hasAnswer() || !mailbox.isOpen(), STARTING_MS);
-  if (mailbox.take()) return NO_LONGER_OPEN;
+  const sent = mailbox.put(answer);
+  await poll(() => !sent.isThere() || !mailbox.isOpen(), STARTING_MS);
+  if (sent.withdraw()) {
+    return mailbox.isOpen() ? { delivered: false, why: "Its hook did not take the answer in time." } : NO_LONGER_OPEN;
+  }
   // Behind another request, the host goes on waiting, and only that one's dialog shows that this one has closed.
   const hasNext = (): boolean => to.latest().session.waits.some(({ id }) => id !== wait.id);
   const isConfirmed = (): boolean =>

@@ -11,7 +11,7 @@ import { explainProof, type Proof, recogniseTestRun, type TestRun } from "../../
 import { printable } from "../../base/printable.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { currentConfig } from "../current_config.ts";
-import { readInput } from "../input.ts";
+import { readStdinInput, refuseTerminalInput } from "../input.ts";
 import { paint, print, printJson } from "../output.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -38,7 +38,8 @@ export const command: Command = {
     if (statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
       throw new UsageError(`${cwd} is a file. Give --cwd the folder that the command would run in.`);
     }
-    const text = readInput(undefined, "a command", MAX_BYTES);
+    refuseTerminalInput("a command");
+    const text = await readStdinInput("a command", MAX_BYTES);
     if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
     const { guard: settings, tests: { commands } } = (await currentConfig(cwd)).config;
     const shellEnv = localGuardEnv({

@@ -5,7 +5,7 @@ import { printable } from "../../base/printable.ts";
 import { count } from "../../base/wording.ts";
 import { type Command, jsonFlag } from "../command.ts";
 import { currentConfig } from "../current_config.ts";
-import { readInput } from "../input.ts";
+import { awaitStdinInput, readFileInput, refuseTerminalInput } from "../input.ts";
 import { paint, print, printJson } from "../output.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -26,7 +26,12 @@ export const command: Command = {
   async run(args) {
     const [file] = args.positionals;
     const style = (args.value("style") as ReportStyle | undefined) ?? (await currentConfig()).config.report.style;
-    const report = parseReport(readInput(file, "a report", MAX_BYTES));
+    if (file === undefined) refuseTerminalInput("a report");
+    const report = parseReport(
+      file === undefined || file === "-"
+        ? await awaitStdinInput("a report", MAX_BYTES)
+        : readFileInput(file, "a report", MAX_BYTES),
+    );
     const problems = checkReport(report, rulesByStyle[style], { pickerCalled: args.has("picker") })
       .map(({ rule, line, message, blocking }) => ({ rule, line, message, blocking }));
     const faults = problems.filter(({ blocking }) => blocking).length;

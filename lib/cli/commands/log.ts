@@ -12,7 +12,7 @@ import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import { count } from "../../base/wording.ts";
 import { type Arguments, type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
-import { readInput } from "../input.ts";
+import { readFileInput } from "../input.ts";
 import { print, printError, printJson } from "../output.ts";
 import { withStore } from "../../hook/read_store.ts";
 
@@ -119,7 +119,7 @@ function verifyFile(file: string, key: string | undefined): Verification {
 
 function givenKey(value: string): string {
   const key = parsePublicKey(value) ??
-    (existsSync(value) ? parsePublicKey(readInput(value, "a public key", MAX_KEY_FILE_BYTES)) : undefined);
+    (existsSync(value) ? parsePublicKey(readFileInput(value, "a public key", MAX_KEY_FILE_BYTES)) : undefined);
   if (key) return key;
   throw new UsageError("--key needs the 64 hex digits that `handback log key` prints, or a file that holds them.");
 }

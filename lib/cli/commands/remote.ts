@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { readStdin } from "../../base/stdio.ts";
 import { withStore } from "../../hook/read_store.ts";
 import { type Command, type ExitCode, UsageError } from "../command.ts";
 import { dispatch } from "../dispatch.ts";
+import { readStdinInput } from "../input.ts";
 import { speakOnlyOfThisMachine } from "../machines/list.ts";
 import { printJson } from "../output.ts";
 import { candidatesFor } from "../pick_session.ts";
@@ -34,8 +34,8 @@ export const command: Command = {
     "A handback that lists this machine under `machines` runs it through ssh.",
   flags: {},
   examples: [[`echo '{"argv": ["board"]}' | handback remote`, "see what another machine is told"]],
-  run(): ExitCode | Promise<ExitCode> {
-    const request = v.safeParse(requestSchema, readStdin(MAX_REQUEST_BYTES)?.toString());
+  async run(): Promise<ExitCode> {
+    const request = v.safeParse(requestSchema, await readStdinInput("a request", MAX_REQUEST_BYTES));
     if (!request.success) {
       throw new UsageError("stdin is no request that this version knows. Upgrade handback on both machines.");
     }
