@@ -1,34 +1,15 @@
 // The samples are real outputs of each runner. Commands here are only parsed.
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
 import * as fc from "fast-check";
-import { judgeRun } from "../../lib/features/proof/output/judge.ts";
 import { readOutput } from "../../lib/features/proof/output/read.ts";
-import { planOf, recogniseTestRun } from "../../lib/features/proof/plan.ts";
-import { parseCommand } from "../../lib/shell/parse.ts";
+import { judge, linesOf, SAMPLES } from "../support/run_output.ts";
 
-const FOLDER = new URL("../fixtures/runners/", import.meta.url);
-const SAMPLES = fs.readdirSync(FOLDER).filter((name) => name.endsWith(".json"))
-  .map((name) => ({ name, ...JSON.parse(fs.readFileSync(new URL(name, FOLDER), "utf8")) }));
 const NODE_PASS = "# tests 3\n# pass 3\n# fail 0\n";
 
-function judge(command, output, { exit = 0, files = {}, shell = "/bin/bash", ...more } = {}) {
-  const env = {
-    home: "/home/dev",
-    variable: (name) => name === "SHELL" ? shell : undefined,
-    exists: () => false,
-    read: (path) => files[path.replaceAll("\\", "/").replace(/^.*\/project\//, "")],
-    list: () => ["only.test.js"],
-    gitTopLevel: () => "/project",
-  };
-  const run = recogniseTestRun(parseCommand(command, "bash", env, "/project"), env, []);
-  return run && judgeRun(planOf(run, command), { status: exit ? "failed" : "ok", output, ...more });
-}
 const stateOf = (...args) => {
   const { outcome = "no run", partial } = judge(...args) ?? {};
   return outcome === "passed" && partial ? "partial" : outcome;
 };
-const linesOf = (output) => output.replace(/\n$/, "").split("\n");
 
 for (const { name, command, pass, fail, crash, empty } of SAMPLES) {
   Deno.test(`${name}: the output alone tells a pass from the rest`, () => {

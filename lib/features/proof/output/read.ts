@@ -1,13 +1,10 @@
 // What a run's output says, whatever the command was.
 import type { TestCounts } from "../../../model/run.ts";
 import { CRASH, type Format, FORMATS, HOST_CUT, OTHER_TOOL, SYMPTOM, TROUBLE } from "./formats.ts";
+import { plainLine, withoutPrefix } from "./plain.ts";
 
 /** No summary is longer, and the bound keeps every pattern's cost linear in the output. */
 const MAX_LINE = 300;
-const COLOUR = /\x1b\[[\d;?]*[A-Za-z]/g;
-/** turbo's `api:test: `, pnpm's `pkg/a test: `, Bun's `api test: `, mise's `[test] ` and Compose's `web-1 | `. */
-const PREFIX =
-  /^(?:[\w@/.-]+[: ](?:test|e2e|check|ci)[\w:-]*: |\[(?!INFO|ERROR|WARN|warn)[\w@/:-]+\] |[\w.-]+-\d+ +\| )\s*/;
 const TAP = /^(?:1\.\.(?<plan>\d+)$|(?<not>not )?ok \d+\b)/;
 /** Lets all other lines go by at the cost of one search. */
 const TELLING = new RegExp(
@@ -46,6 +43,8 @@ export interface Reading {
 
 interface Seen {
   closes: number;
+  ledCloses: number;
+  /** Those that no close has followed yet. */
   leads: number;
   failed: boolean;
   sums: Record<string, number>;
@@ -66,17 +65,26 @@ export function readOutput(output: string): Reading {
   };
   const seen = new Map<Format, Seen>();
   const of = (format: Format): Seen =>
-    seen.get(format) ?? seen.set(format, { closes: 0, leads: 0, failed: false, sums: {} }).get(format)!;
+    seen.get(format) ?? seen.set(format, { closes: 0, ledCloses: 0, leads: 0, failed: false, sums: {} }).get(format)!;
   const tap = { plan: 0, passed: 0, failed: 0, skipped: 0 };
+  let isCut = false;
 
   for (let start = 0, end = 0; start < output.length; start = end + 1) {
     end = output.indexOf("\n", start);
     if (end < 0) end = output.length;
     reading.lines++;
     if (end === start) continue;
-    const plain = plainLine(output.slice(start, end));
-    const line = plain.replace(PREFIX, "");
-    if (HOST_CUT.test(line)) reading.hostCut = reading.unfinished = true;
+    const raw = output.slice(start, end);
+    const plain = plainLine(raw).slice(0, MAX_LINE);
+    const line = withoutPrefix(plain);
+    // A host may cut in the middle of a line: "1 failed, 2 passed" then goes on as "2 passed".
+    const followsCut = isCut;
+    isCut = HOST_CUT.test(line) || ((raw.length > MAX_LINE || raw.includes("\x1b")) && HOST_CUT.test(raw));
+    if (isCut) {
+      reading.hostCut = reading.unfinished = true;
+      // What would contradict the next close may have stood between it and its lead.
+      for (const [{ generic }, one] of seen) if (!generic) one.leads = 0;
+    }
     reading.otherToolFailed ||= OTHER_TOOL.test(line) || (line !== plain && OTHER_TOOL.test(plain));
     if (!TELLING.test(line)) continue;
     if (TROUBLE.test(line)) reading.trouble = /\btests?\b/i.test(plain) ? "tests" : reading.trouble ?? "some";
@@ -94,11 +102,17 @@ export function readOutput(output: string): Reading {
         of(format).failed = true;
         reading.failure = verdict ? "verdict" : reading.failure ?? "symptom";
       }
+      if (isCut || followsCut) continue;
       if (format.lead?.test(line)) of(format).leads++;
       if (format.opens?.test(line)) reading.unfinished = true;
-      if (format.close.test(line) && (!format.generic || of(format).leads > of(format).closes)) {
-        of(format).closes++;
-        reading.unfinished = reading.crashed = false;
+      if (format.close.test(line) && (!format.generic || of(format).leads > 0)) {
+        const one = of(format);
+        one.closes++;
+        const isLed = !format.lead || one.leads > 0;
+        if (isLed) one.ledCloses++;
+        one.leads = Math.max(0, one.leads - 1);
+        reading.unfinished = reading.hostCut && !isLed;
+        reading.crashed = false;
         reading.perPackage ||= format.perPackage === true || line !== plain;
       }
     }
@@ -109,14 +123,15 @@ export function readOutput(output: string): Reading {
   if (steps.failed > 0) reading.failure ??= "symptom";
   if (plan > 0 && !seen.values().some(({ closes }) => closes > 0)) {
     const closed = plan === steps.passed + steps.failed + steps.skipped;
-    seen.set(TAP_FORMAT, { closes: Number(closed), leads: 0, failed: steps.failed > 0, sums: steps });
-    reading.unfinished = !closed;
+    const closes = Number(closed);
+    seen.set(TAP_FORMAT, { closes, ledCloses: closes, leads: 0, failed: steps.failed > 0, sums: steps });
+    reading.unfinished = !closed || reading.hostCut;
     if (closed && steps.failed > 0) reading.failure = "verdict";
   }
   const spoke = [...seen].filter(([, { closes, failed }]) => closes > 0 || failed);
-  for (const [{ lead }, { closes, leads }] of spoke) {
+  for (const [, { closes, ledCloses }] of spoke) {
     reading.closes += closes;
-    reading.ledCloses += lead ? Math.min(closes, leads) : closes;
+    reading.ledCloses += ledCloses;
   }
   if (!spoke.every(([{ dense }]) => dense)) reading.lines += 2;
   return {
@@ -125,13 +140,6 @@ export function readOutput(output: string): Reading {
     failing: spoke.filter(([, { failed }]) => failed).map(([{ suite }]) => suite),
     counts: countsOf(spoke.map(([, { sums }]) => sums)),
   };
-}
-
-/** As a terminal would leave it. */
-function plainLine(raw: string): string {
-  const text = raw.trimEnd();
-  const start = text.lastIndexOf("\r") + 1;
-  return text.slice(start, start + MAX_LINE * 3).replace(COLOUR, "").trim().slice(0, MAX_LINE);
 }
 
 /** Returns how many failures the line counts. */

@@ -1,3 +1,5 @@
+import { plainText } from "../output/plain.ts";
+
 /** What runners print when they found nothing to run. */
 const NONE = new RegExp(
   [
@@ -23,10 +25,6 @@ const SOME = new RegExp(
   ].map(({ source }) => source).join("|"),
   "im",
 );
-
-function plainText(output: string): string {
-  return output.replace(/\x1b\[[\d;]*[A-Za-z]|\r/g, "");
-}
 
 export function foundSomeTests(output: string): boolean {
   return SOME.test(plainText(output));
