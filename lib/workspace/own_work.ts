@@ -24,19 +24,23 @@ export function ownWork(store: Store, { key, turn, workspace }: Session): (path:
   const snapshotOf = memo((tree: string) => loadSnapshot(store, key, tree));
   return (path, base) => {
     const known = ownFiles().get(path);
-    const isAsLeft = known?.stamp === stampAt(path) && sameContent(known.authored, known.current);
+    const wasAsLeft = known !== undefined && sameContent(known.authored, known.current);
+    const isAsLeft = wasAsLeft && known.stamp === stampAt(path);
     if (isAsLeft && known.origin.kind === "absent" && isScratchName(displayPath(path, known.tree))) return true;
-    if (
-      isAsLeft && !known.shared && hasBytes(known.current) &&
-      typeof readContent(store.dir, known.current.id) === "object"
-    ) return true;
+    const wasOwnAndSaved = wasAsLeft && !known.shared && hasBytes(known.current) &&
+      typeof readContent(store.dir, known.current.id) === "object";
+    if (isAsLeft && wasOwnAndSaved) return true;
     const at = changeTime(path);
-    if (at < turn.startedAt || attribute({ path, at }, calls(), key).owner !== "own") return false;
+    if (at < turn.startedAt) return false;
+    const { owner, mixed } = attribute({ path, at }, calls(), key);
+    if (owner !== "own") return false;
+    if (wasOwnAndSaved && !mixed) return true;
     const first = changes().find((change) => change.path === path);
     if (first) return first.owner === "own" && sameContent(first.before, contentInGit(base));
     const wasUncommitted = Object.keys(workspace.trees).some((tree) => {
       const state = isWithin(path, tree) ? snapshotOf(tree).get(displayPath(path, tree)) : undefined;
-      return state && !sameContent(state.base, state.content);
+      // What has been committed since the last scan is safe.
+      return state && !sameContent(state.base, state.content) && !sameContent(contentInGit(base), state.content);
     });
     if (wasUncommitted) return false;
     if (base !== "") return workspace.scans > 0;

@@ -108,6 +108,20 @@ scenario("what the agent made it may take back; the user's work it may not", (ag
   assert.equal(decision(agent.shell("rm -r draft")), "deny", "no checkpoint holds it any more");
 });
 
+scenario("it may take back an experiment on top of its earlier work, or of what it has committed", (agent, box) => {
+  const tryOut = (name) => agent.shell(`sed -i s/a/b/ ${name}`, { effect: () => box.write(name, "an experiment") });
+  agent.write("README.md");
+  agent.stop("Done.");
+  agent.prompt();
+  agent.shell("git commit -m x src/app.ts", { effect: () => box.git("commit", "-m", "x", "src/app.ts") });
+  tryOut("src/app.ts");
+  assert.deepEqual(agent.shell("git checkout src/app.ts"), {});
+  tryOut("README.md");
+  assert.deepEqual(agent.shell("git checkout README.md"), {});
+  box.write("README.md", "the user's additions");
+  assert.equal(decision(agent.shell("git checkout README.md")), "deny");
+});
+
 Deno.test("a repo of dotfiles does not make the home folder a project", () => {
   using box = new Sandbox();
   box.write("../.gitignore", "*\n");
