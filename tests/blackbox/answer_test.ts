@@ -8,6 +8,8 @@ import { Agent, codeIn, contextOf } from "../support/agent.ts";
 import { answer, DECISION } from "../support/answers.ts";
 import { isWindows, launcher, Sandbox } from "../support/sandbox.ts";
 
+const { PATH } = process.env;
+
 /** Sends a permission request to both entries. Returns the promise of the waiting one's JSON. */
 function request(agent, tool_name, tool_input) {
   const call = agent.call(tool_name, tool_input);
@@ -87,6 +89,30 @@ scenario("the host's own commands are refused, and so is an answer from inside a
   assert.match((await answer(box, "reply", "session-1", "1")).why, /the user's to run/);
   assert.equal(box.json(["inbox"]).length, 1);
 });
+
+scenario("a question in reply leaves the item open, and an answer settles it", async (_agent, box) => {
+  box.configure({ report: { mode: "off" } });
+  box.write("../typed", "");
+  const draw = String.raw`printf '\033[H\033[J\n────\n❯ \n────\033[A\033[3G'`;
+  const input = `while ${draw}; read -r line; do echo "$line" >> ../typed; done`;
+  await using pane = openTerminal(box, { argv: ["/bin/sh", "-c", input], env: { PATH }, cwd: box.project });
+  await pane.waitFor("❯");
+  const TMUX = `${tmux(box, "display-message", "-p", "#{socket_path}").trim()},1,0`;
+  const idle = new Agent(box, { id: "idle", env: { TMUX, PATH, TMUX_PANE: pane.pane, CLAUDE_PID: String(pane.pid) } });
+  idle.prompt();
+  idle.stop(`${DECISION}\n\n## ⏳ PENDING\n**you: set the key**\n\nThe deploy needs it.`);
+  const { id } = box.json(["inbox"]).find(({ kind }) => kind === "decision");
+  async function openAfter(words) {
+    const sent = answer(box, "reply", "idle", words, "--item", id);
+    await waitUntil(() => box.read("../typed").includes(words), () => `${words} to be typed`);
+    idle.prompt(`On "Which database?": ${words}`);
+    assert.equal((await sent).delivered, true);
+    idle.stop("I see.");
+    return box.json(["inbox"]).map(({ kind }) => kind).sort();
+  }
+  assert.deepEqual(await openAfter("Why Postgres?"), ["decision", "pending"]);
+  assert.deepEqual(await openAfter("SQLite then"), ["pending"]);
+}, { ignore: !hasTmux || process.platform !== "linux" });
 
 scenario(
   "nothing is typed at a shell, a suspended agent or synchronized panes; no agent types there",

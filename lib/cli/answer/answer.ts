@@ -6,6 +6,7 @@ import { maskSecrets } from "../../base/secrets.ts";
 import type { InboxItem } from "../../features/attention/inbox.ts";
 import { withoutItem } from "../../features/attention/record.ts";
 import { type Row, rowOf } from "../../features/attention/rows.ts";
+import { isQuestion } from "../../features/attention/settle.ts";
 import { updateSession } from "../../hook/read_store.ts";
 import type { Session } from "../../model/session.ts";
 import { type Delivery, NO_LONGER_OPEN } from "../../model/user_answer.ts";
@@ -75,7 +76,8 @@ async function send(to: Recipient, item: InboxItem | undefined, { verb, text }: 
   }
   if (wait) return answerWait(to, wait, { kind: "pick", picks: picksIn(text!, wait.questions ?? []) });
   const delivery = await sendPrompt(to, promptFor(text!, item, to.row.inbox));
-  const answered = delivery.delivered &&
+  // A question about an item is no answer to it.
+  const answered = delivery.delivered && !isQuestion(text!) &&
     session.attention.items.find(({ id, kind }) => id === item?.id && kind !== "broken");
   if (answered) {
     updateSession(store, session.key, (latest) => ({ ...latest, attention: withoutItem(latest.attention, answered) }));

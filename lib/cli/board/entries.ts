@@ -8,7 +8,7 @@ export const NO_AGENTS = "No agents yet. They show up here as they start; `handb
 
 export const LOOKS: Record<Need, { mark: string; style: Style; group: string; counted: string }> = {
   input: { mark: "●", style: "yellow", group: "Waiting for you", counted: "waiting" },
-  owed: { mark: "◆", style: "magenta", group: "Stopped with something open", counted: "open" },
+  owed: { mark: "◆", style: "magenta", group: "Something open", counted: "open" },
   stale: { mark: "!", style: "red", group: "Stale", counted: "stale" },
   done: { mark: "✓", style: "green", group: "Done", counted: "done" },
   working: { mark: "▸", style: "cyan", group: "Working", counted: "working" },
