@@ -16,7 +16,8 @@ export function helpFor(name: string, command: Command): string {
     `--${flag} ${choices?.join("|") ?? value ?? ""}`.trim(),
     help,
   ]);
-  const usage = ["handback", name, command.operands, flags.length > 0 && "[FLAGS]"].filter(Boolean).join(" ");
+  const usage = ["handback", name, command.operands, flags.length > 0 && "[FLAGS]", command.takesPaths && "[-- PATH…]"]
+    .filter(Boolean).join(" ");
   return [
     command.about,
     `${heading("Usage")}\n  ${usage}`,

@@ -53,7 +53,7 @@ export function selectSinceLastPass(store: Store, session: Session): Selection {
     .filter(({ scan, path }) => scan > run.scan || (scan === run.scan && run.missed.includes(path)));
   const commits = [...turnsOf(store, session.key, run.turn), { commits: session.workspace.commits }]
     .flatMap((record) => record.commits).filter(({ scan = Infinity }) => scan > run.scan);
-  return { what: `all since \`${oneLine(run.command, 60)}\` passed`, changes, since: run.at, commits };
+  return { what: `everything since the last pass (\`${oneLine(run.command, 60)}\`)`, changes, since: run.at, commits };
 }
 
 /** A path is taken from here, or else from the session's project. A folder stands for all under it. */
@@ -66,6 +66,7 @@ export function narrowed(selection: Selection, paths: string[], { root }: Sessio
       : [resolve(realPath("."), path), resolve(root, path)];
     const found = places.find((place) => changes.some((change) => isWithin(change.path, place)));
     if (found) return found;
+    if (path.startsWith("--")) throw new UsageError(`Put ${oneLine(path)} before the \`--\`. All after it are paths.`);
     throw new UsageError(`Nothing at ${oneLine(path)} changed in ${what}. \`handback diff --stat\` lists what did.`);
   });
   return { ...selection, changes: changes.filter(({ path }) => chosen.some((place) => isWithin(path, place))) };

@@ -54,7 +54,7 @@ Deno.test("show takes a prefix, defaults to this project, and prints no escape s
   new Agent(box, { id: "abc" }).stop("one \u001b]0;title\u0007 two");
   new Agent(box, { id: "abd", cwd: box.home }).stop("elsewhere");
   assert.equal(box.json(["show"]).session, "abc");
-  assert.match(box.run(["show", "ab"]).stderr, /fits more than one.*\n +abd claude home.*\n +abc claude project/);
+  assert.match(box.run(["show", "ab"]).stderr, /fits more than one.*\n +abd +claude home.*\n +abc +claude project/);
   const { stdout } = box.run(["show"]);
   assert.match(stdout, /one .* two/);
   assert.doesNotMatch(stdout, /[\u001b\u0007]/);

@@ -27,6 +27,7 @@ Deno.test("undo takes a turn or a path, previews, and needs --yes where it canno
   assertRefused(box.run(["undo"]), 2, /Add --yes/);
   assertRefused(box.run(["undo", "--turn", "9"]), 2, /turns 1 to 3/);
   assertRefused(box.run(["undo", "--yes", "--", "nope"]), 2, /Nothing at nope changed in turn 2/);
+  assertRefused(box.run(["undo", "--", "a.txt", "--yes"]), 2, /Put --yes before the `--`/);
   assertRefused(box.run(["undo", "--turn", "1", "--to-green"]), 2, /only one/);
   assertRefused(box.run(["undo", "--to-green"]), 1, /No test run/);
   assertRefused(box.run(["redo", "--yes"]), 1, /nothing to redo/);

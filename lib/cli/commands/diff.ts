@@ -10,7 +10,7 @@ import { ABOUT_SESSION, pickSession } from "../pick_session.ts";
 import { narrowed, selectAll, selectTurn, withLatestChanges } from "../selection.ts";
 
 export const command: Command = {
-  operands: "[SESSION] [-- PATH…]",
+  operands: "[SESSION]",
   maxOperands: 1,
   onAnyMachine: "for anyone",
   takesPaths: true,

@@ -26,7 +26,7 @@ export const command: Command = {
   operands: "[export | verify [FILE] | key]",
   maxOperands: 2,
   about:
-    "Shows the latest entries of the signed log: test runs, verdicts, blocks, releases, guard stops and grants.\n" +
+    "Shows the latest entries of the signed log: test runs, verdicts, blocks, guard stops, grants, undos and answers.\n" +
     "`export` prints all of it as JSON Lines, and `key` prints the public key that signs it.\n" +
     "`verify` checks an export (`-` is stdin), or else this machine's log. It exits 1 and names the first bad entry.",
   flags: {

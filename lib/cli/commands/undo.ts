@@ -6,7 +6,7 @@ import { narrowed, selectSinceLastPass, selectTurn, withLatestChanges } from "..
 import { proposeUndo, refuseWhileWorking } from "../undo.ts";
 
 export const command: Command = {
-  operands: "[SESSION] [-- PATH…]",
+  operands: "[SESSION]",
   maxOperands: 1,
   onAnyMachine: "for the user",
   takesPaths: true,
