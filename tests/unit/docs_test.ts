@@ -14,21 +14,41 @@ const pages = [
   ...fs.readdirSync(join(repoRoot, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`),
 ];
 const read = (page) => fs.readFileSync(join(repoRoot, page), "utf8");
+const anchorsOf = (page) =>
+  Array.from(
+    read(page).matchAll(/^#+ (.+)/gm),
+    ([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+  );
 
 Deno.test("every link leads somewhere, and every command and flag that is shown exists", async () => {
   for (const page of pages) {
-    for (const [, target] of read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)) {
-      assert.ok(fs.existsSync(join(repoRoot, dirname(page), target)), `${page}: ${target}`);
+    for (const [link, target, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+      const file = target ? join(dirname(page), target) : page;
+      assert.ok(fs.existsSync(join(repoRoot, file)) && (!anchor || anchorsOf(file).includes(anchor)), page + link);
     }
     for (
       const [, name, rest] of read(page).matchAll(
-        /(?:`|^|\| )handback ([a-z]+)((?: --?[a-z-]+| [A-Z[][^ `\n]*)*)(?=[`\n)]| [>#&|-])/gm,
+        /(?:`|^|[|$] )handback ([a-z]+)((?: --?[a-z-]+| [A-Z[][^ `\n]*)*)(?=[`\n)]| [>#&|-])/gm,
       )
     ) {
       assert.ok(name in commands, `${page}: ${name}`);
       const { flags } = (await commands[name].load()).command;
       for (const [, flag] of rest.matchAll(/--([a-z-]+)/g)) assert.ok(flag in flags, `${page}: ${name} --${flag}`);
     }
+  }
+});
+
+Deno.test("the README lists every page, and the page on use every command", () => {
+  for (const page of pages.slice(1)) assert.ok(read("README.md").includes(`](${page}) `), page);
+  for (const name of Object.keys(commands)) assert.match(read("docs/use.md"), new RegExp(`^\\| \\[?\`${name}\``, "m"));
+});
+
+Deno.test("the example reports have no fault", () => {
+  const [sections, brief] = Array.from(read("docs/report.md").matchAll(/```markdown\n([^]*?)```/g), ([, text]) => text);
+  using box = new Sandbox();
+  for (const [style, input] of Object.entries({ sections, brief })) {
+    const { status, stdout } = box.run(["lint", "--style", style], { input });
+    assert.equal(status, 0, stdout);
   }
 });
 
