@@ -4,8 +4,11 @@ import type { Adapter } from "../lib/model/adapter.ts";
 import type { Protected } from "../lib/model/guard.ts";
 import { protects as claude } from "./claude/protected.ts";
 import { protects as codex } from "./codex/protected.ts";
+import { protects as copilot } from "./copilot/protected.ts";
 import { protects as cursor } from "./cursor/protected.ts";
 import { protects as gemini } from "./gemini/protected.ts";
+import { protects as opencode } from "./opencode/protected.ts";
+import { protects as qwen } from "./qwen/protected.ts";
 
 interface Host {
   /** Always loaded: an agent of one host can reach the settings of all. */
@@ -47,6 +50,24 @@ export const hosts: Record<string, Host> = {
     adapter: () => import("./cursor/adapter.ts"),
     settings: () => import("./cursor/settings.ts"),
     health: () => import("./cursor/health.ts"),
+  },
+  copilot: {
+    protects: copilot,
+    adapter: () => import("./copilot/adapter.ts"),
+    settings: () => import("./copilot/settings.ts"),
+    health: () => import("./copilot/health.ts"),
+  },
+  opencode: {
+    protects: opencode,
+    adapter: () => import("./opencode/adapter.ts"),
+    settings: () => import("./opencode/settings.ts"),
+    health: () => import("./opencode/health.ts"),
+  },
+  qwen: {
+    protects: qwen,
+    adapter: () => import("./qwen/adapter.ts"),
+    settings: () => import("./qwen/settings.ts"),
+    health: () => import("./qwen/health.ts"),
   },
 };
 

@@ -14,15 +14,12 @@ import {
   read,
   readEvent,
   sessionStartOf,
+  stopFailureOf,
   unknownEvent,
 } from "../common/payload.ts";
 import { failureOf, readCall, readSkillCommand, resultOf } from "./tools.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
-  // Cursor runs Claude Code's hooks too, with its own payloads. Those are for its own entries to handle.
-  if (
-    typeof payload === "object" && payload !== null && ("cursor_version" in payload || "conversation_id" in payload)
-  ) return undefined;
   const event = readEvent(payload, happeningOf);
   // There the host takes "ask" for a refusal, and shows no dialog.
   return event?.name === "PreSkillShellCommand" ? { ...event, neverAsks: true } : event;
@@ -60,11 +57,8 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return stopOf(payload);
     case "Interrupt":
       return { kind: "interrupt" };
-    case "StopFailure": {
-      const schema = v.object({ error: optionalText, last_assistant_message: optionalText });
-      const { error = "unknown", last_assistant_message: message } = read(schema, payload);
-      return { kind: "interrupt", error: message ? `${error} (${message})` : error };
-    }
+    case "StopFailure":
+      return stopFailureOf(payload);
     case "SessionEnd":
       return { kind: "session-end" };
     case "CwdChanged":

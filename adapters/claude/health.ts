@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { fail, type Finding, type HostHealth, ok, type Site } from "../../lib/model/host_health.ts";
 import { valueIn } from "../../lib/base/read_json.ts";
 import { disabledParts } from "../../lib/config/disabled.ts";
+import { hooksSwitchCheck, sampleSessionStart } from "../common/health.ts";
 import { userDir } from "./paths.ts";
 
 export const health: HostHealth = {
-  sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
+  sampleEvent: sampleSessionStart,
   plugin(site) {
     const switches = settingsFiles(site).flatMap((file) =>
       Object.entries(valueIn(file, "enabledPlugins") ?? {}).flatMap(([name, on]) =>
@@ -23,14 +24,7 @@ function obstacles(site: Site): Finding[] {
   const files = settingsFiles(site);
   const deciding = (...keys: string[]): string | undefined =>
     files.find((file) => valueIn(file, ...keys) !== undefined);
-  const findings: Finding[] = [];
-
-  const switchFile = deciding("disableAllHooks");
-  if (switchFile && valueIn(switchFile, "disableAllHooks") === true) {
-    findings.push(
-      fail("enabled", `${switchFile} sets disableAllHooks.`, `Remove "disableAllHooks" from ${switchFile}.`),
-    );
-  }
+  const findings = [hooksSwitchCheck(files)].filter(({ status }) => status !== "ok");
   const policy = managedFiles().find((file) => valueIn(file, "allowManagedHooksOnly") === true);
   if (policy) {
     findings.push(

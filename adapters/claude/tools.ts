@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
 import * as v from "valibot";
 import { CUT_MARK, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
 import { branchOf } from "../../lib/git/branch.ts";
 import { gitTopLevel } from "../../lib/base/project_root.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
-import { inertTool, lenient, match, optionalText, read, readToolCall } from "../common/payload.ts";
+import { fileEdit, inertTool, lenient, match, optionalText, read, readToolCall } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
 
 export const PICKER = "AskUserQuestion";
@@ -76,16 +75,10 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     }
     case "Write":
     case "Edit":
-    case "MultiEdit": {
-      const path = resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path);
-      return { kind: "edit", paths: [path], input, ...name === "Write" && { replaces: [path] } };
-    }
+    case "MultiEdit":
+      return fileEdit("file_path", input, cwd, name === "Write");
     case "NotebookEdit":
-      return {
-        kind: "edit",
-        paths: [resolve(cwd, read(v.object({ notebook_path: v.string() }), input).notebook_path)],
-        input,
-      };
+      return fileEdit("notebook_path", input, cwd, false);
     case PICKER:
       return readCard(input);
     case "CronCreate":

@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
-import { filesDroppedBy, patchedFiles } from "../../lib/shell/patch.ts";
+import { patchTool } from "../common/patch.ts";
 import { oneLine, printable } from "../../lib/base/printable.ts";
 import { lenient, match, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
@@ -23,17 +22,7 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   const command = (): string => read(v.object({ command: v.string() }), input).command;
   if (name === "Bash") return { kind: "shell", command: command(), dialect: NATIVE_DIALECT };
-  if (name === "apply_patch") {
-    const { deletes, replaces } = filesDroppedBy(command());
-    const whole = (paths: string[]): string[] => paths.map((path) => resolve(cwd, path));
-    return {
-      kind: "edit",
-      paths: whole(patchedFiles(command())),
-      input,
-      deletes: whole(deletes),
-      replaces: whole(replaces),
-    };
-  }
+  if (name === "apply_patch") return patchTool(command(), input, cwd);
   if (name.endsWith("request_user_input_async")) return questionOf(input);
   if (name.endsWith("send_message_to_user_async")) return messageOf(input);
   return INERT.test(name) ? { kind: "inert" } : unknownTool(name.split("__").at(-1)!, input, cwd, name);

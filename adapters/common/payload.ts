@@ -107,8 +107,31 @@ export function sessionStartOf(payload: unknown): Happening {
   return { kind: "session-start", cause: source === "compact" ? "compacted" : source === "resume" ? "resumed" : "new" };
 }
 
+export function stopFailureOf(payload: unknown): Happening {
+  const schema = v.object({ error: optionalText, last_assistant_message: optionalText });
+  const { error = "unknown", last_assistant_message: message } = read(schema, payload);
+  return { kind: "interrupt", error: message ? `${error} (${message})` : error };
+}
+
 export function unknownEvent(name: string): Error {
   return new Error(`"${name}" is not an event that this version knows; run \`handback install\` again`);
+}
+
+/** An edit of the one file that the input names in `field`. `whole`: it writes the file anew. */
+export function fileEdit(field: string, input: unknown, cwd: string, whole: boolean): Tool {
+  const paths = [resolve(cwd, read(v.object({ [field]: v.string() }), input)[field]!)];
+  return { kind: "edit", paths, input, ...whole && { replaces: paths } };
+}
+
+export function shellTool(input: unknown, dialect: Dialect = NATIVE_DIALECT): Tool {
+  return { kind: "shell", command: read(v.object({ command: v.string() }), input).command, dialect };
+}
+
+/** For a shell tool whose input can name, in `field`, another folder to run in. */
+export function inShellFolder(event: Event | undefined, payload: unknown, field: string): Event | undefined {
+  if (!event || !("call" in event) || event.call?.tool.kind !== "shell") return event;
+  const dir = match(v.object({ tool_input: v.object({ [field]: v.string() }) }), payload)?.tool_input[field];
+  return dir ? { ...event, cwd: resolve(event.cwd, dir) } : event;
 }
 
 /** One of the host's own tools that writes nothing. `showsFiles`: it gives the agent the content of those that it names. */

@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import {
+  inShellFolder,
   isOurOwnMessage,
   lenient,
-  match,
   optionalText,
   read,
   readEvent,
@@ -15,12 +14,7 @@ import { readCall, resultOf, shellCall } from "./tools.ts";
 import { lastError } from "./transcript.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
-  const event = readEvent(payload, happeningOf);
-  const dir = match(
-    v.object({ tool_name: v.literal("run_shell_command"), tool_input: v.object({ dir_path: v.string() }) }),
-    payload,
-  );
-  return event && { ...event, cwd: resolve(event.cwd, dir?.tool_input.dir_path ?? "") };
+  return inShellFolder(readEvent(payload, happeningOf), payload, "dir_path");
 }
 
 function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): Happening | undefined {

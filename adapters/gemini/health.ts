@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
 import { valueIn } from "../../lib/base/read_json.ts";
-import { realPath } from "../../lib/base/project_root.ts";
-import { isWithin } from "../../lib/base/within.ts";
+import { isTrustedFolder } from "../common/folder_trust.ts";
+import { sampleSessionStart } from "../common/health.ts";
 import { userDir } from "./paths.ts";
 
 const SYSTEM_DIRS: Partial<Record<string, string>> = {
@@ -12,7 +12,7 @@ const SYSTEM_DIRS: Partial<Record<string, string>> = {
 };
 
 export const health: HostHealth = {
-  sampleEvent: (session_id, cwd) => ({ session_id, cwd, hook_event_name: "SessionStart", source: "startup" }),
+  sampleEvent: sampleSessionStart,
   plugin,
   obstacles: (site) => [switchCheck(site), ...trustCheck(site)],
 };
@@ -55,10 +55,7 @@ function trustCheck(site: Site): Finding[] {
     on,
   ) => on !== undefined);
   if (folderTrust === false || env.GEMINI_CLI_TRUST_WORKSPACE === "true") return [];
-  const rules = Object.entries(valueIn(join(userDir(env), "trustedFolders.json")) ?? {})
-    .map(([dir, level]) => ({ dir: realPath(level === "TRUST_PARENT" ? join(dir, "..") : dir), level }))
-    .filter(({ dir }) => isWithin(root, dir)).sort((a, b) => b.dir.length - a.dir.length);
-  if (rules[0] && rules[0].level !== "DO_NOT_TRUST") return [ok("trust", `Gemini CLI trusts ${root}.`)];
+  if (isTrustedFolder(root, userDir(env))) return [ok("trust", `Gemini CLI trusts ${root}.`)];
   const report = registrations.some(({ scope }) => scope === "project") ? fail : warn;
   return [
     report(

@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import * as v from "valibot";
 import { markOf, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
-import { inertTool, match, NATIVE_DIALECT, read, readToolCall } from "../common/payload.ts";
+import { fileEdit, inertTool, match, readToolCall, shellTool } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
 import { readCard } from "../common/card.ts";
 
@@ -17,7 +16,7 @@ export function readCall(payload: unknown, cwd: string): ToolCall {
 }
 
 export function shellCall(command: string): Omit<ToolCall, "id"> {
-  const tool: Tool = { kind: "shell", command, dialect: NATIVE_DIALECT };
+  const tool = shellTool({ command });
   return { name: SHELL, tool, mark: markOf(SHELL, tool) };
 }
 
@@ -45,11 +44,8 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 }
 
 function toolOf(name: string, input: unknown, cwd: string): Tool {
-  if (name === SHELL) return shellCall(read(v.object({ command: v.string() }), input).command).tool;
-  if (name === "write_file" || name === "replace") {
-    const paths = [resolve(cwd, read(v.object({ file_path: v.string() }), input).file_path)];
-    return { kind: "edit", paths, input, replaces: name === "write_file" ? paths : [] };
-  }
+  if (name === SHELL) return shellTool(input);
+  if (name === "write_file" || name === "replace") return fileEdit("file_path", input, cwd, name === "write_file");
   if (name === PICKER) return readCard(input);
   return INERT.test(name)
     ? inertTool(name.startsWith("read_"), input, cwd)

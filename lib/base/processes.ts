@@ -68,11 +68,17 @@ function fromPs(pid: number): ProcessInfo | undefined {
 }
 
 /** Empty when the process is gone. */
-export function commandLineOf({ pid }: HostProcess): string {
+export function commandLineOf(host: HostProcess): string {
+  return argumentsOf(host).join(" ");
+}
+
+/** With the program first. Without /proc, an argument that has a space comes apart. */
+export function argumentsOf({ pid }: HostProcess): string[] {
   try {
-    return HAS_PROC ? readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") : ps("args=", pid);
+    return (HAS_PROC ? readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0") : ps("args=", pid).split(/\s+/))
+      .filter(Boolean);
   } catch {
-    return "";
+    return [];
   }
 }
 

@@ -31,7 +31,8 @@ export async function sendReply(host: string, reply: object): Promise<void> {
   const lost = (cause: string): void =>
     recordInternalError(stateDir(), { at: Date.now(), host, message: `the reply did not reach the host: ${cause}` });
   try {
-    if (!await writeStdoutWithin(PATIENCE_MS, `${JSON.stringify(reply)}\n`)) lost("nobody read stdout");
+    const lines = [reply].flat().map((line) => `${JSON.stringify(line)}\n`).join("");
+    if (!await writeStdoutWithin(PATIENCE_MS, lines)) lost("nobody read stdout");
   } catch (error) {
     // A host that was interrupted has stopped listening.
     if (codeOf(error) !== "EPIPE") lost(messageOf(error));

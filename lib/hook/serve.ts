@@ -1,8 +1,10 @@
 import { hosts } from "../../adapters/hosts.ts";
+import { type Borrower, borrowerOf } from "../../adapters/true_host.ts";
 import { messageOf } from "../base/errors.ts";
 import { once } from "../base/memo.ts";
 import { type Env, stateDir } from "../base/paths.ts";
 import { disabledParts } from "../config/disabled.ts";
+import type { Event } from "../model/event.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
 import type { HookContext } from "./context.ts";
@@ -32,20 +34,22 @@ export async function serveHook(host: string | undefined, entry: HookEntry): Pro
 
 /** The host's JSON for one of its payloads. It was `now` when `performance.now()` was `startedAt`. */
 export async function replyTo(
-  host: string,
+  named: string,
   payload: unknown,
   env: Env,
   now: number,
   startedAt: number = performance.now(),
-  { waits = false, ofProject }: HookEntry = {},
+  entry: HookEntry = {},
 ): Promise<object> {
-  if (!Object.hasOwn(hosts, host)) {
-    throw new Error(`"${host}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
+  if (!Object.hasOwn(hosts, named)) {
+    throw new Error(`"${named}" is not a host (${Object.keys(hosts).join(", ")}); run \`handback install\` again`);
   }
+  const borrower = borrowerOf(named, payload, env);
+  if (borrower && entry.waits) return {};
+  const host = borrower?.host ?? named;
   const { adapter } = await hosts[host]!.adapter();
   const event = adapter.parse(payload, env);
-  if (!event) return {};
-  if (ofProject && await (await import("../../install/user_hooks.ts")).userHooksGet(host, event, waits, env)) return {};
+  if (!event || ((borrower || entry.ofProject) && await standsBack(named, borrower, entry, event, env))) return {};
   const context: HookContext = {
     host,
     adapter,
@@ -57,7 +61,7 @@ export async function replyTo(
     capabilities: once(() => adapter.capabilities(event, env)),
     internalErrors: new Set(),
   };
-  if (waits) {
+  if (entry.waits) {
     const answer = adapter.renderAnswer && await (await import("./await_answer.ts")).awaitAnswer(context);
     return answer ? adapter.renderAnswer!(answer, payload) : {};
   }
@@ -66,6 +70,20 @@ export async function replyTo(
   } finally {
     for (const message of context.internalErrors) recordInternalError(context.stateDir, { at: now, host, message });
   }
+}
+
+/** Of the entries that get an event, the host's own comes before a borrowed one, and the user's before a project's. */
+async function standsBack(
+  named: string,
+  borrower: Borrower | undefined,
+  { waits: waiting, ofProject }: HookEntry,
+  { name: event, cwd }: Event,
+  env: Env,
+): Promise<boolean> {
+  const { hasOwnEntries, userEntryGets } = await import("../../install/other_entries.ts");
+  if (!borrower) return userEntryGets(named, { event, waiting }, cwd, env);
+  return await hasOwnEntries(borrower.host, cwd, env) ||
+    (ofProject === true && borrower.runsUserEntries && await userEntryGets(named, {}, cwd, env));
 }
 
 /** Only the handler of this event is loaded. */

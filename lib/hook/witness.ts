@@ -45,7 +45,7 @@ export async function witness(
     const finished = gate.finishedRuns(
       proof,
       event,
-      (run) => run.transcript ? adapter.resultOf?.(run.transcript, run.callId) : undefined,
+      (run) => run.transcript ? adapter.resultOf?.(run.transcript, run.callId, run.taskId) : undefined,
     );
     const log = finished.length > 0 ? await handle.openLog() : undefined;
     return { gate, finished, log, project: await gate.readProject(root, config.tests, env) };

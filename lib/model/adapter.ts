@@ -47,7 +47,7 @@ export interface Adapter {
   /** The folders that the user gave the host beside the project. */
   addedDirs?(transcript: string): string[];
   /** How a command ended, for a host whose events do not say. Undefined while it runs. */
-  resultOf?(transcript: string, callId: string): ToolResult | undefined;
+  resultOf?(transcript: string, callId: string, taskId: string | undefined): ToolResult | undefined;
   /** What the agent wrote just before the tool call `callId`, from the transcript's tail. */
   textBeforeCall?(transcript: string, callId: string): string | undefined;
   /** The agent's last message, for a host whose stop joins it to all before it. */
@@ -70,6 +70,6 @@ export interface Adapter {
   channel?(): Promise<Channel>;
   /** The host's JSON for the user's answer, where a second hook entry can wait for one beside the dialog. */
   renderAnswer?(answer: UserAnswer, payload: unknown): object;
-  /** The host's JSON for a verdict. */
+  /** The host's JSON for a verdict. A list is printed as one line for each of its values. */
   render(verdict: Verdict, event: Event, payload: unknown): object;
 }

@@ -123,7 +123,12 @@ export type Happening =
     goesOn?: boolean;
   }
   /** The turn ended with no answer: the user pressed Esc, or, with `error`, the host failed. */
-  | { kind: "interrupt"; error?: string }
+  | {
+    kind: "interrupt";
+    error?: string;
+    /** The host says only that it is idle, as it also does after a stop. */
+    ifWorking?: boolean;
+  }
   /** `error` is the one that ended its last turn, for a host with no event for that. */
   | { kind: "session-end"; error?: string };
 

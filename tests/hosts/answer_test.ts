@@ -6,6 +6,7 @@ import { binary, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { claude } from "./rig/claude.ts";
 import { hosts } from "./rig/hosts.ts";
+import { opencode } from "./rig/opencode.ts";
 import { codexOnSharedServer } from "./rig/shared_server.ts";
 import { hasTmux, openTerminal, tmux } from "./rig/terminal.ts";
 import { waitUntil } from "./rig/wait_until.ts";
@@ -33,12 +34,13 @@ async function heard(agent, pattern) {
 const answerable = {
   claude: () => ({ ...claude, [Symbol.dispose]() {} }),
   codex: (box) => codexOnSharedServer(box, 'sandbox_mode="read-only"', 'approval_policy="on-request"'),
+  opencode: () => ({ ...opencode, [Symbol.dispose]() {} }),
 };
 
 for (const [name, hostIn] of Object.entries(answerable)) {
   Deno.test(
     `interactive ${name}: permissions, a decision and a prompt, by command and from the board`,
-    needsTmux,
+    { ignore: needsTmux.ignore || !hosts.some((host) => host.name === name) },
     async () => {
       using box = newSandbox();
       using host = hostIn(box);
@@ -74,7 +76,7 @@ for (const [name, hostIn] of Object.entries(answerable)) {
         board.keys(...keys);
       };
       await onBoard(/c\.txt/, "a", async () => {
-        await terminal.waitFor(/touch c\.txt[^]*1\. Yes/);
+        await terminal.waitFor(/touch c\.txt[^]*(?:1\. Yes|Allow once)/);
         await waitUntil(async () => {
           if (made().length < 2) terminal.keys("Enter");
           await new Promise((resolve) => setTimeout(resolve, 1000));
@@ -178,12 +180,11 @@ for (const host of hosts) {
       await terminal.waitFor("half a thought");
       await refused(/draft of yours/);
       terminal.keys("C-u");
-      // Claude Code asks the user itself, so it gets no code.
       const outside = { shell: "echo x > ../outside.txt" };
-      agent.model.steps.push(...host === claude ? [] : [outside, { text: "May I?" }, outside], { text: "Last." });
+      agent.model.steps.push(...host.guardAsks ? [] : [outside, { text: "May I?" }, outside], { text: "Last." });
       await delivered(box, "reply", "project", AWKWARD);
       await heard(agent, /Say "it's" \$\(id\) C-c Enter;\n(?:\x1b|\\x1b)\[201~second line \\/);
-      if (host === claude) return;
+      if (host.guardAsks) return;
       await terminal.waitFor("May I?");
       await becomes(box, "done");
       await delivered(box, "approve", "project");

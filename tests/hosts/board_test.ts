@@ -95,7 +95,10 @@ for (const host of hosts) {
     await terminal.type("Think.");
     await becomes(sandbox, "working");
     await waitUntil(() => agent.model.requests.length === 1, () => "the request");
-    terminal.keys("Escape");
+    for (const key of host.interrupt ?? ["Escape"]) {
+      terminal.keys(key);
+      await sleep(200);
+    }
     await becomes(sandbox, "stale");
     await sleep(500);
     await terminal.type("Again.");

@@ -63,13 +63,11 @@ Deno.test("doctor's trust verdict is Codex's own, asked or worked out, and it gr
 for (const host of hosts) {
   Deno.test(`${host.name}: a binary that is gone traps no agent`, posix, async () => {
     using sandbox = new Sandbox();
+    host.prepare(sandbox);
     sandbox.run(["install", "--host", host.name]);
     const { userDir, fileName } = (await productHosts[host.name].settings()).settings;
     const file = join(userDir(sandbox.env), fileName);
-    const { hooks } = JSON.parse(sandbox.read(file).replaceAll(binary, "/nowhere/handback"));
-    fs.rmSync(userDir(sandbox.env), { recursive: true });
-    host.prepare(sandbox);
-    sandbox.write(file, JSON.stringify({ ...fs.existsSync(file) && JSON.parse(sandbox.read(file)), hooks }));
+    sandbox.write(file, sandbox.read(file).replaceAll(binary, "/nowhere/handback"));
     await using agent = await startAgent(host, sandbox, { install: false });
     assert.match((await agent.turn("Hello.", [{ shell: "echo hi" }, { text: "Still here." }])).answer, /Still here/);
     assert.equal(doctor(sandbox, host).checks.find(({ name }) => name === "runs").status, "fail");

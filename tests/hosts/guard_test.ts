@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
-import { claude } from "./rig/claude.ts";
 import { hosts } from "./rig/hosts.ts";
 import { hasTmux } from "./rig/terminal.ts";
 
@@ -47,26 +46,32 @@ for (const host of hosts) {
     },
   );
 
-  Deno.test(`${host.name}: a folder that the user gave the host is open`, { ignore: isWindows }, async () => {
-    using sandbox = scratchRepo();
-    await using agent = await startAgent(host, sandbox);
-    const steps = [{ shell: "sleep 0.3" }, { write: { path: "../outside/a.md", content: "x\n" } }, {
-      text: "Written.",
-    }];
-    await agent.turn("Write it.", steps, { args: [`${host.addDirFlag}=${sandbox.path("../outside")}`] });
-    assert.equal(sandbox.read("../outside/a.md"), "x\n");
-  });
+  Deno.test(
+    `${host.name}: a folder that the user gave the host is open`,
+    { ignore: isWindows || !host.addDirFlag },
+    async () => {
+      using sandbox = scratchRepo();
+      await using agent = await startAgent(host, sandbox);
+      const steps = [{ shell: "sleep 0.3" }, { write: { path: "../outside/a.md", content: "x\n" } }, {
+        text: "Written.",
+      }];
+      await agent.turn("Write it.", steps, { args: [`${host.addDirFlag}=${sandbox.path("../outside")}`] });
+      assert.equal(sandbox.read("../outside/a.md"), "x\n");
+    },
+  );
 }
 
-Deno.test("interactive claude: the user is asked, with the loss", { ignore: !hasTmux }, async () => {
-  using sandbox = scratchRepo();
-  await using agent = await startAgent(claude, sandbox);
-  await using terminal = await agent.open();
-  agent.model.steps.push({ shell: `git -C ${sandbox.project} checkout -- work.md` }, { text: "Tidied now." });
-  await terminal.type("Tidy up.");
-  await terminal.waitFor(/uncommitted\s+changes/);
-  assert.equal(sandbox.read("work.md"), "uncommitted\n");
-  await terminal.confirm(/Do you want to proceed/);
-  await terminal.waitFor("Tidied now.");
-  assert.equal(sandbox.read("work.md"), "committed\n");
-});
+for (const host of hosts.filter(({ guardAsks }) => guardAsks)) {
+  Deno.test(`interactive ${host.name}: the user is asked, with the loss`, { ignore: !hasTmux }, async () => {
+    using sandbox = scratchRepo();
+    await using agent = await startAgent(host, sandbox);
+    await using terminal = await agent.open();
+    agent.model.steps.push({ shell: `git -C ${sandbox.project} checkout -- work.md` }, { text: "Tidied now." });
+    await terminal.type("Tidy up.");
+    await terminal.waitFor(/uncommitted\s+changes/);
+    assert.equal(sandbox.read("work.md"), "uncommitted\n");
+    await terminal.confirm(host.asking.dialog);
+    await terminal.waitFor("Tidied now.");
+    assert.equal(sandbox.read("work.md"), "committed\n");
+  });
+}

@@ -44,8 +44,8 @@ async function throughWaitingHook(to: Recipient, wait: Wait, answer: UserAnswer)
   }
   // Behind another request, the host goes on waiting, and only that one's dialog shows that this one has closed.
   const hasNext = (): boolean => to.latest().session.waits.some(({ id }) => id !== wait.id);
-  const isConfirmed = (): boolean =>
-    !mailbox.isOpen() && (adapter!.activity?.(session, process.env) !== "waiting" || isOver() || hasNext());
+  const hasGoneOn = (): boolean => adapter!.activity ? adapter!.activity(session, process.env) !== "waiting" : false;
+  const isConfirmed = (): boolean => !mailbox.isOpen() && (hasGoneOn() || isOver() || hasNext());
   return await poll(isConfirmed, CONFIRMING_MS)
     ? { delivered: true, why: "The host has taken the answer." }
     : { delivered: false, why: "The answer was handed over, but the host still shows its dialog." };

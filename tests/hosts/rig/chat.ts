@@ -2,9 +2,11 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { contentText } from "./content_text.ts";
-import type { Conversation, Host, HttpRequest, Json, Reply } from "./host.ts";
+import type { Host, HttpRequest, Json, Reply } from "./host.ts";
 
 export const CHAT_MODEL = "scripted";
+/** A conversation that begins with this prompt is a subagent's. */
+export const SUBAGENT_PROMPT = "Do the part that you were given.";
 
 type ToolCall = NonNullable<Reply["tool"]>;
 
@@ -12,8 +14,6 @@ export interface ChatDialect {
   shell(command: string): ToolCall;
   /** The path is absolute. */
   write(path: string, content: string): ToolCall;
-  /** Who sent a request that offers tools. One that offers none is a side request. */
-  asker(request: HttpRequest, toolNames: string[]): Conversation["asker"];
   /** Left out where requests do not name the session. */
   session?(request: HttpRequest): string;
 }
@@ -23,14 +23,18 @@ export function chatApi(dialect: ChatDialect): Pick<Host, "read" | "render"> {
   return {
     read(request) {
       if (!request.path.endsWith("/chat/completions")) return undefined;
-      const toolNames = (request.body.tools ?? []).map((tool: Json) => tool.function?.name);
+      const { tools = [], messages: all } = request.body;
+      const messages = all.map(({ role, content }: Json) => ({
+        fromModel: role === "assistant",
+        text: contentText(content),
+      }));
+      const isSubagent = all.some(({ role, content }: Json) =>
+        role === "user" && contentText(content).includes(SUBAGENT_PROMPT)
+      );
       return {
-        asker: toolNames.length === 0 ? "side" : dialect.asker(request, toolNames),
+        asker: tools.length === 0 ? "side" : isSubagent ? "subagent" : "main",
         session: dialect.session?.(request) ?? "latest",
-        messages: request.body.messages.map((message: Json) => ({
-          fromModel: message.role === "assistant",
-          text: contentText(message.content),
-        })),
+        messages,
       };
     },
 

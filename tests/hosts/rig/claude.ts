@@ -49,6 +49,7 @@ export const claude: Host = {
     reply: (shell) => ({ shell }),
     dialog: /Do you want to proceed/,
   },
+  guardAsks: true,
   addDirFlag: "--add-dir",
   headless: (options, session) => ["-p", ...options, ...(session ? ["--resume", session] : [])],
   ready: /❯/,

@@ -73,7 +73,11 @@ export interface Host {
   mostPermissive: { permissions?: string[] };
   /** How to make the interactive host ask before a command, and what it then shows. */
   asking: { permissions: string[]; reply(command: string): Reply; dialog: RegExp };
-  addDirFlag: string;
+  /** The guard has the interactive host ask the user, and gives no code. */
+  guardAsks?: boolean;
+  addDirFlag?: string;
+  /** The keys that interrupt a turn, where that is not one Esc. */
+  interrupt?: string[];
   /** The arguments of one turn whose prompt is on stdin. */
   headless(options: string[], resumedSession: string | undefined): string[];
   /** Shows on the screen once a prompt can be typed. */

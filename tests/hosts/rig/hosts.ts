@@ -1,9 +1,12 @@
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
 import type { Host } from "./host.ts";
+import { opencode } from "./opencode.ts";
+import { qwen } from "./qwen.ts";
 
-const all: Host[] = [claude, codex, gemini];
+const all: Host[] = [claude, codex, gemini, copilot, opencode, qwen];
 const listed = process.env.HANDBACK_TEST_HOSTS?.split(",").map((name) => name.trim()).filter(Boolean) ?? [];
 const unknown = listed.find((name) => !all.some((host) => host.name === name));
 if (unknown) {
@@ -12,8 +15,3 @@ if (unknown) {
 
 /** The hosts that HANDBACK_TEST_HOSTS lists, or all. The scenarios that hosts share loop over this. */
 export const hosts: Host[] = all.filter((host) => listed.length === 0 || listed.includes(host.name));
-
-/** For the `ignore` of a test that names its hosts. */
-export function unlisted(...needed: Host[]): boolean {
-  return needed.some((host) => !hosts.includes(host));
-}

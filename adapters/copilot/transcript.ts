@@ -1,0 +1,57 @@
+import * as v from "valibot";
+import { linesFromEnd } from "../../lib/base/json_lines.ts";
+import type { ToolResult } from "../../lib/model/event.ts";
+import { firstMatch, match, optionalText } from "../common/payload.ts";
+import { shellResultIn } from "./tools.ts";
+
+const SHELLS_BYTES = 2 * 1024 * 1024;
+
+/** The main agent's last message. A subagent's lines name it. */
+export function lastAnswer(transcript: string): string | undefined {
+  const schema = v.object({
+    type: v.literal("assistant.message"),
+    agentId: v.optional(v.never()),
+    data: v.object({ content: v.string(), parentToolCallId: v.optional(v.never()) }),
+  });
+  return firstMatch(schema, linesFromEnd(transcript, '"assistant.message"'))?.data.content;
+}
+
+/** The latest that was said of each shell, by its id: a tool's result, or the notice that it has ended. */
+export function shellResults(transcript: string): Map<string, ToolResult> {
+  const schema = v.object({
+    type: v.picklist(["tool.execution_complete", "system.notification"]),
+    data: v.object({ content: optionalText, result: v.optional(v.object({ content: v.string() })) }),
+  });
+  const results = new Map<string, ToolResult>();
+  for (const line of linesFromEnd(transcript, "shellId: ", SHELLS_BYTES)) {
+    const data = match(schema, line)?.data;
+    const result = data?.result ? shellResultIn(data.result.content) : endIn(data?.content ?? "");
+    if (result.taskId && !results.has(result.taskId)) results.set(result.taskId, result);
+  }
+  return results;
+}
+
+function endIn(notice: string): ToolResult {
+  // The notice quotes the agent's description first, so the last such words are the host's.
+  const [, taskId, words = ""] = /^[^]*\(shellId: ([^)\s]+)\) has (.*)/.exec(notice) ?? [];
+  const code = /^exited with exit code (-?\d+)/.exec(words)?.[1] ??
+    (/^completed successfully/.test(words) ? 0 : undefined);
+  const exitCode = code === undefined ? undefined : Number(code);
+  return { status: exitCode === undefined ? "unknown" : exitCode === 0 ? "ok" : "failed", exitCode, taskId };
+}
+
+/** The error that ended the last turn. No stop follows one. */
+export function lastError(transcript: string): string | undefined {
+  const schema = v.object({
+    type: v.picklist(["session.error", "user.message", "assistant.message"]),
+    data: v.object({ message: optionalText }),
+  });
+  const last = firstMatch(schema, linesFromEnd(transcript, '"type"', 256 * 1024));
+  return last?.type === "session.error" ? last.data.message ?? "an error" : undefined;
+}
+
+export function compactedAt(transcript: string): number | undefined {
+  const schema = v.object({ type: v.literal("session.compaction_complete"), timestamp: v.string() });
+  const line = firstMatch(schema, linesFromEnd(transcript, "session.compaction_complete"));
+  return line && Date.parse(line.timestamp);
+}

@@ -1,0 +1,50 @@
+// OpenCode.
+import { join } from "node:path";
+import { CHAT_MODEL, chatApi } from "./chat.ts";
+import type { Host } from "./host.ts";
+import { npmPackage } from "./npm_package.ts";
+
+export const opencode: Host = {
+  name: "opencode",
+  command: () => [join(npmPackage(`opencode-${process.platform}-${process.arch}`), "bin", "opencode")],
+  prepare() {},
+
+  connect: (url) => ({
+    args: [],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        autoupdate: false,
+        share: "disabled",
+        model: `mock/${CHAT_MODEL}`,
+        enabled_providers: ["mock"],
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+            models: { [CHAT_MODEL]: { tool_call: true, limit: { context: 200_000, output: 8_000 } } },
+          },
+        },
+        agent: {
+          asking: { mode: "primary", permission: { bash: "ask", question: "allow" } },
+          build: { permission: { external_directory: "allow" } },
+        },
+      }),
+      OPENCODE_DISABLE_MODELS_FETCH: "true",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "true",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "true",
+      npm_config_offline: "true",
+    },
+  }),
+  permissions: ["--agent", "build"],
+  mostPermissive: {},
+  asking: { permissions: ["--agent", "asking"], reply: (shell) => ({ shell }), dialog: /Allow once/ },
+  headless: (options, session) => ["run", "--auto", ...options, ...(session ? ["--session", session] : [])],
+  ready: /Ask anything/,
+  interrupt: ["Escape", "Escape"],
+
+  ...chatApi({
+    shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
+    write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+    session: ({ headers }) => String(headers["x-session-affinity"]),
+  }),
+};
