@@ -13,8 +13,10 @@ export const binary = join(repoRoot, "dist", isWindows ? "handback.exe" : "handb
 /** HANDBACK_TEST_TARGET: unset for dist/handback, "deno" for `deno run`, or the path of another build. */
 const target = process.env.HANDBACK_TEST_TARGET;
 export const underDeno = target === "deno";
+/** The test run has installed the packages, and checking them again would be a third of each start. */
+const DENO_RUN = ["run", "-A", "--quiet", "--node-modules-dir=manual", "--no-lock"];
 export const launcher = underDeno
-  ? [process.execPath, "run", "-A", "--quiet", "--config", join(repoRoot, "deno.json"), join(repoRoot, "main.ts")]
+  ? [process.execPath, ...DENO_RUN, "--config", join(repoRoot, "deno.json"), join(repoRoot, "main.ts")]
   : [target ? resolve(target) : binary];
 
 // Deno's cache is under the real HOME, which a sandbox hides.
