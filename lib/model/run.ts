@@ -10,6 +10,8 @@ export interface OutputView {
   runners: number;
   /** One runner's call stands for several packages or suites. */
   several?: boolean;
+  /** Whatever package fails, the output ends by saying so. */
+  endsOnFailure?: boolean;
   /** Another step could print what looks like a summary. */
   quotes?: boolean;
   /** The tests run on other files than the current ones. */
@@ -85,6 +87,8 @@ export interface Run {
   counts?: TestCounts;
   /** It was filtered to some of the tests. */
   partial: boolean;
+  /** It is partial only because some packages were out of sight, and its end shows that none of them failed. */
+  endedWell?: boolean;
   /** The runners that ran; for a failure, those that showed it. None when that is unknown. */
   suites?: string[];
   scope?: RunScope;

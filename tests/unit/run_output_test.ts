@@ -180,3 +180,45 @@ const CASES = [
 for (const [name, command, output, state, options] of CASES) {
   Deno.test(`${name}: ${state}`, () => assert.equal(stateOf(command, output, options), state));
 }
+
+Deno.test("a cut run ended well only where a failure out of sight would have shown at its end", () => {
+  const files = { "Makefile": "test:\n\tgo test ./...\n" };
+  const endedWell = (command) => judge(command, GO_OK, { files })?.endedWell === true;
+  const sure = [
+    "go test ./... | tail -2",
+    "cd api && go test -race ./... 2>&1 | grep -E '^(ok|FAIL)'",
+    "make test | tail -2",
+    "go test ./... > t.log 2>&1; tail -2 t.log",
+  ];
+  assert.deepEqual(sure.filter((command) => !endedWell(command)), []);
+  assert.deepEqual(
+    [
+      "go test ./... | head -2",
+      "go test ./... | grep ok | tail -2",
+      "go test ./... -run A | tail -2",
+      "timeout 60 go test ./... | tail -2",
+      "(cd a; go test ./...; cd ../b; go test ./...) | tail -2",
+      "for d in $(ls); do (cd $d; go test ./...); done | tail -2",
+      "for d in */; do go -C $d test ./...; done 2>&1 | tail -2",
+      "ls | while read d; do cd $d && go test ./...; done | tail -2",
+      "ls | xargs -I{} sh -c 'cd {} && go test ./...' | tail -2",
+      "find . -name go.mod -execdir go test ./... ';' | tail -2",
+      "go list ./... | while read p; do go test $p ./...; done | tail -2",
+      "npx turbo test | tail -2",
+    ].filter(endedWell),
+    [],
+  );
+});
+
+Deno.test("no tail of a real failure ended well, and that of a real pass did", () => {
+  for (
+    const { name, command, pass, fail, crash } of SAMPLES.filter(({ command }) => /^(?:go|cargo) test/.test(command))
+  ) {
+    const tails = ({ output }) =>
+      linesOf(output).map((_, at, all) =>
+        judge(`${command} 2>&1 | tail -${all.length - at}`, all.slice(at).join("\n"))
+      );
+    assert.ok(![...tails(fail), ...tails(crash)].some(({ endedWell }) => endedWell), name);
+    assert.ok(tails(pass).some(({ endedWell }) => endedWell), name);
+  }
+});

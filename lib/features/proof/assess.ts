@@ -75,9 +75,11 @@ function assessSeen({ files, changes, runs }: Evidence, project: Project, excusi
   if (failure) return { state: "failed", needing, run: failure, stale: [] };
   if (passes.length > 0) {
     // An edit since a failure does not let another suite's pass speak for it. A scratch test is no suite.
+    // A pass that came before it speaks again once the files are put back.
     const left = runs.findLast((run, index) =>
       run.outcome === "failed" && (run.scope?.paths ?? []).every((path) => isWithin(path, project.root)) &&
-      !runs.slice(index + 1).some((other) => other.outcome === "passed" && sharesSuite(other, run))
+      !runs.slice(index + 1).some((other) => other.outcome === "passed" && sharesSuite(other, run)) &&
+      !isMended(run, passes, coverAll)
     );
     if (left) {
       const state = left.turn === passes.at(-1)!.turn ? "failed" : "partial";

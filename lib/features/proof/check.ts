@@ -74,6 +74,7 @@ function missingProof(hearing: Hearing): Objection {
 function testClaim(hearing: Hearing): Objection {
   const { session, claims: { testsPass: claim, admitsNotRun }, tests: { state, run, needing }, proofDue } = hearing;
   if (!claim || state === "passed" || state === "not-needed") return undefined;
+  if (state === "partial" && passedOutOfSight(hearing)) return undefined;
   // A session that has changed nothing answers only for the runs of this turn.
   if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
   const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
@@ -83,6 +84,12 @@ function testClaim(hearing: Hearing): Objection {
   }
   const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
   return falseClaim("claim.tests", `${youSay(claim)}.`, explain(hearing), step);
+}
+
+/** The state is `partial` for packages whose lines were cut, but the record has nothing against their pass. */
+function passedOutOfSight({ evidence, project }: Hearing): boolean {
+  const runs = evidence.runs.map((run) => run.endedWell ? { ...run, partial: false } : run);
+  return assess({ ...evidence, runs }, project, "agent").state === "passed";
 }
 
 function namesScope(sentence: string, { scope, outcome }: Run): boolean {

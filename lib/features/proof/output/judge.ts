@@ -5,7 +5,7 @@ import { foundNoTests, foundSomeTests } from "../runs/no_tests.ts";
 import { NO_FOLDER } from "./formats.ts";
 import { type Reading, readOutput } from "./read.ts";
 
-export type Judgement = Pick<Run, "outcome" | "partial" | "counts" | "suites">;
+export type Judgement = Pick<Run, "outcome" | "partial" | "endedWell" | "counts" | "suites">;
 
 /** For a plan that an earlier version stored. */
 const NO_VIEW: OutputView = { keeps: "some", runners: 1 };
@@ -26,6 +26,7 @@ export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
   return {
     outcome,
     partial: plan.partial || (byOutput === true && someUnseen),
+    endedWell: (byOutput && someUnseen && !plan.partial && view.endsOnFailure) || undefined,
     counts: closed && !someUnseen ? reading.counts : undefined,
     suites: [...new Set(named)],
   };

@@ -27,8 +27,7 @@ export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<O
   const last = calls.indexOf(runners.at(-1)!);
   const limits = passages.filter(({ keeps }) => keeps !== "all").map(({ lines = 0 }) => lines);
   const keeps = (["some", "start", "end"] as const).find((kind) => passages.some(({ keeps }) => keeps === kind));
-  // A run that is stopped from outside may end after any package.
-  const timed = calls.some(({ program }) => /^g?timeout$/.test(program));
+  const timed = isTimed(calls);
   return {
     keeps: keeps ?? (timed ? "end" : "all"),
     lines: limits.length > 0 && !timed ? Math.min(...limits) : undefined,
@@ -37,6 +36,11 @@ export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<O
     stepsBefore: steps.some((index) => index < last),
     stepsAfter: steps.some((index) => index > last),
   };
+}
+
+/** A run that is stopped from outside may end after any package. */
+export function isTimed(calls: readonly Call[]): boolean {
+  return calls.some(({ program }) => /^g?timeout$/.test(program));
 }
 
 function isRedirected({ program, path, args, env }: Call, calls: readonly Call[]): boolean {
