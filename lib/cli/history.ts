@@ -3,16 +3,18 @@ import { oneLine } from "../base/printable.ts";
 import { displayPath } from "../base/within.ts";
 import { age, count } from "../base/wording.ts";
 import type { TestState } from "../model/proof.ts";
-import { currentTurn, type Session } from "../model/session.ts";
+import { currentTurn, type Session, turnAsItEnded } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
 import type { Commit } from "../model/workspace.ts";
 import { changesFromTurn } from "../store/files.ts";
 import { shortIdsIn } from "../store/short_ids.ts";
 import type { Store } from "../store/store.ts";
 import { lastTurnBefore, turnsOf } from "../store/turns.ts";
+import { standingUndos } from "../store/undos.ts";
 import { ownNetChanges } from "../workspace/changes.ts";
 import { nameOf } from "./board/board_row.ts";
 import { paint, type Style } from "./output.ts";
+import { undonePaths } from "./undone.ts";
 
 const TEST_STYLES: Record<TestState, Style> = {
   "passed": "green",
@@ -40,6 +42,8 @@ export interface HistoryRow {
   headline: string;
   tests: TestState;
   changed: string[];
+  /** Those of them that the user has taken back. */
+  undone: string[];
   commits: Commit[];
 }
 
@@ -50,7 +54,9 @@ export function historyOf(store: Store, sessions: Session[], since: number): His
     const { key, id, host, root } = session;
     const first = lastTurnBefore(store, key, since) ?? 0;
     const changes = Map.groupBy(changesFromTurn(store, key, first), ({ turn }) => turn);
-    return [...turnsOf(store, key, first), currentTurn(session)]
+    const undos = standingUndos(store, key);
+    const latest = session.attention.undone ? turnAsItEnded(session) : currentTurn(session);
+    return [...turnsOf(store, key, first), latest]
       .filter(({ turn }) =>
         (turn.number > 0 || turn.outcome) && (!stopStands(turn) || (turn.stoppedAt ?? turn.startedAt) >= since)
       )
@@ -69,6 +75,7 @@ export function historyOf(store: Store, sessions: Session[], since: number): His
           headline,
           tests,
           changed: ownNetChanges(changes.get(turn.number) ?? []).map(({ path }) => displayPath(path, root)),
+          undone: undonePaths(changes.get(turn.number) ?? [], undos).map((path) => displayPath(path, root)),
           commits: commits.map(({ id, subject }) => ({ id, subject })),
         },
       }));
@@ -77,13 +84,16 @@ export function historyOf(store: Store, sessions: Session[], since: number): His
 
 /** A line for each turn, safe to print. */
 export function describeHistory(rows: readonly HistoryRow[], now: number): string[] {
-  const cells = rows.map(({ at, cwd, host, machine, shortId, turn, tests, changed, commits }) => [
+  const cells = rows.map(({ at, cwd, host, machine, shortId, turn, tests, changed, undone, commits }) => [
     `${age(now - Date.parse(at))} ago`,
     oneLine(basename(cwd), 24),
     oneLine(`${host} ${nameOf({ machine, shortId })}`, 80),
     `turn ${turn}`,
     tests,
-    [changed.length > 0 && count(changed.length, "file"), commits.length > 0 && count(commits.length, "commit")]
+    [
+      changed.length > 0 && describeFiles(changed.length, undone.length),
+      commits.length > 0 && count(commits.length, "commit"),
+    ]
       .filter(Boolean).join(", ") || "-",
   ]);
   const widths = cells.reduce(
@@ -95,4 +105,8 @@ export function describeHistory(rows: readonly HistoryRow[], now: number): strin
     const outcome = open ? "(no stop yet)" : oneLine(headline, 100);
     return `${padded.with(4, paint(TEST_STYLES[tests], padded[4]!)).join("  ")}  ${oneLine(prompt, 50)} → ${outcome}`;
   });
+}
+
+function describeFiles(changed: number, undone: number): string {
+  return count(changed, "file") + (undone === 0 ? "" : undone === changed ? " (undone)" : ` (${undone} undone)`);
 }

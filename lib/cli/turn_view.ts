@@ -13,7 +13,9 @@ import { changesOfTurn } from "../store/files.ts";
 import { runsOfTurn } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { answersOf } from "../store/turns.ts";
+import { standingUndos } from "../store/undos.ts";
 import { ownNetChanges } from "../workspace/changes.ts";
+import { undonePaths } from "./undone.ts";
 
 /** One turn of a session. This is the JSON of `show`. */
 export interface TurnView {
@@ -26,14 +28,18 @@ export interface TurnView {
   laterPrompts: string[];
   outcome: NonNullable<Turn["outcome"]> | "open";
   blocks: number;
+  /** What each block was for, oldest first. */
+  sentBack: NonNullable<Turn["sentBack"]>;
   answers: string[];
   changed: string[];
+  /** Those of them that the user has taken back. */
+  undone: string[];
   /** Files that changed meanwhile and cannot be put down to this session. */
   unclear: string[];
   commits: Commit[];
   tests: TestState;
   testsNote?: string;
-  runs: Omit<Run, "turn" | "scan" | "missed" | "afterBlindSpot">[];
+  runs: Omit<Run, "turn" | "scan" | "missed" | "afterBlindSpot" | "endedWell">[];
   weakened: string[];
   stops: Pick<Interception, "rule" | "part" | "loss" | "answer" | "code">[];
   findings: Finding[];
@@ -64,14 +70,16 @@ export function viewTurn(store: Store, session: Session, record: TurnRecord = cu
     laterPrompts: turn.laterPrompts,
     outcome: turn.outcome ?? "open",
     blocks: turn.blockCount,
+    sentBack: turn.sentBack ?? [],
     answers: answersOf(store, key, turn.number),
     changed: ownNetChanges(changes).map(({ path }) => displayPath(path, root)),
+    undone: undonePaths(changes, standingUndos(store, key)).map((path) => displayPath(path, root)),
     unclear: [...new Set(unclear)],
     commits: record.commits.map(({ id, subject }) => ({ id, subject })),
     tests: record.tests,
     testsNote: record.testsNote,
     runs: runsOfTurn(store, key, turn.number)
-      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _afterBlindSpot, ...run }) => run),
+      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _blind, endedWell: _well, ...run }) => run),
     weakened: record.weakened,
     stops: record.interceptions.map(({ rule, part, loss, answer, code }) => ({ rule, part, loss, answer, code })),
     findings: turn.findings,
@@ -80,6 +88,7 @@ export function viewTurn(store: Store, session: Session, record: TurnRecord = cu
 
 /** The view as lines that are safe to print. */
 export function describeTurn(view: TurnView, heading: (text: string) => string): string[] {
+  const undone = new Set(view.undone);
   const list = (title: string, items: string[]): string[] =>
     items.length > 0 ? ["", heading(title), ...items.map((item) => `  ${oneLine(item, 400)}`)] : [];
   return [
@@ -88,7 +97,7 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
     ...view.laterPrompts.map((prompt) => `Then:   ${prompt}`),
     `Turn:   ${view.turn}, ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
     `Tests:  ${view.tests}${view.testsNote ? `. ${oneLine(view.testsNote, 400)}` : ""}`,
-    ...list("Changed", view.changed),
+    ...list("Changed", view.changed.map((path) => undone.has(path) ? `${path} (undone)` : path)),
     ...list("Changed by someone or something else", view.unclear),
     ...list("Commits", view.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)),
     ...list("Test runs", view.runs.map(describeRun)),
@@ -99,11 +108,16 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
         `${answer}${code ? ` (allow ${code})` : ""}: ${part} would cost ${loss}`
       ),
     ),
-    ...list("Findings", view.findings.map(({ rule, message }) => `${message} [${rule}]`)),
+    ...list("Sent back for", [...new Set(view.sentBack.flat().map(describeFinding))]),
+    ...list("Findings", view.findings.map(describeFinding)),
     ...view.answers.flatMap((answer, index) => [
       "",
       heading(`Answer ${index + 1} of ${view.answers.length}`),
       ...printable(answer).split("\n"),
     ]),
   ];
+}
+
+function describeFinding({ rule, message }: Pick<Finding, "rule" | "message">): string {
+  return `${message} [${rule}]`;
 }

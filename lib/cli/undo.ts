@@ -11,22 +11,25 @@ import { updateSession } from "../hook/read_store.ts";
 import { rescan } from "../hook/rescan.ts";
 import type { Session } from "../model/session.ts";
 import type { Commit } from "../model/workspace.ts";
+import { changesOfTurn } from "../store/files.ts";
 import { sessionWithKey } from "../store/sessions.ts";
 import { appendLog } from "../store/log/append.ts";
 import type { Store } from "../store/store.ts";
-import { lastUndo, saveUndo, type UndoRecord } from "../store/undos.ts";
+import { lastUndo, saveUndo, standingUndos, type UndoRecord } from "../store/undos.ts";
 import { MEGABYTE } from "../workspace/checkpoint.ts";
 import { withNews } from "../workspace/news.ts";
 import { carryOut, clearLeftovers, saveFirst } from "../workspace/undo/apply.ts";
 import { type Plan, type Planner, planStretches, planUndo, type Skipped } from "../workspace/undo/plan.ts";
 import { refuseInsideAgent } from "./only_for_users.ts";
 import type { Selection } from "./selection.ts";
+import { isAllUndone } from "./undone.ts";
 
 /** A file is dated up to a tick before it is made. */
 const TICK_MS = 10;
 
 export interface Proposal extends Plan, Omit<Selection, "changes"> {
   session: Session;
+  scans?: UndoRecord["scans"];
   /** The undo that a redo takes back. */
   redoes?: UndoRecord;
 }
@@ -45,7 +48,9 @@ export async function proposeUndo(
   { changes, ...rest }: Selection,
   env: Env = process.env,
 ): Promise<Proposal> {
-  return { ...rest, session, ...planUndo(changes, await plannerFor(store, session, env)) };
+  const found = changes.map(({ scan }) => scan).sort((a, b) => a - b);
+  const scans = { first: found[0] ?? 0, last: found.at(-1) ?? 0 };
+  return { ...rest, session, scans, ...planUndo(changes, await plannerFor(store, session, env)) };
 }
 
 export async function proposeRedo(store: Store, session: Session): Promise<Proposal> {
@@ -67,7 +72,7 @@ export async function refuseWhileWorking(session: Session): Promise<void> {
 }
 
 export async function carryOutProposal(store: Store, proposal: Proposal): Promise<Result> {
-  const { session: { key, host, id, root }, what, since, redoes } = proposal;
+  const { session: { key, host, id, root }, what, since, scans, redoes } = proposal;
   const verb = redoes ? "redo" : "undo";
   refuseInsideAgent(store, verb);
   await refuseWhileWorking(sessionWithKey(store, key)!);
@@ -80,7 +85,7 @@ export async function carryOutProposal(store: Store, proposal: Proposal): Promis
   const paths = new Set(safe.values().map(({ path }) => path));
   const earlier = begun?.files.filter(({ path }) => !paths.has(path)) ?? [];
   const record: UndoRecord = redoes ??
-    { what, at: now, state: "begun", ...begun, files: [...earlier, ...safe.values()] };
+    { what, at: now, scans, state: "begun", ...begun, files: [...earlier, ...safe.values()] };
   if (record.files.length > 0) record.key = saveUndo(store, key, record);
 
   const { restored, skipped: failed } = carryOut([...safe.keys()], since - TICK_MS);
@@ -101,7 +106,8 @@ export async function carryOutProposal(store: Store, proposal: Proposal): Promis
     const news = redoes
       ? `The user took back ${what}, so your changes are in place again: ${names}.`
       : `The user undid your changes (${what}) in: ${names}. Read these files again, and do not redo the changes unasked.`;
-    return { ...latest, workspace: withNews(latest.workspace, news), attention: afterUndo(latest.attention, written) };
+    const undone = isAllUndone(changesOfTurn(store, key, latest.turn.number), standingUndos(store, key));
+    return { ...latest, workspace: withNews(latest.workspace, news), attention: afterUndo(latest, written, undone) };
   });
   await rescan(store, session, written);
   return result;

@@ -1,6 +1,6 @@
 // Records events: one that is being handled, and those that wait in the journal.
 import type { Occurrence, Step } from "../model/occurrence.ts";
-import { currentTurn, newSession, type Session } from "../model/session.ts";
+import { newSession, type Session, turnAsItEnded } from "../model/session.ts";
 import type { JournalLine } from "../store/journal.ts";
 import { takeFromJournal } from "../store/journal_reader.ts";
 import { nextSequence } from "../store/marks.ts";
@@ -24,7 +24,7 @@ export function record(context: Errors, store: Store, before: Session, occurrenc
   const step: Step = { ...occurrence, sequence: nextSequence(store), timing: timingOf(before, occurrence) };
   const after: Session = { ...before, ...recordProgress(before, step) };
   if (after.turn.number > before.turn.number && (before.turn.number > 0 || before.turn.outcome)) {
-    keepTurn(store, before.key, currentTurn(before));
+    keepTurn(store, before.key, turnAsItEnded(before));
   }
   const { event, deferred, at } = step;
   const answer = deferred && event.kind === "stop" && !event.agentId && answerOf(event, before.turn);

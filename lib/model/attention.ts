@@ -56,6 +56,8 @@ export interface AttentionState extends Place {
   since: number;
   task: string;
   headline: string;
+  /** The user has taken back all that the latest turn changed. */
+  undone?: boolean;
   items: OwedItem[];
   /** The latest report has work IN PROGRESS. */
   unfinished: boolean;

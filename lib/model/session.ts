@@ -1,7 +1,7 @@
 import type { AttentionState } from "./attention.ts";
 import type { GuardState } from "./guard.ts";
 import type { ProofState } from "./proof.ts";
-import { newTurn, type OpenCall, type Turn, type TurnRecord, type Wait } from "./turn.ts";
+import { newTurn, type OpenCall, stopStands, type Turn, type TurnRecord, type Wait } from "./turn.ts";
 import type { WorkspaceState } from "./workspace.ts";
 
 export const SHOW_ENDED_MS = 10 * 60 * 1000;
@@ -91,6 +91,12 @@ export function currentTurn({ turn, attention, proof, guard, workspace }: Sessio
     interceptions: guard.interceptions.filter((one) => one.turn === turn.number),
     commits: workspace.commits,
   };
+}
+
+/** What an undo or another agent has done to the files since the stop is no part of the turn's own record. */
+export function turnAsItEnded(session: Session): TurnRecord {
+  const { turn } = session;
+  return { ...currentTurn(session), ...stopStands(turn) && !turn.unjudged && turn.endedWith };
 }
 
 /** Until when the board must read this session at all. Stored beside it, so that old ones cost nothing. */

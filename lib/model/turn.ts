@@ -30,6 +30,8 @@ export interface Turn {
   blocks: { report: number; tests: number; total: number };
   /** In the whole turn. */
   blockCount: number;
+  /** Why, for the latest of those blocks. */
+  sentBack?: Pick<Finding, "rule" | "message">[][];
   /** Fingerprints of the answers that were sent back. */
   blockedAnswers: string[];
   /** What the agent said last, until its stop or its next call. */
@@ -41,6 +43,8 @@ export interface Turn {
   outcome?: "clean" | "blocked" | "observed" | "released" | "waiting";
   /** When that stop came. */
   stoppedAt?: number;
+  /** The test state at that stop. */
+  endedWith?: Pick<TurnRecord, "tests" | "testsNote">;
   /** The store was unusable at that stop, so what the turn owes is still owed. */
   unjudged?: boolean;
   findings: Finding[];

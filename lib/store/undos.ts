@@ -7,6 +7,8 @@ export interface UndoRecord {
   /** Such as "turn 3". */
   what: string;
   at: number;
+  /** Those that found the changes which it takes back. */
+  scans?: { first: number; last: number };
   files: Pick<Change, "path" | "tree" | "before" | "after" | "ignored">[];
   /** A redo that was killed leaves it `done`, so that the next one goes on with it. */
   state: "begun" | "done" | "redone";
@@ -24,4 +26,10 @@ export function lastUndo(store: Store, session: number): UndoRecord | undefined 
     "ORDER BY key DESC LIMIT 1";
   const row = store.get<{ key: number; document: string }>(sql, session);
   return row && { ...JSON.parse(row.document), key: row.key };
+}
+
+/** Those that are finished and have not been taken back. */
+export function standingUndos(store: Store, session: number): UndoRecord[] {
+  const sql = "SELECT document FROM undos WHERE session = ? AND document ->> '$.state' = 'done'";
+  return store.all<{ document: string }>(sql, session).map(({ document }) => JSON.parse(document));
 }

@@ -39,12 +39,13 @@ export function decideStop(turn: Turn, handback: Handback, found: Finding[], enf
 
 /** The turn once its stop is decided. `scan` is the one that the decision rests on. */
 export function afterStop(
-  { turn, reminder }: Session,
+  { turn, reminder, proof }: Session,
   { text = "", reportDue }: Handback,
   { outcome, findings, enforced }: StopDecision,
   scan: number,
 ): Pick<Progress, "turn" | "reminder"> {
-  const decided: Turn = { ...turn, outcome, findings, reportDue, unjudged: undefined };
+  const endedWith = { tests: proof.tests, testsNote: proof.note };
+  const decided: Turn = { ...turn, outcome, findings, reportDue, endedWith, unjudged: undefined };
   if (stopStands(decided)) {
     const blocking = findings.filter((finding) => finding.blocking);
     return {
@@ -64,6 +65,7 @@ export function afterStop(
         total: total + 1,
       },
       blockCount: turn.blockCount + 1,
+      sentBack: [...turn.sentBack ?? [], enforced.map(({ rule, message }) => ({ rule, message }))].slice(-MAX_LISTED),
       blockedAnswers: gates.has("report") ? [...turn.blockedAnswers, fingerprint(text)] : turn.blockedAnswers,
     },
     reminder,

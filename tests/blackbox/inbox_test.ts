@@ -168,3 +168,25 @@ Deno.test("a pass goes stale when someone else changes its files, and not when t
   fs.rmSync(box.path("src/sum.js"));
   assert.match(box.json(["board"])[0].testsNote, /sum\.js changed since the tests passed/);
 });
+
+Deno.test("an item loses its bold marks and keeps its globs, and `approve` points to the reply that it takes", () => {
+  using box = new Sandbox();
+  box.configure({ report: { mode: "off" } });
+  prompted(box).stop(
+    "## ❓ DECISION\n**Lint the tests too?**\n\n1. **Yes** — all of `**`.\n2. **No** — only lib/**/*.ts.",
+  );
+  const [{ title, detail, options }] = box.json(["inbox"]);
+  assert.deepEqual([title, options], ["Lint the tests too?", ["Yes — all of `**`.", "No — only lib/**/*.ts."]]);
+  assert.match(detail, /^1\. Yes —/);
+  assert.match(box.run(["approve", "project"]).stdout, /too\?": handback reply \S+ TEXT/);
+});
+
+Deno.test("the footer is no part of an answer's last item, though the item's own code is", () => {
+  using box = new Sandbox();
+  const agent = prompted(box, { host: "codex" });
+  agent.shell("handback status --task greeting");
+  const footer = box.run(["status", "--task", "greeting"], { env: { CODEX_THREAD_ID: agent.id } }).stdout;
+  assert.match(footer, /Holds/);
+  agent.stop(`${OWING}\n\n~~~sh\nnpm publish\n~~~\n\n~~~text\n${footer}~~~`);
+  assert.equal(box.json(["inbox"])[0].detail, "The release job needs your token.\n\n~~~sh\nnpm publish\n~~~");
+});

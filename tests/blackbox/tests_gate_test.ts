@@ -343,3 +343,35 @@ scenario("settings of CI, editors and images need no run, but a program among th
   agent.write(".github/scripts/label.js");
   blocks(agent.stop("Done."), /No test has run on \.github\/scripts\/label\.js/);
 });
+
+const GO = { "api/go.mod": "module api\n", "api/a_test.go": "", "web/go.mod": "module web\n", "web/a_test.go": "" };
+const GO_TAIL = { output: "ok  \tapi/y\t0.1s\nok  \tapi/z\t0.1s" };
+
+scenario("a claim stands on the tail of a Go run that ends well, for the module that it ran in", (agent) => {
+  agent.write("api/a.go");
+  agent.shell("cd api && go test ./... 2>&1 | tail -2", GO_TAIL);
+  assert.deepEqual(ends(agent, "The full suite passes.", "partial"), {});
+  agent.prompt();
+  agent.write("web/a.go");
+  agent.shell("cd api && go test ./... 2>&1 | tail -2", GO_TAIL);
+  blocks(agent.stop("The full suite passes."), /You say/);
+}, { files: GO });
+
+scenario("a pass counts again when an experiment that failed is taken back", (agent) => {
+  agent.write("src/sum.js", "good");
+  agent.shell("npm test", { output: SUMMARY.pass });
+  agent.write("src/sum.js", "broken on purpose");
+  agent.shell("npm test", { exit: 1, output: SUMMARY.fail });
+  agent.write("src/sum.js", "good");
+  ends(agent, "All tests pass.", "passed");
+});
+
+scenario("show says what an answer was sent back for, also once it is mended", (agent, box) => {
+  agent.write("src/sum.js");
+  blocks(agent.stop("Done."), /No test has run/);
+  agent.shell("npm test");
+  ends(agent, "Done.", "passed");
+  agent.prompt();
+  assert.deepEqual(agent.show().sentBack, []);
+  assert.match(box.run(["show", "--turn", "1"]).stdout, /Sent back for\n {2}No test has run .*\[tests\.unverified\]/);
+});

@@ -88,6 +88,8 @@ Deno.test("--to-green goes back across turns to the last passing run, after whic
   agent.stop(GOOD_REPORT);
   assert.deepEqual(takeBack(box, "undo", "--to-green").restored, ["src/bad.js", "src/good.js", "src/sum.js"]);
   assert.deepEqual([treeOf(box.project), agent.show().tests], [green, "passed"]);
+  // The first turn's file is taken back only as far as the run.
+  assert.deepEqual(box.json(["history"]).map(({ undone }) => undone), [["src/bad.js", "src/sum.js"], []]);
 });
 
 Deno.test("undo refuses while the agent works, and tells it once at its next prompt", () => {
@@ -255,4 +257,35 @@ Deno.test("undoing a command that discarded work gives back what the user typed 
   agent.shell("git checkout .", { effect: () => box.write("a.txt", "a\n") });
   assert.match(agent.stop(GOOD_REPORT).systemMessage, /wrote over uncommitted work in 1 file: a\.txt/);
   assert.deepEqual([takeBack(box, "undo").left, box.read("a.txt")], [{}, "typed during the turn\n"]);
+});
+
+Deno.test("an undone turn is marked so, keeps the state that it ended in, and no longer owes its failed tests", () => {
+  using box = new Sandbox();
+  box.configure({ report: { mode: "off" }, tests: { mode: "observe" } });
+  initNodeProject(box);
+  const agent = new Agent(box);
+  agent.prompt();
+  agent.write("src/good.js", "good\n");
+  agent.shell("npm test");
+  agent.stop(GOOD_REPORT);
+  agent.prompt();
+  agent.write("src/sum.js", FAILING);
+  agent.write("src/bad.js", "bad\n");
+  agent.shell("npm test", { exit: 1 });
+  agent.stop(GOOD_REPORT);
+  const turns = () => box.json(["history"]).map(({ tests, undone }) => [tests, ...undone]);
+  const row = () => box.json(["board"]).map(({ tests, headline, warnings }) => [tests, headline, warnings])[0];
+
+  takeBack(box, "undo", "--", "src/bad.js");
+  assert.match(box.run(["history"]).stdout, /2 files \(1 undone\)/);
+  assert.deepEqual(row()[2], ["tests-failed"]);
+  takeBack(box, "undo");
+  assert.deepEqual(row(), ["passed", "Undone: The greeting is in place", []]);
+  assert.deepEqual(turns(), [["failed", "src/bad.js", "src/sum.js"], ["passed"]]);
+  assert.match(box.run(["show"]).stdout, /src\/sum\.js \(undone\)/);
+  takeBack(box, "redo");
+  assert.deepEqual([row()[1], agent.show().undone], ["The greeting is in place", ["src/bad.js"]]);
+  takeBack(box, "undo");
+  agent.prompt();
+  assert.deepEqual(turns()[1], ["failed", "src/bad.js", "src/sum.js"]);
 });

@@ -139,6 +139,8 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
         weakened: [],
         stops: [],
         findings: [],
+        undone: [said],
+        sentBack: [[{ rule: said, message: said }]],
       });
       const { view } = after(update(EMPTY_VIEW, { entries, page: { lines: details } }), ...keys);
       const lines = renderFrame(view, size, 0).lines.map(plain);

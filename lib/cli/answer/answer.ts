@@ -63,8 +63,10 @@ function itemFor({ inbox, shortId }: Row, { verb, item: id }: Request): InboxIte
       [`${oneLine(shortId)} has ${open.length} open items. Name one with --item${other}:`, ...lines].join("\n"),
     );
   }
-  return open[0] ??
-    (verb === "reply" ? undefined : { delivered: false, why: "It has no open request, so nothing was sent." });
+  if (open[0] || verb === "reply") return open[0];
+  const asked = inbox.find(({ kind }) => kind === "decision");
+  const instead = asked ? ` To answer "${oneLine(asked.title, 160)}": handback reply ${oneLine(shortId)} TEXT` : "";
+  return { delivered: false, why: `It has no open request, so nothing was sent.${instead}` };
 }
 
 async function send(to: Recipient, item: InboxItem | undefined, { verb, text }: Request): Promise<Delivery> {

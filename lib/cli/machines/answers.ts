@@ -52,6 +52,7 @@ const turn = v.looseObject({
   headline: text,
   tests,
   changed: v.array(text),
+  undone: v.optional(v.array(text), []),
   commits: v.array(v.object({ id: text, subject: text })),
 });
 

@@ -3,6 +3,7 @@ import type { OwedItem, State } from "../../model/attention.ts";
 import { awaitsGrant } from "../../model/guard.ts";
 import type { Session } from "../../model/session.ts";
 import { itemId, type Wait } from "../../model/turn.ts";
+import { withoutBold } from "./summary.ts";
 
 /** The index in the id of an item that stands for the agent's state, and so is stored nowhere. */
 const UNFINISHED = 200;
@@ -78,6 +79,6 @@ function withLoss(wait: Wait, { guard }: Session): Source {
 function optionsOf({ kind, detail, questions, reason }: Source): string[] {
   if (questions) return questions.length === 1 ? questions[0]!.options.map((label) => oneLine(label, 300)) : [];
   const listed = kind === "decision" && !reason ? detail.matchAll(/^\s{0,3}(\d+)[.)] +(.+)/gm) : [];
-  const found = Array.from(listed, ([, number, text]) => ({ number, text: oneLine(text!.replaceAll("**", ""), 600) }));
+  const found = Array.from(listed, ([, number, text]) => ({ number, text: oneLine(withoutBold(text!), 600) }));
   return found.every(({ number }, at) => Number(number) === at + 1) ? found.map(({ text }) => text) : [];
 }

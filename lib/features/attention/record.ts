@@ -91,9 +91,16 @@ export function endsBadly({ attention: { headless, phase }, turn }: Session): bo
   return headless === true && ["working", "failed", "interrupted"].includes(phase) && turn.outcome !== "waiting";
 }
 
-/** A loss is settled once its files are back. */
-export function afterUndo(attention: AttentionState, restored: ReadonlySet<string>): AttentionState {
-  return { ...attention, items: attention.items.filter(({ paths }) => !paths?.every((path) => restored.has(path))) };
+/** A loss is settled once its files are back, and what the latest turn did to the tests once it is all `undone`. */
+export function afterUndo(
+  { attention, turn }: Session,
+  restored: ReadonlySet<string>,
+  undone: boolean,
+): AttentionState {
+  const isSettled = ({ paths, reason, raised = 0 }: OwedItem): boolean =>
+    paths?.every((path) => restored.has(path)) ??
+      (undone && raised >= turn.firstEvent && reason?.startsWith("tests-") === true);
+  return { ...attention, undone, items: attention.items.filter((item) => !isSettled(item)) };
 }
 
 /** For an item that the user has answered from outside. If the agent has asked it again already, it stays. */
@@ -143,7 +150,7 @@ function withPrompt(attention: AttentionState, { turn }: Session): AttentionStat
   const movedOnAt = turn.laterPrompts.length > 0 || isQuestion(prompt) || namesItem(prompt)
     ? attention.movedOnAt ?? 0
     : turn.promptedAt;
-  return { ...afterPrompt(attention, prompt), movedOnAt, task, headline: "" };
+  return { ...afterPrompt(attention, prompt), movedOnAt, task, headline: "", undone: undefined };
 }
 
 function withAnswer(
@@ -160,6 +167,7 @@ function withAnswer(
     ...report.sections.length > 0 &&
       { unfinished: sectionOf(report, "IN PROGRESS") !== undefined, inProgress: inProgressOf(report) },
     headline: headlineOf(report) || attention.headline,
+    undone: undefined,
   };
 }
 

@@ -66,6 +66,7 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
   const seen = (attention.dismissedAt ?? 0) >= attention.since;
   const idle = state === "done" && (attention.phase === "idle" || seen);
   const isHeld = state === "needs-input";
+  const said = attention.phase === "idle" ? "No prompt yet" : attention.headline;
   return {
     session,
     shortId,
@@ -75,7 +76,7 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
     need: inbox.length > 0 ? (isHeld ? "input" : "owed") : idle || isHeld ? "idle" : state,
     since: why ? session.updatedAt : attention.since,
     tests,
-    headline: why ?? inbox[0]?.title ?? (attention.phase === "idle" ? "No prompt yet" : attention.headline),
+    headline: why ?? inbox[0]?.title ?? (attention.undone ? `Undone: ${said}` : said),
     inbox,
   };
 }

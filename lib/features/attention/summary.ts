@@ -5,6 +5,8 @@ import { oneLine, printable } from "../../base/printable.ts";
 import type { OwedItem } from "../../model/attention.ts";
 
 const MAX_DETAIL_LENGTH = 1200;
+/** The output of `handback status` ends an answer, and so would end its last item. */
+const FOOTER = /^(`{3,}|~{3,})\w*\nTask {2,}.*\nContext {2}[^]*?\n\1$/m;
 const OWED: readonly [SectionName, OwedItem["kind"]][] = [["DECISION", "decision"], ["PENDING", "pending"], [
   "BROKEN",
   "broken",
@@ -45,10 +47,15 @@ function detailOf(item: Item): string {
   const rest = item.form === "title"
     ? ""
     : item.titleLine.text.split(item.title).slice(1).join(item.title).replace(/^[*_\s:—–-]+/, "");
-  const text = printable([rest, bodyText(item)].filter(Boolean).join("\n"));
+  const text = printable(withoutBold([rest, bodyText(item).replace(FOOTER, "").trimEnd()].filter(Boolean).join("\n")));
   return text.length > MAX_DETAIL_LENGTH ? `${text.slice(0, MAX_DETAIL_LENGTH)}…` : text;
 }
 
 function plain(text: string): string {
-  return oneLine(text.replace(LIST_MARK, "").replace(/^#+\s*|\*\*/g, ""), 300);
+  return oneLine(withoutBold(text.replace(LIST_MARK, "").replace(/^#+\s*/, "")), 300);
+}
+
+/** The stars of a glob, of a power and in code are no marks. */
+export function withoutBold(text: string): string {
+  return text.replace(/(```[^]*?```|`[^`\n]*`|\/\*\*|\*\*\/|\w\*\*\w| \*\* )|\*\*/g, "$1");
 }

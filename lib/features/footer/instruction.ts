@@ -19,7 +19,7 @@ export function footerInstruction(
   const peersTold = peers && fingerprint(peers);
   const news = peersTold === (session.footer.peersTold ?? "")
     ? []
-    : [`Other agents in this repo: ${peers || "none now"}.`];
+    : [`Other agents in this repo: ${peers.replace(/\.$/, "") || "none now"}.`];
   return { footer: { ...session.footer, peersTold }, toAgent: [ask, ...news] };
 }
 
