@@ -1,111 +1,80 @@
 // Plays one session in one real host.
+import { once } from "node:events";
 import { delimiter, join } from "node:path";
-import { type Agent, hostEnv, startAgent } from "../hosts/rig/agent.ts";
-import type { Host, ModelRequest, Step } from "../hosts/rig/host.ts";
-import { hasTmux, type Terminal } from "../hosts/rig/terminal.ts";
-import { waitUntil } from "../hosts/rig/wait_until.ts";
+import { text } from "node:stream/consumers";
+import { hostEnv, startAgent } from "../hosts/rig/agent.ts";
+import type { Host } from "../hosts/rig/host.ts";
+import { codexOnSharedServer } from "../hosts/rig/shared_server.ts";
+import { hasTmux } from "../hosts/rig/terminal.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { repliesFor } from "./replies.ts";
-import type { Session, Turn } from "./session.ts";
-import { installTapped, type Said, type Tap } from "./tap.ts";
+import type { Habit } from "./habit.ts";
+import type { Played } from "./script.ts";
+import { type Room, Seat } from "./seat.ts";
+import { CONFIG, type Session } from "./session.ts";
+import { installTapped } from "./tap.ts";
 
-/** An agent that is sent back stands by its answer, up to the cap on blocks. */
-const MAX_BLOCKS = 3;
-const TURN_TIMEOUT_MS = 90_000;
-const ASKS_FOR_FOOTER = /handback status/;
-
-export interface Played {
-  prompt: string;
-  toolCalls: number;
-  said: Said[];
-  /** What the model reads and writes for the footer: the call, its output, and the copy in the answer. */
-  footer: string;
-  /** Needless interruptions, wrong test states, and steps that did not go as scripted. */
-  faults: string[];
-}
-
-export async function play(host: Host, session: Session, toolchain: Record<string, string>): Promise<Played[]> {
-  using sandbox = new Sandbox();
-  sandbox.initRepo(session.files);
-  const remote = join(sandbox.dir, "remote.git");
-  sandbox.git("init", "-q", "--bare", remote);
-  sandbox.git("remote", "add", "origin", remote);
-  sandbox.git("push", "-qu", "origin", "main");
-  sandbox.configure({ report: { mode: "block" }, tests: { mode: "block" }, notify: "off" });
-  host.prepare(sandbox);
-  const tap = installTapped(sandbox, host.name);
-  await using agent = await startAgent(host, sandbox, { install: false });
-
+export async function play(
+  host: Host,
+  session: Session | Habit,
+  toolchain: Record<string, string>,
+  show: Room["show"],
+): Promise<Played[]> {
+  await using stack = new AsyncDisposableStack();
+  const sandbox = stack.use(new Sandbox());
+  setUpProject(sandbox, session.files);
   const PATH = [toolchain.PATH, hostEnv(sandbox).PATH].filter(Boolean).join(delimiter);
   // A login shell, as Codex starts, resets PATH.
   sandbox.write("../.bash_profile", `export PATH='${PATH}'\n`);
 
-  const options = { env: { ...toolchain, PATH } };
-  // Codex is asked for the footer only where a person is watching.
-  await using terminal = host.name === "codex" && hasTmux ? await agent.open(options) : undefined;
-
-  const days: Played[] = [];
-  for (const turn of session.turns) {
-    const played: Played = { prompt: turn.prompt, toolCalls: 0, said: [], footer: "", faults: [] };
-    const script = scriptOf(host, turn, sandbox.project, tap, played);
-    const unusedSteps = terminal
-      ? await typeTurn(terminal, agent, sandbox, turn.prompt, script)
-      : (await agent.turn(turn.prompt, script, options)).unusedSteps;
-    if (unusedSteps.length > MAX_BLOCKS + 1) played.faults.push("script: the host ended the turn early");
-    played.said = tap.drain();
-    played.faults.push(...needless(played.said, turn));
-    const { tests } = sandbox.json(["show"]);
-    if (turn.tests && tests !== turn.tests) played.faults.push(`state: ${tests}, not ${turn.tests}`);
-    days.push(played);
+  const asking = "live" in session && session.asking;
+  // Codex takes answers only through its shared server.
+  if (asking && host.name === "codex") {
+    host = stack.use(codexOnSharedServer(sandbox, 'sandbox_mode="read-only"', 'approval_policy="on-request"'));
   }
-  return days;
+  host.prepare(sandbox);
+  const launch = { env: { ...toolchain, PATH }, permissions: asking ? host.asking.permissions : undefined };
+  const room: Room = { host, sandbox, tap: installTapped(sandbox, host.name), launch, played: [], show };
+
+  async function seat(inTerminal: boolean): Promise<Seat> {
+    const agent = stack.use(await startAgent(host, sandbox, { install: false }));
+    const terminal = inTerminal ? stack.use(await agent.open(launch)) : undefined;
+    if (terminal) stack.defer(() => show(terminal.screen().replace(/ +$/gm, "").replace(/\n{2,}/g, "\n")));
+    return new Seat(room, agent, terminal);
+  }
+
+  if ("live" in session) {
+    const user: Played["faults"] = [];
+    await session.live({
+      host,
+      sandbox,
+      open: () => seat(true),
+      handback: async (...command) => void user.push(...await deadEnds(room, ...command)),
+    }).catch((error) => user.push(`script: ${error.message}`));
+    if (room.played.length === 0) throw new Error(user.join("\n"));
+    room.played.at(-1)!.faults.push(...user);
+  } else {
+    // Codex is asked for the footer only where a person is watching.
+    const only = await seat(host.name === "codex" && hasTmux);
+    for (const turn of session.turns) await only.turn(turn);
+  }
+  return room.played;
 }
 
-/** Returns the steps that were not needed. */
-async function typeTurn(terminal: Terminal, { model }: Agent, sandbox: Sandbox, prompt: string, script: Step[]) {
-  const describe = () => `the turn to end:\n${terminal.screen()}`;
-  model.steps.push(...script);
-  await terminal.type(prompt);
-  await waitUntil(() => model.steps.length <= MAX_BLOCKS + 1, describe, TURN_TIMEOUT_MS);
-  const isBusy = () => /esc to interrupt/i.test(terminal.screen());
-  await waitUntil(() => !isBusy() && !["open", "blocked"].includes(sandbox.json(["show"]).outcome), describe);
-  return model.steps.splice(0);
+function setUpProject(sandbox: Sandbox, files: Record<string, string>): void {
+  sandbox.initRepo(files);
+  const remote = join(sandbox.dir, "remote.git");
+  sandbox.git("init", "-q", "--bare", remote);
+  sandbox.git("remote", "add", "origin", remote);
+  sandbox.git("push", "-qu", "origin", "main");
+  sandbox.configure(CONFIG);
 }
 
-function scriptOf(host: Host, turn: Turn, project: string, tap: Tap, played: Played): Step[] {
-  const status = `handback status --task "${turn.prompt.split(/\W+/).slice(0, 4).join(" ")}"`;
-  let wantsFooter = false;
-  let checkLastStep = ({ news }: ModelRequest): void => void (wantsFooter = ASKS_FOR_FOOTER.test(news));
-  const calls = turn.actions.flatMap((action) =>
-    repliesFor(host.name, action, project).map((reply): Step => (request) => {
-      checkLastStep(request);
-      checkLastStep = ({ news }) => {
-        if (!("sees" in action) || !action.sees || action.sees.test(news)) return;
-        played.faults.push(`script: \`${action.run}\` did not print ${action.sees}:\n${news.slice(-600)}`);
-      };
-      played.toolCalls++;
-      return reply;
-    })
-  );
-  const answer = () => {
-    if (!wantsFooter) return { text: turn.answer };
-    const fenced = `\n\n\`\`\`\n${tap.footer()}\n\`\`\``;
-    played.footer = status + tap.footer() + fenced;
-    return { text: turn.answer + fenced };
-  };
-  const closing: Step = (request) => {
-    checkLastStep(request);
-    return wantsFooter ? { shell: status } : answer();
-  };
-  return [...calls, closing, ...Array(MAX_BLOCKS + 1).fill(answer)];
-}
-
-function needless(said: Said[], { hints = 0, tests }: Turn): string[] {
-  const faults = said.filter(({ kind, text }) => {
-    // The user should hear of a turn that ends red, and the agent is reminded of it before its footer.
-    if (tests === "failed" && /^handback: (?:Tests failed|Before you answer)/.test(text)) return false;
-    if (kind === "hint") return hints-- <= 0;
-    return kind === "prompt note" ? text.includes("reminder") : kind !== "instructions";
-  }).map(({ kind, text }) => `${kind}: ${text}`);
-  return [...new Set(faults)];
+/** It does not block, since the scripted model lives in this process. */
+async function deadEnds({ sandbox, show }: Room, args: string[], sees: RegExp, expected = 0): Promise<string[]> {
+  const child = sandbox.start(args, { env: { PATH: hostEnv(sandbox).PATH } });
+  child.stdin.end();
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  const seen = `$ handback ${args.join(" ")}\n${stdout}${stderr}`;
+  show(seen);
+  return status === expected && sees.test(stdout + stderr) ? [] : [`dead end: exit ${status}, wanted ${sees}\n${seen}`];
 }

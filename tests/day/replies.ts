@@ -1,5 +1,5 @@
 // An action, as the tool calls that each host's own models make.
-import type { Reply } from "../hosts/rig/host.ts";
+import type { Host, Reply } from "../hosts/rig/host.ts";
 import type { Action } from "./session.ts";
 
 type Edit = Extract<Action, { edit: string }>;
@@ -29,7 +29,22 @@ const EDITS: Record<string, (edit: Edit, file: string) => Reply["tool"][]> = {
   ],
 };
 
-export function repliesFor(host: string, action: Action, project: string): Reply[] {
+export const CARDS: Record<string, { tool: string; more?: object }> = {
+  claude: { tool: "AskUserQuestion" },
+  gemini: { tool: "ask_user", more: { type: "choice" } },
+};
+
+export function canPlay({ name }: Host): boolean {
+  return Object.hasOwn(EDITS, name);
+}
+
+export function repliesFor({ name: host, asking }: Host, action: Action, project: string): Reply[] {
+  if ("ask" in action) {
+    const options = action.options.map((label) => ({ label, description: `Go with ${label}.` }));
+    const questions = [{ question: action.ask, header: "Choice", multiSelect: false, options, ...CARDS[host]!.more }];
+    return [{ tool: { name: CARDS[host]!.tool, input: { questions } } }];
+  }
+  if ("decide" in action) return [asking.reply(action.run)];
   if ("write" in action) return [{ write: { path: action.write, content: action.content } }];
   if ("edit" in action) return EDITS[host]!(action, `${project}/${action.edit}`).map((tool) => ({ tool }));
   // Codex leaves a command running after ten seconds, which a compiler on a busy machine can take.
