@@ -64,7 +64,7 @@ export function candidatesFor(store: Store, name: string, sessions: Session[] = 
     return {
       id,
       shortId: ids.get(id)!,
-      label: [host, namesOf(root).join(" "), oneLine(attention.task, 60)].filter(Boolean).join(" · "),
+      label: `${host}  ${namesOf(root).join(" ")}  ${oneLine(attention.task, 60)}`,
       fit: id === name ? "exact" : byId.length > 0 ? "id" : "name",
       live: isLive(session, Date.now()),
     };
