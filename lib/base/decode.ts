@@ -7,7 +7,8 @@ export function decoderFor(start: Uint8Array): TextDecoder {
 }
 
 /** The text, without byte order marks. PowerShell can pipe two. */
-export function decodeText(bytes: Uint8Array): string {
-  const text = decoderFor(bytes).decode(bytes);
+export function decodeText(bytes: Buffer): string {
+  // Making a decoder costs more than reading an event.
+  const text = getBOMEncoding(bytes) ? decoderFor(bytes).decode(bytes) : bytes.toString();
   return text.startsWith("\ufeff") ? text.replace(/^\ufeff+/, "") : text;
 }

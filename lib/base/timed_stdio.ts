@@ -1,6 +1,9 @@
-// For a peer that is a program and may hang. A blocking call cannot be given up, so these run on another thread.
-import { read, write } from "node:fs";
+// For a peer that is a program and may hang. A blocking call cannot be given up, so these run on another thread, unless
+// the descriptor never blocks.
+import { read, readSync, write, writeSync } from "node:fs";
 import { codeOf } from "./errors.ts";
+import { makeNonblocking } from "./nonblocking.ts";
+import { pause } from "./stdio.ts";
 
 /** Enough for most events. */
 const FIRST_BYTES = 16 * 1024;
@@ -13,6 +16,13 @@ export interface Received {
 }
 
 let abandoned = false;
+/** Whether a call on stdin, and one on stdout, returns at once. */
+let neverBlocks: readonly boolean[] = [false, false];
+
+/** For a process whose stdin and stdout are its alone. It spares the threads, which take a sixth of a short run. */
+export function ownStdio(): void {
+  neverBlocks = [makeNonblocking(0), makeNonblocking(1)];
+}
 
 /** Reads stdin until it closes, `isWhole` says that no more is needed, or nothing has come for `ms`. */
 export async function readStdinWithin(
@@ -27,7 +37,9 @@ export async function readStdinWithin(
       buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
     }
     const into = total > maxBytes ? buffer : buffer.subarray(total);
-    const size = await callWithin(ms, (done) => read(0, into, 0, into.length, null, done));
+    const size = neverBlocks[0]
+      ? retryWithin(ms, () => readSync(0, into, 0, into.length, null))
+      : await callWithin(ms, (done) => read(0, into, 0, into.length, null, done));
     total += size ?? 0;
     const bytes = buffer.subarray(0, total);
     if (total > maxBytes) {
@@ -41,7 +53,9 @@ export async function readStdinWithin(
 export async function writeStdoutWithin(ms: number, text: string): Promise<boolean> {
   const bytes = Buffer.from(text);
   for (let sent = 0; sent < bytes.length;) {
-    const size = await callWithin(ms, (done) => write(1, bytes, sent, bytes.length - sent, null, done));
+    const size = neverBlocks[1]
+      ? retryWithin(ms, () => writeSync(1, bytes, sent))
+      : await callWithin(ms, (done) => write(1, bytes, sent, bytes.length - sent, null, done));
     if (size === undefined) return false;
     sent += size;
   }
@@ -51,6 +65,20 @@ export async function writeStdoutWithin(ms: number, text: string): Promise<boole
 /** A call that was given up on still blocks its thread, which would keep the process alive. */
 export function exitIfAbandoned(): void {
   if (abandoned) process.exit();
+}
+
+/** As `callWithin`, for a call that never blocks. The pauses start short, since a long input comes in many pieces. */
+function retryWithin(ms: number, call: () => number): number | undefined {
+  const start = performance.now();
+  for (let waited = 0; waited < ms; waited = performance.now() - start) {
+    try {
+      return call();
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") throw error;
+      pause(0.05 + waited / 10);
+    }
+  }
+  return undefined;
 }
 
 type Done = (error: Error | null, size: number) => void;

@@ -1,7 +1,7 @@
 import { decodeText } from "../base/decode.ts";
 import { codeOf, messageOf } from "../base/errors.ts";
 import { stateDir } from "../base/paths.ts";
-import { exitIfAbandoned, readStdinWithin, writeStdoutWithin } from "../base/timed_stdio.ts";
+import { exitIfAbandoned, ownStdio, readStdinWithin, writeStdoutWithin } from "../base/timed_stdio.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
 
 const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
@@ -9,6 +9,7 @@ const PATIENCE_MS = 3000;
 
 /** Takes the event off stdin. The function that it returns gives the payload, or throws what is wrong with it. */
 export async function receivePayload(): Promise<() => unknown> {
+  ownStdio();
   let payload: unknown;
   const { bytes, end } = await readStdinWithin(PATIENCE_MS, MAX_PAYLOAD_BYTES, (bytes) => {
     if (bytes.subarray(-8).toString("latin1").trimEnd().endsWith("}")) payload = parsed(bytes);

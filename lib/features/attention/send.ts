@@ -1,7 +1,8 @@
 // Gets an alert to the user.
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import type { Place } from "../../model/attention.ts";
 import { type Alert, notificationSequence, SIGNATURE } from "../../model/verdict.ts";
+import { childProcessModule } from "../../base/lazy_modules.ts";
 import { onPath } from "../../base/on_path.ts";
 import { type Env, homeDir } from "../../base/paths.ts";
 import { type Client, showInTmux, writeToTerminal } from "./tmux_alert.ts";
@@ -54,7 +55,7 @@ export function sendAlert(alert: Alert, { command, tmux, clients, relays, tty }:
 }
 
 function start([program, ...args]: string[], { title, body, item }: Alert, env: Env): ChildProcess {
-  const child = spawn(program!, args, {
+  const child = childProcessModule().spawn(program!, args, {
     // Not the project's folder: a relative name must never find a program there.
     cwd: homeDir(env),
     env: { ...env, HANDBACK_TITLE: title, HANDBACK_BODY: body, HANDBACK_SESSION: item.session.replaceAll("\0", "") },

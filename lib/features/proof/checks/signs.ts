@@ -1,6 +1,6 @@
 // What the output of a build, linter, type check, deploy or git command plainly shows.
-import { stripVTControlCharacters } from "node:util";
 import type { CheckKind, Signs } from "../../../model/check.ts";
+import { visibleText } from "../output/plain.ts";
 
 const END_CHARACTERS = 16_000;
 const END_HASHES = 10;
@@ -23,7 +23,7 @@ const FAILURES: readonly (readonly [CheckKind, RegExp])[] = [
 ];
 
 export function signsIn(output = ""): Signs {
-  const text = stripVTControlCharacters(
+  const text = visibleText(
     output.length > 2 * END_CHARACTERS
       ? `${output.slice(0, END_CHARACTERS)}\n${output.slice(-END_CHARACTERS)}`
       : output,

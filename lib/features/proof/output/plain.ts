@@ -7,9 +7,13 @@ const INVISIBLE =
 const PREFIX =
   /^(?:[\w@/.-]+[: ](?:test|e2e|check|ci)[\w:-]*:(?: |$)|\[(?!INFO|ERROR|WARN|warn)[\w@/:-]+\] |[\w.-]+-\d+ +\| )\s*/;
 
+export function visibleText(raw: string): string {
+  return raw.replace(INVISIBLE, "");
+}
+
 /** As a terminal would leave it. */
 export function plainLine(raw: string): string {
-  const text = raw.replace(INVISIBLE, "").trimEnd();
+  const text = visibleText(raw).trimEnd();
   return text.slice(text.lastIndexOf("\r") + 1).trimStart();
 }
 
