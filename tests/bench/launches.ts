@@ -33,7 +33,7 @@ export interface Peer {
 }
 
 /** The contenders that `make` builds from the peer's command line, or none if the peer cannot run here. */
-export function withPeer(dir: string | undefined, peer: Peer, make: (argv: string[]) => Contender[]): Contender[] {
+export function withPeer<T = Contender>(dir: string | undefined, peer: Peer, make: (argv: string[]) => T[]): T[] {
   if (!dir) return [];
   const script = join(dir, peer.file);
   const missing = existsSync(script) ? peer.needs.find((name) => !findProgram(name)) : script;

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { repoRoot } from "../../scripts/bun.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { compileInto, gnuTime, measure, startSpawner } from "./measure.ts";
 import { printFigures, printHardware, printTarget } from "./print.ts";
@@ -11,13 +10,27 @@ import { board } from "./scenarios/board.ts";
 import { checkpoints } from "./scenarios/checkpoints.ts";
 import { growth } from "./scenarios/growth.ts";
 import { guard } from "./scenarios/guard.ts";
+import { history } from "./scenarios/history.ts";
 import { output } from "./scenarios/output.ts";
-import { turn } from "./scenarios/turn.ts";
+import { realHost } from "./scenarios/real_host.ts";
 import { repos } from "./scenarios/repo.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
+import { turn } from "./scenarios/turn.ts";
 
-const SCENARIOS: Scenario[] = [toolCall, guard, stop, ...repos, ...checkpoints, turn, growth, output, board];
+const SCENARIOS: Scenario[] = [
+  toolCall,
+  realHost,
+  guard,
+  stop,
+  ...repos,
+  ...checkpoints,
+  turn,
+  growth,
+  history,
+  output,
+  board,
+];
 
 function refuse(reason: string): never {
   const names = SCENARIOS.map(({ name }) => name).join("|");
@@ -40,9 +53,8 @@ const { only, runs, peers } = readArguments();
 const chosen = SCENARIOS.filter(({ name }) => only === undefined || name === only);
 if (chosen.length === 0) refuse(`There is no scenario "${only}".`);
 if (!Number.isInteger(runs) || runs < 1) refuse("--runs takes a whole number above 0.");
-const wanted = peers ? resolve(process.env.INIT_CWD ?? ".", peers) : resolve(repoRoot, "../shared/peers");
-const peersDir = existsSync(wanted) ? wanted : undefined;
-if (peers && !peersDir) refuse(`${wanted} does not exist.`);
+const peersDir = peers && resolve(process.env.INIT_CWD ?? ".", peers);
+if (peersDir && !existsSync(peersDir)) refuse(`${peersDir} does not exist.`);
 
 printHardware();
 console.log(`${runs} interleaved runs each, after warm-ups. Ratios compare medians.`);
@@ -55,6 +67,11 @@ const emptyLaunch = { argv: [compileInto(tools.dir, "empty")], input: "{}", cwd:
 
 for (const scenario of chosen) {
   console.log(`\n${scenario.name}: ${scenario.title}`);
+  const reason = scenario.skipped?.();
+  if (reason) {
+    console.log(`  Skipped: ${reason}`);
+    continue;
+  }
   using sandbox = new Sandbox();
   const contenders = [{ name: EMPTY, prepare: () => emptyLaunch }, ...scenario.contenders(sandbox, peersDir)];
   const figures = await measure(spawner, contenders, Math.min(runs, scenario.runs ?? runs));

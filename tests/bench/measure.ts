@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { compileToBytecode, compileWithBun } from "../../scripts/bun.ts";
 import { findProgram, isWindows } from "../support/sandbox.ts";
-import type { Contender, Figures, Launch, Outcome } from "./scenario.ts";
+import type { Contender, Figures, Launch, Outcome, SelfTimed } from "./scenario.ts";
 
 const WARM_UPS = 3;
 const MEMORY_RUNS = 3;
@@ -43,23 +43,32 @@ export function startSpawner(dir: string): Spawner {
 }
 
 /** Every round samples each contender once, so that a change in the machine's load hits them all. */
-export async function measure(spawner: Spawner, contenders: Contender[], runs: number): Promise<Map<string, Figures>> {
+export async function measure(
+  spawner: Spawner,
+  contenders: (Contender | SelfTimed)[],
+  runs: number,
+): Promise<Map<string, Figures>> {
   const times = new Map(contenders.map((contender) => [contender, []]));
   for (let round = 0; round < WARM_UPS + runs; round++) {
     const first = round % contenders.length;
     const order = [...contenders.slice(first), ...contenders.slice(0, first)];
     for (const contender of round % 2 ? order.toReversed() : order) {
-      let ms = 0;
-      for (const launch of [contender.prepare()].flat()) ms += await runVerified(spawner, contender, launch);
+      const ms = "sample" in contender ? await contender.sample() : await timeLaunches(spawner, contender);
       if (round >= WARM_UPS) times.get(contender).push(ms);
     }
   }
   const figures = new Map();
   for (const [contender, samples] of times) {
-    const megabytes = gnuTime ? await peakMegabytes(spawner, contender) : undefined;
+    const megabytes = gnuTime && "prepare" in contender ? await peakMegabytes(spawner, contender) : undefined;
     figures.set(contender.name, { p50: percentile(samples, 0.5), p95: percentile(samples, 0.95), megabytes });
   }
   return figures;
+}
+
+async function timeLaunches(spawner: Spawner, contender: Contender): Promise<number> {
+  let ms = 0;
+  for (const launch of [contender.prepare()].flat()) ms += await runVerified(spawner, contender, launch);
+  return ms;
 }
 
 async function runVerified(spawner: Spawner, contender: Contender, launch: Launch): Promise<number> {

@@ -24,8 +24,9 @@ export function printFigures(figures: Map<string, Figures>): void {
 export function printTarget(target: Target, figures: Map<string, Figures>): void {
   const { name, atMost, atLeast, unit } = target;
   const value = target.measure((contender) => figures.get(contender) ?? { p50: NaN, p95: NaN });
+  if (Number.isNaN(Number(value))) return console.log(`  not measured: ${name}`);
+  if ((atMost ?? atLeast) === undefined) return console.log(`  ${name}: ${value.toFixed(2)}${unit}`);
   const bound = `${atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`}${unit}`;
-  if (Number.isNaN(Number(value))) return console.log(`  not measured: ${name} (${bound})`);
   const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? 0);
   console.log(`  ${met ? "met:   " : "MISSED:"} ${name}: ${value.toFixed(2)}${unit} (${bound})`);
 }

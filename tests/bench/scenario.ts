@@ -25,6 +25,13 @@ export interface Contender {
   verify?(outcome: Outcome): void;
 }
 
+/** One whose time is not that of a launch. */
+export interface SelfTimed {
+  name: string;
+  /** In milliseconds. */
+  sample(): Promise<number>;
+}
+
 export interface Figures {
   p50: number;
   p95: number;
@@ -36,9 +43,10 @@ export interface Target {
   name: string;
   /** NaN or undefined when a figure that it needs was not measured. */
   measure(of: (contender: string) => Figures): number;
+  /** With neither bound, the figure is only shown. */
   atMost?: number;
   atLeast?: number;
-  unit: "×" | " MB";
+  unit: "×" | " MB" | " ms";
 }
 
 export interface Scenario {
@@ -46,8 +54,10 @@ export interface Scenario {
   title: string;
   /** Fewer than the usual, for a scenario whose every sample is many launches. */
   runs?: number;
+  /** Why it cannot run here, if so. */
+  skipped?(): string | undefined;
   /** The sandbox is the scenario's own. The empty program joins every scenario. */
-  contenders(sandbox: Sandbox, peersDir: string | undefined): Contender[];
+  contenders(sandbox: Sandbox, peersDir: string | undefined): (Contender | SelfTimed)[];
   targets: Target[];
 }
 

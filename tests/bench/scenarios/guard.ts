@@ -17,7 +17,7 @@ const COMMANDS = {
 } as const;
 
 /** The peer's command line; none where it cannot run. */
-export function withSafetyNet(make: (argv: string[]) => Contender[]): Contender[] {
+export function withSafetyNet<T = Contender>(make: (argv: string[]) => T[]): T[] {
   const dir = join(repoRoot, "tests/bench/peers/node_modules", PEER, "dist/bin");
   return withPeer(dir, { file: `${PEER}.js`, needs: ["node"] }, (argv) => make([...argv, "hook", "--coding-cli"]));
 }

@@ -88,7 +88,7 @@ function stopInRepo(files: number, transcripts: number[]): Scenario {
         unit: "×",
       })),
       ...transcripts.length > 1
-        ? [fasterBy(2, ours(1), peer(1)), fasterBy(2, AFTER_SCRIPT, peer(1)), fasterBy(10, ours(100), peer(100))]
+        ? [fasterBy(3, ours(1), peer(1)), fasterBy(3, AFTER_SCRIPT, peer(1)), fasterBy(10, ours(100), peer(100))]
         : [],
     ],
   };

@@ -64,7 +64,7 @@ export const toolCall: Scenario = {
     ];
   },
   targets: [
-    ...EVENTS.map((event) => timeAtMost(2, event, EMPTY)),
+    ...EVENTS.map((event) => timeAtMost(event.startsWith("after") ? 1.6 : 2, event, EMPTY)),
     ...EVENTS.map((event) => fasterBy(2, event, PEER)),
   ],
 };
