@@ -1,12 +1,13 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
-import { onDisk } from "../base/file_names.ts";
+import { isRawName, onDisk } from "../base/file_names.ts";
+import { hashByGit } from "../git/hash_file.ts";
 import { objectIdOf } from "../git/object_id.ts";
 import { ABSENT, type Bytes, hasBytes } from "../model/content.ts";
 import type { FileState } from "../model/workspace.ts";
 import { editCopyFile } from "../store/edit_copies.ts";
 import { isCompiledProgram } from "./by_products.ts";
 import { type Checkpoint, MEGABYTE } from "./checkpoint.ts";
-import { readStamp, stampOf, statFile } from "./stamps.ts";
+import { type Found, readStamp, stampOf, statFile } from "./stamps.ts";
 
 /** Per scan of a tree. Past these, size and modification time stand in for a file's content. */
 const HASH_LIMITS = { fileBytes: 10 * MEGABYTE, totalBytes: 64 * MEGABYTE } as const;
@@ -28,7 +29,7 @@ export function fileReader(idLength: number, checkpoint?: Checkpoint): ReadFile 
   let budget = Math.max(HASH_LIMITS.totalBytes, fileBytes);
   return (path, known, { disposable, maxBytes = fileBytes } = {}) => {
     const stats = statFile(path);
-    const stamp = stampOf(stats);
+    const stamp = stampOrHash(path, stats);
     if (stamp === known?.stamp) {
       const { size } = readStamp(stamp);
       const canSave = checkpoint && !checkpoint.failure && size <= Math.min(maxBytes, budget);
@@ -56,6 +57,11 @@ export function fileReader(idLength: number, checkpoint?: Checkpoint): ReadFile 
       (disposable?.() || checkpoint.save(content.id, bytes, editCopyFile(checkpoint.stateDir, path, stamp)));
     return { content, stamp, program, checkpointed: checkpointed || undefined };
   };
+}
+
+/** Deno gets no size or time of a file whose name is not UTF-8, and its change must still void a pass. */
+export function stampOrHash(path: string, stats: Found): string {
+  return stampOf(stats) + (stats === "unreadable" && isRawName(path) ? hashByGit(path) ?? "" : "");
 }
 
 /** A file's bytes, or a link's target. */

@@ -7,7 +7,7 @@ import { DatabaseSync } from "node:sqlite";
 import { Agent, assertBlocked, assertEnds } from "../support/agent.ts";
 import { DirectAgent } from "../support/direct_agent.ts";
 import { FAILING, initNodeProject, PASSING } from "../support/project.ts";
-import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
+import { findProgram, isWindows, Sandbox, underDeno } from "../support/sandbox.ts";
 
 const SED = "sed -i s/+/-/ src/sum.js";
 const EDITED = `${PASSING}// Edited.\n`;
@@ -128,7 +128,9 @@ scenario("a file whose name is not UTF-8 needs a run after each change", (agent,
   assertBlocked(agent.stop("Done."), /No test has run on src\/caf/);
   agent.shell("npm test");
   agent.shell("node gen.js", { effect: () => writeLatin1(box, "another") });
-  assertBlocked(agent.stop("Done."), /src\/caf.* changed since/);
+  // Deno cannot date such a file, so the change has no clear owner.
+  if (underDeno) assertEnds(agent, "Done.", "unverified");
+  else assertBlocked(agent.stop("Done."), /src\/caf.* changed since/);
   agent.shell("npm test");
   assertEnds(agent, "Done.", "passed");
 }, { ignore: process.platform !== "linux" });

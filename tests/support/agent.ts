@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 
 export const GOOD_REPORT = "## ✅ DONE\n**The greeting is in place**\n\nIt shows on the start page.";
 export const ATTENDED = { CLAUDE_CODE_ENTRYPOINT: "cli", CLAUDE_CODE_SESSION_ATTENDED: "1" };
-export const HEADLESS = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
+const HEADLESS = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli", CLAUDE_CODE_SESSION_ATTENDED: "0" };
 
 export class Agent {
   calls = 0;

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { type Call, LIMITS, type Script, shown, type Word } from "../../lib/shell/model.ts";
 
 /** A call on one line. A glob is in «», and what `find` supplies is in <>. */
-export function written({ program, args, redirects, stdin }: Call): string {
+function written({ program, args, redirects, stdin }: Call): string {
   const word = ({ text, glob, from }: Word) =>
     from?.program === "find" ? `<${written(from)}>` : glob ? `«${shown(text)}»` : shown(text);
   const outputs = redirects.map(({ target, append }) => (append ? ">>" : ">") + word(target));

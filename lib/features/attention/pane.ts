@@ -71,7 +71,7 @@ function typeable(text: string): string {
 }
 
 /** A placeholder or a suggestion is faint, but for its first letter, on which a host may draw its cursor. */
-export function withoutFaintText(screen: string): string {
+function withoutFaintText(screen: string): string {
   let faint = false;
   const parts = screen.replace(/\x1b\[7m.((?:\x1b\[[\d;]*m)*?\x1b\[(?:0;)?2m)/gu, " $1").split(/\x1b\[([\d;:]*)m/);
   return stripVTControlCharacters(

@@ -9,8 +9,8 @@ import type { Session } from "../../model/session.ts";
 import type { OwnFile } from "../../model/workspace.ts";
 import { loadOwnFiles } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
-import { bytesAt, contentOf } from "../../workspace/read_file.ts";
-import { readStamp, stampOf, statFile } from "../../workspace/stamps.ts";
+import { bytesAt, contentOf, stampOrHash } from "../../workspace/read_file.ts";
+import { readStamp, statFile } from "../../workspace/stamps.ts";
 
 /** The session, with the test state of its files as they are now. */
 export function withCurrentProof(store: Store, session: Session): Session {
@@ -30,7 +30,7 @@ function currentProof(store: Store, { key, root, proof }: Session): ProofState {
 
 function hasChanged(path: string, file: OwnFile | undefined): boolean {
   const stats = statFile(path);
-  if (!file || stampOf(stats) === file.stamp) return false;
+  if (!file || stampOrHash(path, stats) === file.stamp) return false;
   if (typeof stats === "string") return stats !== file.current.kind;
   if (!hasBytes(file.current) || stats.size !== readStamp(file.stamp).size) return true;
   // A touch, or a change that was put back, is none.

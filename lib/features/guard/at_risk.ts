@@ -73,7 +73,7 @@ export function atRiskInTree(tree: string, guardEnv: GuardEnv): AtRiskFile[] {
 }
 
 /** Git's status does not look into the submodules and worktrees under `path`. */
-export function withInnerTrees(files: AtRiskFile[], top: string, path: string, guardEnv: GuardEnv): AtRiskFile[] {
+function withInnerTrees(files: AtRiskFile[], top: string, path: string, guardEnv: GuardEnv): AtRiskFile[] {
   const trees = guardEnv.kind(path) === "folder"
     ? guardEnv.linkedTrees(top).filter((tree) => isWithin(tree, path))
     : [];
