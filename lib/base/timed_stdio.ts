@@ -34,7 +34,10 @@ export async function readStdinWithin(
   let total = 0;
   for (;;) {
     if (total === buffer.length && total <= maxBytes) {
-      buffer = Buffer.concat([buffer], Math.min(total * 4, maxBytes + 1));
+      // Memory that is never written costs nothing.
+      const first = buffer;
+      buffer = Buffer.allocUnsafe(maxBytes + 1);
+      first.copy(buffer);
     }
     const into = total > maxBytes ? buffer : buffer.subarray(total);
     const size = neverBlocks[0]

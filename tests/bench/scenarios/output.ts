@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { Agent } from "../../support/agent.ts";
 import { initNodeProject } from "../../support/project.ts";
-import { hookLaunch } from "../launches.ts";
+import { hookLaunch, launchFor } from "../launches.ts";
+import { compileInto } from "../measure.ts";
 import { type Contender, type Scenario, timeAtMost } from "../scenario.ts";
 
 const LINE = "2031-04-05T10:20:30Z INFO served GET /items/1234 in 12 ms to 10.0.0.7\n";
@@ -13,7 +15,10 @@ export const output: Scenario = {
   runs: 10,
   contenders(sandbox) {
     initNodeProject(sandbox);
-    return Object.entries(SIZES).map(([name, bytes]): Contender => {
+    const journalOnly = [compileInto(sandbox.dir, "journal_only"), join(sandbox.dir, "journal-only")];
+    const tool_response = { stdout: LINE.repeat(SIZES["10 MB"] / LINE.length) };
+    const parsing = launchFor(new Agent(sandbox), journalOnly, "PostToolUse", { tool_response });
+    const ours = Object.entries(SIZES).map(([name, bytes]): Contender => {
       const agent = new Agent(sandbox, { id: `output-${bytes}` });
       const half = LINE.repeat(bytes / LINE.length / 2);
       return {
@@ -29,6 +34,7 @@ export const output: Scenario = {
         verify: () => assert.equal(agent.show().tests, "failed"),
       };
     });
+    return [...ours, { name: "only parsing the 10 MB event", prepare: () => parsing }];
   },
   targets: [timeAtMost(10, "10 MB", "1 MB")],
 };
