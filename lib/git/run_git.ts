@@ -17,7 +17,7 @@ let shunnedUntil = 0;
 const TOO_SLOW: GitFailure = { failure: `git took more than ${GIT_TIMEOUT_MS / 1000} s` };
 
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
-const NO_PROGRAMS: readonly string[] = ["core.fsmonitor=false", "log.showSignature=false", "protocol.allow=never"];
+const NO_PROGRAMS: readonly string[] = ["log.showSignature=false", "protocol.allow=never"];
 
 /** Why git gave no answer, for the user. */
 export interface GitFailure {
@@ -37,6 +37,8 @@ export function askGit(top: string, args: readonly string[], env: Env, input?: s
     : [];
   const settings = [
     ...NO_PROGRAMS,
+    // Any other value names a program.
+    `core.fsmonitor=${args[0] === "status" && usesBuiltInMonitor(top, env)}`,
     ...filters.flatMap((name) =>
       ["clean=", "smudge=", "process=", "required=false"].map((rest) => `filter.${name}.${rest}`)
     ),
@@ -103,6 +105,18 @@ function spawnGit(
   return /dubious ownership|unsafe repository/.test(complaint)
     ? { failure: "git refuses the repo's owner (add the folder to safe.directory in your git config)" }
     : { failure: `git failed (${oneLine(complaint || (error?.message ?? "no message"), 160)})` };
+}
+
+/** Git is asked only where that monitor has run, which leaves a folder. */
+function usesBuiltInMonitor(top: string, env: Env): boolean {
+  const answer = (...args: string[]): string => {
+    const output = spawnGit(top, args, env, []);
+    return "failure" in output ? "" : output.toString();
+  };
+  return existsSync(join(gitDir(top) ?? top, "fsmonitor--daemon")) &&
+    answer("config", "--type=bool", "core.fsmonitor") === "true\n" &&
+    // An older git would take "true" for the name of a program.
+    answer("version", "--build-options").includes("feature: fsmonitor--daemon");
 }
 
 /** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
 import { initNodeProject } from "../../support/project.ts";
+import { hasMonitor } from "../../support/git_monitor.ts";
 import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
 import { type Contender, fasterBy, type Scenario } from "../scenario.ts";
 import { writeTranscript } from "../transcript.ts";
@@ -12,18 +13,25 @@ const STOP = { last_assistant_message: REPORT, stop_hook_active: false };
 const AFTER_SCRIPT = "stop after a script";
 const START_UP = "start-up (an event with no git)";
 
-function stopInRepo(files: number, transcripts: number[]): Scenario {
+/** `tuned` has git's own monitor, its untracked cache and a short index on. The monitor ends with the repo. */
+function stopInRepo(files: number, transcripts: number[], tuned = false): Scenario {
   const ours = (megabytes) => `stop, ${megabytes} MB`;
   const peer = (megabytes) => `status-report.cjs, ${megabytes} MB`;
   return {
-    name: `repo-${files}`,
+    name: `repo-${files}${tuned ? "-tuned" : ""}`,
     title: `a stop with every gate on, after an edit and a passing run, in a repo of ${files} files`,
+    skipped: () => tuned && !hasMonitor() ? "This git has no built-in monitor." : undefined,
     contenders(sandbox, peersDir) {
       const modules = Array.from(
         { length: files },
         (_, i) => [`src/part${i % 500}/module${i}.js`, `exports.n = ${i};\n`],
       );
       initNodeProject(sandbox, Object.fromEntries(modules));
+      if (tuned) {
+        for (const key of ["core.fsmonitor", "feature.manyFiles"]) sandbox.git("config", key, "true");
+        sandbox.git("update-index", "--index-version=4");
+        sandbox.git("status");
+      }
       // Files as young as the index would be read again by every status.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
       sandbox.git("status");
@@ -94,4 +102,4 @@ function stopInRepo(files: number, transcripts: number[]): Scenario {
   };
 }
 
-export const repos: Scenario[] = [stopInRepo(2000, [1, 100]), stopInRepo(50_000, [1])];
+export const repos: Scenario[] = [stopInRepo(2000, [1, 100]), stopInRepo(50_000, [1]), stopInRepo(50_000, [1], true)];
