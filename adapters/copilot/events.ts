@@ -2,10 +2,10 @@ import * as v from "valibot";
 import { isRecord } from "../../lib/base/is_record.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
-import { isOurOwnMessage, optionalText, read, readEvent, sessionStartOf } from "../common/payload.ts";
+import { isOurOwnMessage, match, optionalText, read, readEvent, sessionStartOf } from "../common/payload.ts";
 import { transcriptOf } from "./paths.ts";
 import { PICKER, readCall, readForm, resultOf } from "./tools.ts";
-import { lastAnswer, lastError, shellResults } from "./transcript.ts";
+import { catchUp, lastAnswer, lastError, shellResults } from "./transcript.ts";
 
 export function parseEvent(payload: unknown, env: Env): Event | undefined {
   if (!isRecord(payload)) return readEvent(payload, happeningOf);
@@ -55,6 +55,7 @@ function happeningOf({ name, cwd, agentId, transcript = "" }: Sender, payload: u
       return { kind: "subagent-stop" };
     case "Stop": {
       if (agentId) return undefined;
+      catchUp(transcript, "agentStop", payload);
       const running = [...shellResults(transcript)].filter(([, { status }]) => status === "running");
       return {
         kind: "stop",
@@ -63,6 +64,7 @@ function happeningOf({ name, cwd, agentId, transcript = "" }: Sender, payload: u
       };
     }
     case "SessionEnd":
+      if (match(v.object({ reason: v.literal("error") }), payload)) catchUp(transcript, "sessionEnd", payload);
       return { kind: "session-end", error: lastError(transcript) };
     default:
       // Claude Code's entries bring more events than ours.

@@ -1,19 +1,34 @@
 import * as v from "valibot";
 import { linesFromEnd } from "../../lib/base/json_lines.ts";
+import { pause } from "../../lib/base/stdio.ts";
 import type { ToolResult } from "../../lib/model/event.ts";
-import { firstMatch, match, optionalText } from "../common/payload.ts";
+import { firstMatch, lenient, match, optionalText } from "../common/payload.ts";
 import { shellResultIn } from "./tools.ts";
 
 const SHELLS_BYTES = 2 * 1024 * 1024;
+const WRITE_WAIT_MS = 3_000;
 
-/** The main agent's last message. A subagent's lines name it. */
+/** The host writes its transcript about 100 ms late. This waits for the line about the event in `payload`. */
+export function catchUp(transcript: string, hookType: string, payload: unknown): void {
+  const sentAt = Date.parse(match(v.object({ timestamp: v.string() }), payload)?.timestamp ?? "");
+  const schema = v.object({ type: v.literal("hook.start"), timestamp: v.string() });
+  const deadline = Math.min(sentAt, Date.now()) + WRITE_WAIT_MS;
+  while (Date.now() < deadline) {
+    const line = firstMatch(schema, linesFromEnd(transcript, `"hookType":"${hookType}"`, 256 * 1024));
+    if (line && Date.parse(line.timestamp) >= sentAt) return;
+    pause(10);
+  }
+}
+
+/** The main agent's last message, if nothing was to follow it. A subagent's lines name it. */
 export function lastAnswer(transcript: string): string | undefined {
   const schema = v.object({
-    type: v.literal("assistant.message"),
+    type: v.picklist(["assistant.message", "user.message"]),
     agentId: v.optional(v.never()),
-    data: v.object({ content: v.string(), parentToolCallId: v.optional(v.never()) }),
+    data: v.object({ content: optionalText, toolRequests: lenient(v.array(v.unknown())) }),
   });
-  return firstMatch(schema, linesFromEnd(transcript, '"assistant.message"'))?.data.content;
+  const last = firstMatch(schema, linesFromEnd(transcript, '.message"'));
+  return last?.type === "assistant.message" && !last.data.toolRequests?.length ? last.data.content : undefined;
 }
 
 /** The latest that was said of each shell, by its id: a tool's result, or the notice that it has ended. */

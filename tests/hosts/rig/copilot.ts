@@ -32,6 +32,7 @@ export const copilot: Host = {
   asking: { permissions: [], reply: (shell) => ({ shell }), dialog: /Do you want to/ },
   guardAsks: true,
   addDirFlag: "--add-dir",
+  interrupt: ["Escape", "Escape"],
   headless: (options, session) => [...options, "--silent", ...(session ? ["--continue"] : [])],
   ready: /\/ commands|\? help/,
 
