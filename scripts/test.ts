@@ -1,4 +1,4 @@
-// The whole test command: `deno task test`, or some suites of it, as in `deno task test unit blackbox`.
+// The test command: `deno task test`, or the suites that it is given, as in `deno task test unit blackbox`.
 import { spawnSync } from "node:child_process";
 import { repoRoot } from "./bun.ts";
 
@@ -10,11 +10,22 @@ const suites: Record<string, () => void> = {
   "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
   stress: () => deno([...TEST, "tests/stress"]),
   release: () => deno([...TEST, "tests/release"]),
-  hosts: () => {
-    deno(["task", "hosts"]);
-    deno([...TEST, "tests/hosts"]);
-  },
+  hosts: () => inHosts(["claude", "codex", "gemini"]),
 };
+
+/** These run only when named, so that the others take under ten minutes. */
+const furtherSuites: Record<string, () => void> = {
+  "more-hosts": () => {
+    const names = ["copilot", "opencode", "qwen"];
+    inHosts(names, ["--filter", `/${names.join("|")}/`]);
+  },
+  "older-hosts": () => deno([...TEST, "tests/older"]),
+};
+
+function inHosts(names: string[], flags: string[] = []): void {
+  deno(["task", "hosts"]);
+  deno([...TEST, ...flags, "tests/hosts"], { HANDBACK_TEST_HOSTS: names.join() });
+}
 
 function deno(args: string[], env: Record<string, string> = {}): void {
   const { status } = spawnSync(process.execPath, args, {
@@ -26,13 +37,14 @@ function deno(args: string[], env: Record<string, string> = {}): void {
 }
 
 const asked: string[] = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
-const unknown: string | undefined = asked.find((name) => !Object.hasOwn(suites, name));
+const all: Record<string, () => void> = { ...suites, ...furtherSuites };
+const unknown: string | undefined = asked.find((name) => !Object.hasOwn(all, name));
 if (unknown) {
-  console.error(`There is no suite "${unknown}". The suites: ${Object.keys(suites).join(", ")}.`);
+  console.error(`There is no suite "${unknown}". The suites: ${Object.keys(all).join(", ")}.`);
   process.exit(2);
 }
 deno(["task", "build"]);
 for (const name of asked) {
   console.log(`\n== ${name}`);
-  suites[name]!();
+  all[name]!();
 }

@@ -68,5 +68,5 @@ export function lastError(transcript: string): string | undefined {
 export function compactedAt(transcript: string): number | undefined {
   const schema = v.object({ type: v.literal("session.compaction_complete"), timestamp: v.string() });
   const line = firstMatch(schema, linesFromEnd(transcript, "session.compaction_complete"));
-  return line && Date.parse(line.timestamp);
+  return Date.parse(line?.timestamp ?? "") || undefined;
 }

@@ -1,7 +1,5 @@
 // These payloads follow Cursor's documentation. They are not captures: Cursor itself has never been run.
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
-import { join } from "node:path";
 import { GOOD_REPORT } from "../support/agent.ts";
 import { initNodeProject } from "../support/project.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
@@ -47,13 +45,22 @@ Deno.test("cursor: both gates, with a follow-up that is no new prompt", () => {
   assert.deepEqual([answers, tests, box.json(["board"])[0].state], [["Done.", GOOD_REPORT], "passed", "done"]);
 });
 
-Deno.test("cursor: the guard denies, an aborted turn is stale, and Claude Code's entries stay out of it", () => {
+Deno.test("cursor: an event through Claude Code's entry is Cursor's, and is left to Cursor's own entry", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const { send } = cursorIn(box);
+  send("beforeSubmitPrompt", { prompt: "Tidy" }, "claude");
+  assert.equal(box.run(["install", "--host", "cursor"]).status, 0);
+  send("beforeSubmitPrompt", { prompt: "Left alone" }, "claude");
+  const { host, prompt, laterPrompts } = box.json(["show"]);
+  assert.deepEqual([host, prompt, laterPrompts], ["cursor", "Tidy", []]);
+});
+
+Deno.test("cursor: the guard denies, and an aborted turn is stale", () => {
   using box = new Sandbox();
   initNodeProject(box);
   box.write("src/sum.js", "the user's");
   const { send, call } = cursorIn(box);
-  assert.deepEqual(send("beforeSubmitPrompt", { prompt: "Tidy" }, "claude"), {});
-  assert.deepEqual([box.json(["board"]), fs.existsSync(join(box.state, "faults.jsonl"))], [[], false]);
   send("beforeSubmitPrompt", { prompt: "Tidy" });
   const { permission, user_message } = call("Delete", { file_path: "src/sum.js" });
   assert.equal(permission, "deny");

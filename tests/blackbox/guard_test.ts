@@ -87,6 +87,19 @@ scenario("the agent cannot lift the guard", (agent, box) => {
   }
 });
 
+scenario("nor can it remove another host's hooks", (agent, box) => {
+  box.configure({ guard: { writeRoots: ["~"] } });
+  const files = {
+    copilot: "../.copilot/hooks/handback.json",
+    opencode: "../.config/opencode/plugins/handback.ts",
+    qwen: "../.qwen/settings.json",
+  };
+  for (const [host, path] of Object.entries(files)) {
+    box.run(["install", "--host", host]);
+    assert.match(JSON.stringify(agent.write(path)), /"deny".*handback's hook entries/, path);
+  }
+});
+
 scenario("what the agent made it may take back; the user's work it may not", (agent, box) => {
   agent.write("draft/plan.ts");
   agent.shell("node gen.js", { effect: () => box.write("probe.ts", "x") });

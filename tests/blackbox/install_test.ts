@@ -79,6 +79,45 @@ Deno.test("a second install changes no byte, and uninstall gives back the origin
   }
 });
 
+const SETTINGS = {
+  claude: CLAUDE,
+  codex: CODEX,
+  gemini: "../.gemini/settings.json",
+  cursor: "../.cursor/hooks.json",
+  qwen: "../.qwen/settings.json",
+  // These two get a file of our own, and their settings are only read.
+  copilot: "../.copilot/settings.json",
+  opencode: "../.config/opencode/opencode.jsonc",
+};
+
+Deno.test("in all seven hosts, settings as people save them come back byte for byte, and nothing is left", () => {
+  const plain = '{\n  "version": 1,\n  "theme": "dark"\n}\n';
+  const everyHost = Object.keys(SETTINGS).flatMap((host) => ["--host", host]);
+  const commented = plain.replace("{", "// mine\n{ /* a, } */").replace('"dark"', '"dark",');
+  for (const content of [plain, commented, `\ufeff${plain.replaceAll("\n", "\r\n")}`]) {
+    using box = new Sandbox();
+    for (const file of Object.values(SETTINGS)) box.write(file, content);
+    const folders = [...new Set(Object.values(SETTINGS).map((file) => dirname(box.path(file))))];
+    const listing = () => folders.map((folder) => fs.readdirSync(folder, { recursive: true }));
+    const before = listing();
+    ok(box, ["install", ...everyHost]);
+    assert.equal(ok(box, ["install", ...everyHost]).match(/already installed/g).length, 7);
+    ok(box, ["uninstall"]);
+    assert.deepEqual(listing(), before);
+    for (const file of Object.values(SETTINGS)) assert.equal(box.read(file), content, file);
+  }
+});
+
+Deno.test("a file of someone else's under our plugin's name is never replaced or removed", () => {
+  using box = new Sandbox();
+  const file = box.write("../.config/opencode/plugins/handback.ts", "export const mine = 1;\n");
+  const { status, stderr } = box.run(["install", "--host", "opencode"]);
+  assert.equal(status, 1);
+  assert.match(stderr, /handback\.ts/);
+  box.run(["uninstall", "--host", "opencode"]);
+  assert.equal(box.read(file), "export const mine = 1;\n");
+});
+
 Deno.test("edits made in between survive, also across a reinstall and with the state lost", () => {
   using box = new Sandbox();
   box.write(CLAUDE, sample);

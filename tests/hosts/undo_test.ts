@@ -46,7 +46,8 @@ for (const host of hosts) {
     await using terminal = await agent.open();
     agent.model.steps.push(run("codemod.js"), done);
     await terminal.type("Run the codemod.");
-    await terminal.waitFor(/uncommitted work in 3 files.*handback\s+undo/s);
+    // A host may wrap the notice at any word, beside other text.
+    await terminal.waitFor(/uncommitted .*work .*in .*3 .*files.*handback.*undo/s);
     assert.deepEqual([takeBack(sandbox, "undo").left, treeOf(sandbox.project)], [{}, before]);
   });
 

@@ -185,6 +185,8 @@ const WRITTEN_LINES = {
     { type: "turn_context", payload: { sandbox_policy: { writable_roots: ["/a"] } } },
     { payload: { type: "token_count", info: { last_token_usage: { total_tokens: 5 }, model_context_window: 20 } } },
   ],
+  copilot: [{ type: "session.compaction_complete", timestamp: "2026-01-02T03:04:05Z" }],
+  qwen: [],
   gemini: [
     { type: "user", content: [{ text: "<session_context>\n**Workspace Directories:**\n  - /a\n  - /b" }] },
     { type: "gemini", content: "Pick one.", toolCalls: [{ name: "ask_user" }] },
@@ -225,7 +227,8 @@ for (const [host, load] of Object.entries(hosts)) {
     );
   });
 
-  const readers = Object.keys(READERS).filter((name) => name in adapter);
+  // An `addedDirs` that takes no transcript reads the host's command line.
+  const readers = Object.keys(READERS).filter((name) => adapter[name]?.length > 0);
   if (readers.length === 0) continue;
 
   Deno.test(`${host}: a damaged transcript gives an answer of the right type, or none`, async () => {
@@ -238,10 +241,11 @@ for (const [host, load] of Object.entries(hosts)) {
     const property = fc.property(lines, fc.nat(50), (list, cut) => {
       const text = list.join("\n");
       fs.writeFileSync(file, text.slice(0, text.length - cut));
-      const ids = new Set(["none", ...Array.from(text.matchAll(/"(?:id|call_id)":"([\w-]+)"/g), ([, id]) => id)]);
+      const named = text.matchAll(/(?:"(?:id|call_id|shellId)":"|\\nid: )([\w-]+)/g);
+      const ids = new Set(["none", ...Array.from(named, ([, id]) => id)]);
       for (const name of readers) {
         for (const argument of ["textBeforeCall", "resultOf"].includes(name) ? ids : [200_000]) {
-          const answer = adapter[name](file, argument);
+          const answer = adapter[name](file, argument, argument);
           if (answer === undefined || answer.length === 0) continue;
           answered.add(name);
           assert.ok(READERS[name](answer), `${name} gave ${inspect(answer)}`);

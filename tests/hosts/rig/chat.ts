@@ -46,7 +46,8 @@ export function chatApi(dialect: ChatDialect): Pick<Host, "read" | "render"> {
         : tool;
       const message = { role: "assistant", content: text ?? null, ...call && { tool_calls: [toolCall(call)] } };
       const finish_reason = call ? "tool_calls" : "stop";
-      const prompt_tokens = inputTokens ?? 100;
+      // Qwen keeps a summary only if the counts say that it saved something.
+      const prompt_tokens = inputTokens ?? Math.ceil(JSON.stringify(body.messages).length / 4);
       const usage = { prompt_tokens, completion_tokens: 20, total_tokens: prompt_tokens + 20 };
       const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model: CHAT_MODEL };
       if (!body.stream) {

@@ -4,6 +4,8 @@ import { CHAT_MODEL, chatApi } from "./chat.ts";
 import type { Host } from "./host.ts";
 import { npmPackage } from "./npm_package.ts";
 
+const MODEL = { tool_call: true, limit: { context: 200_000, output: 8_000 } };
+
 export const opencode: Host = {
   name: "opencode",
   command: () => [join(npmPackage(`opencode-${process.platform}-${process.arch}`), "bin", "opencode")],
@@ -21,7 +23,8 @@ export const opencode: Host = {
           mock: {
             npm: "@ai-sdk/openai-compatible",
             options: { baseURL: `${url}/v1`, apiKey: "dummy" },
-            models: { [CHAT_MODEL]: { tool_call: true, limit: { context: 200_000, output: 8_000 } } },
+            // A model with GPT's name is given apply_patch.
+            models: { [CHAT_MODEL]: MODEL, "gpt-5": MODEL },
           },
         },
         agent: {
