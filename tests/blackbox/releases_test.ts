@@ -37,6 +37,24 @@ for (const version of fs.readdirSync(releases)) {
     assert.deepEqual(agent.show().answers, ["Did it."]);
   });
 
+  if (fs.existsSync(kept("checkpoints"))) {
+    Deno.test(`the history and checkpoints of ${version} open whole`, { ignore: isWindows }, () => {
+      using box = new Sandbox();
+      box.write("../.config/handback/config.jsonc", fs.readFileSync(kept("config.jsonc")));
+      box.write(join(box.state, "handback.db"), fs.readFileSync(kept("handback.db")));
+      fs.cpSync(kept("checkpoints"), join(box.state, "checkpoints"), { recursive: true });
+      assert.partialDeepStrictEqual(box.json(["history"]), JSON.parse(fs.readFileSync(kept("history.json"), "utf8")));
+      assert.match(box.run(["diff", "owing"]).stdout, /-As the user had it\n\+As the agent left it/);
+    });
+
+    Deno.test(`the OpenCode plugin of ${version} is known as ours`, () => {
+      using box = new Sandbox();
+      const file = box.write("../.config/opencode/plugins/handback.ts", fs.readFileSync(kept("opencode.txt")));
+      assert.equal(box.run(["uninstall", "--host", "opencode"]).status, 0);
+      assert.equal(fs.existsSync(file), false);
+    });
+  }
+
   Deno.test(`the hook entries of ${version} are this version's too, so the hosts' trust holds`, async () => {
     for (const [name, host] of Object.entries(hosts).filter(([name]) => fs.existsSync(kept(`${name}.json`)))) {
       using box = new Sandbox();

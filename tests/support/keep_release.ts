@@ -35,9 +35,11 @@ keep(
   })),
 );
 
+box.write("notes.md", "As the user had it\n");
 const claude = new Agent(box, { id: "owing" });
 claude.prompt();
 claude.write("src/sum.js");
+claude.shell("node notes.js", { effect: () => box.write("notes.md", "As the agent left it\n") });
 claude.stop("Done.");
 claude.shell("npm test");
 claude.stop(`${GOOD_REPORT}\n\n## ⏳ PENDING\n**you: add the mail key**\n\nIt goes in the dashboard.`);
@@ -45,6 +47,9 @@ const codex = new Agent(box, { id: "stopped", host: "codex" });
 codex.prompt();
 codex.write("../outside.md");
 
+// Reading folds the journal into the store.
+keep("history.json", JSON.stringify(box.json(["history"]), null, 2));
+fs.cpSync(join(box.state, "checkpoints"), join(dir, "checkpoints"), { recursive: true });
 const db = new DatabaseSync(join(box.state, "handback.db"));
 db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
 db.close();
@@ -56,5 +61,8 @@ keep("show.json", JSON.stringify(["owing", "stopped"].map((id) => box.json(["sho
 for (const [name, host] of Object.entries(hosts)) {
   box.run(["install", "--host", name]);
   const file = settingsPath((await host.settings()).settings, "user", box.project, box.env);
-  keep(`${name}.json`, box.read(file).replaceAll(binary, "/usr/local/bin/handback"));
+  keep(
+    `${name}.${file.endsWith(".json") ? "json" : "txt"}`,
+    box.read(file).replaceAll(binary, "/usr/local/bin/handback"),
+  );
 }
