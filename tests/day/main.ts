@@ -6,6 +6,7 @@ import { hasTmux } from "../hosts/rig/terminal.ts";
 import { answers } from "./habits/answers.ts";
 import { botched } from "./habits/botched.ts";
 import { shared } from "./habits/shared.ts";
+import { watching } from "./habits/watching.ts";
 import { play } from "./play.ts";
 import { canPlay } from "./replies.ts";
 import type { Played } from "./script.ts";
@@ -19,7 +20,7 @@ import type { Said } from "./tap.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 const hosts = allHosts.filter(canPlay);
-const sessions = [node, python, rust, go, c, workspace, shared, botched, answers];
+const sessions = [node, python, rust, go, c, workspace, shared, botched, answers, watching];
 
 const show = process.argv.includes("--show") ? console.log : () => {};
 const asked = process.argv.slice(2).filter((word) => word !== "--show");

@@ -5,9 +5,9 @@ import { text } from "node:stream/consumers";
 import { hostEnv, startAgent } from "../hosts/rig/agent.ts";
 import type { Host } from "../hosts/rig/host.ts";
 import { codexOnSharedServer } from "../hosts/rig/shared_server.ts";
-import { hasTmux } from "../hosts/rig/terminal.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import type { Habit } from "./habit.ts";
+import { hasTmux, openTerminal } from "../hosts/rig/terminal.ts";
+import { launcher, Sandbox } from "../support/sandbox.ts";
+import type { Board, Habit } from "./habit.ts";
 import type { Played } from "./script.ts";
 import { type Room, Seat } from "./seat.ts";
 import { CONFIG, type Session } from "./session.ts";
@@ -38,8 +38,20 @@ export async function play(
   async function seat(inTerminal: boolean): Promise<Seat> {
     const agent = stack.use(await startAgent(host, sandbox, { install: false }));
     const terminal = inTerminal ? stack.use(await agent.open(launch)) : undefined;
-    if (terminal) stack.defer(() => show(terminal.screen().replace(/ +$/gm, "").replace(/\n{2,}/g, "\n")));
+    if (terminal) stack.defer(() => show(squeezed(terminal.screen())));
     return new Seat(room, agent, terminal);
+  }
+
+  async function openBoard(first: RegExp): Promise<Board> {
+    const argv = [...launcher, "board", "--watch"];
+    const terminal = stack.use(openTerminal(sandbox, { argv, env: hostEnv(sandbox), cwd: sandbox.home }));
+    const press: Board["press"] = async (keys, sees) => {
+      terminal.keys(...keys);
+      await terminal.waitFor(sees);
+      show(`[board] ${keys.join(" ")}\n${squeezed(terminal.screen())}`);
+    };
+    await press([], first);
+    return { press };
   }
 
   if ("live" in session) {
@@ -48,6 +60,7 @@ export async function play(
       host,
       sandbox,
       open: () => seat(true),
+      openBoard,
       handback: async (...command) => void user.push(...await deadEnds(room, ...command)),
     }).catch((error) => user.push(`script: ${error.message}`));
     if (room.played.length === 0) throw new Error(user.join("\n"));
@@ -77,4 +90,8 @@ async function deadEnds({ sandbox, show }: Room, args: string[], sees: RegExp, e
   const seen = `$ handback ${args.join(" ")}\n${stdout}${stderr}`;
   show(seen);
   return status === expected && sees.test(stdout + stderr) ? [] : [`dead end: exit ${status}, wanted ${sees}\n${seen}`];
+}
+
+function squeezed(screen: string): string {
+  return screen.replace(/ +$/gm, "").replace(/\n{2,}/g, "\n");
 }
