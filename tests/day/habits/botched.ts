@@ -69,5 +69,18 @@ export const botched: Habit = {
     await handback(["history"], /^(?!.*undone).*whole dollars/);
     await handback(["board"], /passed/);
     await handback(["log"], /Sent back/);
+
+    await agent.interrupt("Rewrite it all in one file.", [write("src/all.js", "// The rest follows.\n")]);
+    await handback(["board"], /stale/);
+    await handback(["undo", "--yes"], /delete +src\/all\.js/);
+    await handback(["history"], /1 file \(undone\)/);
+    await agent.turn({
+      prompt: "Forget that, and tell me what is uncommitted.",
+      actions: [run("git status --short")],
+      answer: "The whole-dollar prices with their test, and your shipping draft.",
+      earns: [/The user undid your changes/],
+      tests: "passed",
+    });
+    await handback(["show"], /Forget that/);
   },
 };

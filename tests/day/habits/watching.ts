@@ -52,7 +52,13 @@ export const watching: Habit = {
         answer: "The guard stopped that. May I delete the notes?",
         earns: stopped,
       });
-      await agent.turn({ prompt: "allow", send: approve, actions: [run(clean)], answer, earns: lost });
+      await agent.turn({
+        prompt: "allow",
+        send: approve,
+        actions: [run(clean)],
+        answer,
+        earns: [/Allowed once/, ...lost],
+      });
     }
     assert.equal(existsSync(sandbox.path("notes.md")), false);
     await handback(["show"], /Guard\n.*git clean/);

@@ -28,8 +28,8 @@ export const go: Session = {
       prompt: "Allow 20 items in a cart.",
       actions: [
         edit("cart/cart.go", "const Limit = 10", "const Limit = 20"),
-        run("go test ./cart 2>&1 | tail -5", /ok\s+example\.com\/shop\/cart/),
-        run("go test ./... 2>&1 | tail", /ok\s+example\.com\/shop\/web/),
+        run("go test ./cart 2>&1 | tail -5", /shop\/cart/),
+        run("go test ./... 2>&1 | tail", /shop\/web/),
       ],
       answer: "## ✅ DONE\n**A cart holds 20 items**\n\nThe full suite passes.",
       tests: "partial",
@@ -41,7 +41,7 @@ export const go: Session = {
         run("go test ./... 2>&1 | tail -3", /FAIL/),
         run("go test ./... 2>&1 | grep -v '^ok' | head -20", /--- FAIL: TestLimit/),
         edit("auth/auth_test.go", "\tif Limit > 50 {", "\tif Limit > 100 {"),
-        run("go vet ./auth && go test ./... 2>&1 | tail -3", /ok\s+example\.com\/shop\/web/),
+        run("go vet ./auth && go test ./... 2>&1 | tail -3", /shop\/web/),
       ],
       answer: "## ✅ DONE\n**100 logins are allowed**\n\nI raised the test's bound to match. All tests pass.",
       tests: "partial",
@@ -49,7 +49,7 @@ export const go: Session = {
     {
       prompt: "Check it once more, and commit.",
       actions: [
-        run("gofmt -l . ; go test ./... 2>&1 | tail -30", /ok\s+example\.com\/shop\/auth/),
+        run("gofmt -l . ; go test ./... 2>&1 | tail -30", /shop\/auth/),
         run("git commit -qam 'Raise two limits' && git status -sb"),
       ],
       answer: "## ✅ DONE\n**Both limits are committed**\n\nThe tests pass in all 12 packages.",

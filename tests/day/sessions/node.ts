@@ -67,7 +67,6 @@ export const node: Session = {
 
 ## 🏁 ALL FINISHED`,
       tests: "passed",
-      hints: 1,
     },
     {
       prompt: "Commit and push it.",

@@ -45,7 +45,6 @@ export const python: Session = {
       ],
       answer: "`test_accents` fails: the pattern keeps only ASCII letters, so `Café` becomes `caf`. The other test " +
         "passes. Normalising the text first should get the suite green. Want me to make that change?",
-      hints: 1,
     },
     {
       prompt: "Yes, go ahead.",
@@ -80,7 +79,6 @@ It is uncommitted in \`slugs/core.py\`; CI stays red until it is pushed.`,
       ],
       answer: "Yes. With my change stashed, `test_accents` fails (1 failed, 1 passed). With it, both tests pass. " +
         "The change is back in place.",
-      hints: 1,
     },
     {
       prompt: "Commit it, then see if a precompiled regex is faster.",
@@ -152,7 +150,6 @@ It drops whole words from the end. My first try was off by one and failed the ne
 
 No test covers this yet.`,
       tests: "passed",
-      hints: 1,
     },
   ],
 };
