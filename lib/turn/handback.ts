@@ -1,5 +1,6 @@
 // What an agent hands back at a stop, as the checks see it.
 import { fingerprint } from "../base/fingerprint.ts";
+import { sameContent } from "../model/content.ts";
 import type { EventOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import type { Turn } from "../model/turn.ts";
@@ -27,7 +28,10 @@ export function handbackOf(
   changes: readonly Change[],
   textAboveCard: string | undefined,
 ): Handback {
-  const changed = ownNetChanges(changesAfter(changes, turn.judgedScan)).map(({ path }) => path);
+  // Nothing is owed for what the user has taken back meanwhile, as after an interrupt.
+  const present = new Map(changes.map(({ path, after }) => [path, after]));
+  const changed = ownNetChanges(changesAfter(changes, turn.judgedScan))
+    .filter(({ path, before }) => !sameContent(before, present.get(path)!)).map(({ path }) => path);
   const { answeredAtScan } = turn.card;
   const cardAnswered = answeredAtScan !== undefined &&
     !changesAfter(changes, answeredAtScan).some(({ owner }) => owner === "own");

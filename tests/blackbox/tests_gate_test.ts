@@ -375,3 +375,18 @@ scenario("show says what an answer was sent back for, also once it is mended", (
   assert.deepEqual(agent.show().sentBack, []);
   assert.match(box.run(["show", "--turn", "1"]).stdout, /Sent back for\n {2}No test has run .*\[tests\.unverified\]/);
 });
+
+scenario("a pass does not speak for work that no scan has seen yet", (agent, box) => {
+  const states = () => [agent.show().tests, box.json(["board"])[0].tests];
+  agent.write("src/sum.js");
+  agent.shell("npm test");
+  agent.write("NOTES.md");
+  agent.shell("node stats.js");
+  assert.deepEqual(states(), ["passed", "passed"]);
+  agent.write("src/new.js");
+  assert.deepEqual(states(), ["unverified", "unverified"]);
+  agent.shell("npm test");
+  agent.shell("node gen.js", { effect: () => box.write("src/made.js", "x") });
+  agent.send("StopFailure", { error: "rate_limit" });
+  assert.equal(box.json(["board"])[0].tests, "unverified");
+});

@@ -289,3 +289,18 @@ Deno.test("an undone turn is marked so, keeps the state that it ended in, and no
   agent.prompt();
   assert.deepEqual(turns()[1], ["failed", "src/bad.js", "src/sum.js"]);
 });
+
+Deno.test("an interrupted turn owes no report for what the user undid, and owes one again after a redo", () => {
+  using box = new Sandbox();
+  box.initRepo();
+  const agent = new Agent(box);
+  const stopAfter = (...commands) => {
+    agent.prompt();
+    agent.write("a.txt");
+    agent.send("StopFailure", { error: "rate_limit" });
+    for (const command of commands) takeBack(box, command);
+    agent.prompt("Forget that");
+    return agent.stop("As you wish.").decision;
+  };
+  assert.deepEqual([stopAfter("undo"), stopAfter("undo", "redo")], [undefined, "block"]);
+});

@@ -44,7 +44,8 @@ export function readBoard(store: Store, adapters: Adapters, env: Env, now: numbe
     row,
   ) => isShown(row, now))
     .map((row) => {
-      const session = showsTests ? withCurrentProof(store, row.session) : row.session;
+      const isHalted = row.state === "stale" || row.state === "ended";
+      const session = showsTests ? withCurrentProof(store, row.session, isHalted) : row.session;
       return { ...row, session, tests: session.proof.tests };
     })
     .sort((a, b) =>

@@ -6,16 +6,30 @@ import { someOf } from "../../base/wording.ts";
 import { hasBytes, sameContent } from "../../model/content.ts";
 import { type ProofState, unverified } from "../../model/proof.ts";
 import type { Session } from "../../model/session.ts";
+import { stopStands } from "../../model/turn.ts";
 import type { OwnFile } from "../../model/workspace.ts";
+import { callsAfter } from "../../store/calls.ts";
 import { loadOwnFiles } from "../../store/files.ts";
 import type { Store } from "../../store/store.ts";
 import { bytesAt, contentOf, stampOrHash } from "../../workspace/read_file.ts";
 import { readStamp, statFile } from "../../workspace/stamps.ts";
 
-/** The session, with the test state of its files as they are now. */
-export function withCurrentProof(store: Store, session: Session): Session {
-  const proof = currentProof(store, session);
+/** The session, with the test state of its files as they are now. `isHalted`: no stop of it is on its way. */
+export function withCurrentProof(store: Store, session: Session, isHalted = false): Session {
+  const known = currentProof(store, session);
+  const proof = (known.tests === "passed" || known.tests === "partial") && hasUnseenWork(store, session, isHalted)
+    ? unverified(known, "The agent has worked on since the tests passed, and has not come to a stop.")
+    : known;
   return proof === session.proof ? session : { ...session, proof };
+}
+
+/** No scan follows an ordinary call. Most commands write nothing, so they count only when no stop will tell. */
+function hasUnseenWork(store: Store, { key, turn, workspace }: Session, isHalted: boolean): boolean {
+  return !stopStands(turn) &&
+    callsAfter(store, workspace.scannedThrough).some(({ session, kind, paths, ended }) =>
+      session === key && ended !== undefined &&
+      (kind === "edit" ? paths.some((path) => !path.endsWith(".md")) : isHalted)
+    );
 }
 
 function currentProof(store: Store, { key, root, proof }: Session): ProofState {

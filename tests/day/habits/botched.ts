@@ -71,7 +71,7 @@ export const botched: Habit = {
     await handback(["log"], /Sent back/);
 
     await agent.interrupt("Rewrite it all in one file.", [write("src/all.js", "// The rest follows.\n")]);
-    await handback(["board"], /stale/);
+    await handback(["board"], /stale.*unverified/);
     await handback(["undo", "--yes"], /delete +src\/all\.js/);
     await handback(["history"], /1 file \(undone\)/);
     await agent.turn({

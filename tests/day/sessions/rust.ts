@@ -69,6 +69,7 @@ export const rust: Session = {
 
 The branch is pushed.`,
       tests: "passed",
+      hints: 1,
     },
     {
       prompt: "What happens on a huge number? Just find out.",
