@@ -42,7 +42,8 @@ export async function witness(
   const scan = isolated(context, "scan of the files", () => scanOf(handle.session));
   const loaded = await isolatedAsync(context, "tests gate", async () => {
     const gate = await import("../features/proof/gate.ts");
-    const finished = gate.finishedRuns(
+    // Most scans follow no run, and need no readers of output.
+    const finished = proof.openRuns.length === 0 ? [] : (await import("../features/proof/finished.ts")).finishedRuns(
       proof,
       event,
       (run) => run.transcript ? adapter.resultOf?.(run.transcript, run.callId, run.taskId) : undefined,

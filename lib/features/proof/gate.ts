@@ -3,4 +3,4 @@ export { checkStop, type TestRecord, warningBeforeAnswer } from "./check.ts";
 export { closeTurn, withWeakened } from "./close_turn.ts";
 export { logNoteOn } from "./messages.ts";
 export { readProject } from "./project.ts";
-export { finishedRuns, settleRuns } from "./settle.ts";
+export { settleRuns } from "./settle.ts";

@@ -1,6 +1,4 @@
-// Takes the results of open runs, and works out the test state from them and the files.
-import { tailOf } from "../../base/json_lines.ts";
-import { CUT_MARK, type Event, type ToolResult } from "../../model/event.ts";
+// Stores finished runs, and works out the test state from them and the files.
 import type { ProofState } from "../../model/proof.ts";
 import type { OpenRun, Run } from "../../model/run.ts";
 import type { Session } from "../../model/session.ts";
@@ -9,41 +7,15 @@ import { changesAfterScan } from "../../store/files.ts";
 import { addRun, latestRuns } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import { assess, type Evidence } from "./assess.ts";
+import type { FinishedRun } from "./finished.ts";
 import { hiddenResultHint, noteOn } from "./messages.ts";
 import { needsRun } from "./needs_run.ts";
-import { type Judgement, judgeRun } from "./output/judge.ts";
 import type { Project } from "./project.ts";
-import { resultInEvent } from "./record.ts";
 
 const MAX_RUNS = 200;
 const MAX_COVERED = 200;
 /** One is enough to void a run. More are kept only to be named. */
 const MAX_MISSED = 20;
-const OUTPUT_TAIL_BYTES = 8 * 1024 * 1024;
-
-export interface FinishedRun {
-  open: OpenRun;
-  judgement: Judgement;
-  exitCode?: number;
-}
-
-/**
- * The open runs whose result is now in. `inTranscript` is for a host whose events do not say. Their output may be
- * long, so it is read here, before the store is locked.
- */
-export function finishedRuns(
-  { openRuns }: ProofState,
-  event: Event,
-  inTranscript: (run: OpenRun) => ToolResult | undefined,
-): FinishedRun[] {
-  return openRuns.flatMap((run): FinishedRun[] => {
-    const told = run.result ?? resultInEvent(event, run);
-    const result = told && told.status !== "unknown" ? told : inTranscript(run);
-    if (!result || result.status === "running") return [];
-    const judgement = judgeRun(run, { ...result, output: wholeOutput(result) });
-    return [{ open: run, judgement, exitCode: result.exitCode }];
-  });
-}
 
 /** Stores the finished runs against the session's latest scan. The caller holds a transaction. */
 export function settleRuns(
@@ -87,12 +59,6 @@ export function settleRuns(
   const { state: tests, needing } = assessment;
   const covers = (tests === "passed" || tests === "partial") && needing.length <= MAX_COVERED ? needing : undefined;
   return { proof: { ...proof, openRuns, tests, note, covers, hints }, evidence, settled, hint };
-}
-
-/** A file that is too long is marked as a host marks its cuts. */
-function wholeOutput({ output = "", outputFile }: ToolResult): string {
-  const text = outputFile ? tailOf(outputFile, OUTPUT_TAIL_BYTES) : "";
-  return Buffer.byteLength(text) < OUTPUT_TAIL_BYTES ? text || output : `${output}\n${CUT_MARK}\n${text}`;
 }
 
 /** A file that the session changed after the run began is covered only if an earlier step of the same line did it. */

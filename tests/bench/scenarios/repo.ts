@@ -19,7 +19,8 @@ function stopInRepo(files: number, transcripts: number[], tuned = false): Scenar
   const peer = (megabytes) => `status-report.cjs, ${megabytes} MB`;
   return {
     name: `repo-${files}${tuned ? "-tuned" : ""}`,
-    title: `a stop with every gate on, after an edit and a passing run, in a repo of ${files} files`,
+    title: `a stop with every gate on, after an edit and a passing run, in a repo of ${files} files` +
+      (tuned ? ", with git's monitor" : ""),
     skipped: () => tuned && !hasMonitor() ? "This git has no built-in monitor." : undefined,
     contenders(sandbox, peersDir) {
       const modules = Array.from(
