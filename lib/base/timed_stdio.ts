@@ -78,7 +78,7 @@ function retryWithin(ms: number, call: () => number): number | undefined {
       return call();
     } catch (error) {
       if (codeOf(error) !== "EAGAIN") throw error;
-      pause(0.05 + waited / 10);
+      pause(Math.min(0.05 + waited / 10, 5));
     }
   }
   return undefined;

@@ -8,6 +8,7 @@ import { text } from "node:stream/consumers";
 import { waitUntil } from "../hosts/rig/wait_until.ts";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { isWindows, launcher, Sandbox } from "../support/sandbox.ts";
+import { optionalTool } from "../support/tools.ts";
 
 const linux = { ignore: process.platform !== "linux" };
 const faultsOf = (box) => box.read(join(box.state, "faults.jsonl"));
@@ -55,6 +56,19 @@ Deno.test("with a stdin that never closes, a whole event is served and all else 
   assert.deepEqual(faultsOf(box).match(/after \d+ bytes/g).sort(), ["after 0 bytes", "after 1000 bytes"]);
   assert.deepEqual([explain.status, remote.status, board.status], [2, 2, 0]);
   for (const { stderr } of [explain, remote]) assert.match(stderr, /^handback: stdin stayed open.*\n$/);
+});
+
+const node = optionalTool("node");
+
+Deno.test("a socket for stdin, as Node gives, is given up too", { ignore: linux.ignore || !node }, async () => {
+  using box = new Sandbox();
+  box.expectErrors(/stayed open/);
+  const host = `const [program, ...args] = process.argv.slice(1);
+    const hook = child_process.spawn(program, args, { stdio: ["pipe", "inherit", "inherit"], timeout: 15_000 });
+    hook.on("exit", (status) => process.exit(status ?? 1));`;
+  const child = spawn(node, ["-e", host, ...launcher, "hook", "claude"], { cwd: box.project, env: box.env });
+  assert.deepEqual(await ended(child), { status: 0, stdout: "{}\n", stderr: "" });
+  assert.match(faultsOf(box), /stayed open/);
 });
 
 Deno.test("lint waits for a slow writer, and says so", async () => {
