@@ -1,6 +1,6 @@
-import { cryptoModule } from "./lazy_modules.ts";
+import { newHasher } from "./hasher.ts";
 
 /** As hex digits. */
 export function sha256(data: string | Uint8Array): string {
-  return cryptoModule().createHash("sha256").update(data).digest("hex");
+  return newHasher("sha256").update(data).digest("hex");
 }
