@@ -13,7 +13,7 @@ const silent = ({ stdout, stderr }) => assert.equal(stdout + stderr, "");
 
 function changeFile(agent: Agent): void {
   agent.prompt();
-  agent.write("notes.md", `${agent.id} ${agent.calls}\n`);
+  agent.write(`${agent.id}.md`, `${agent.calls}\n`);
 }
 
 export const stop: Scenario = {
