@@ -18,16 +18,23 @@ export const growth: Scenario = {
       name,
       prepare() {
         agent.prompt();
-        agent.write("README.md", crypto.randomUUID());
+        agent.write(`${agent.id}.md`, crypto.randomUUID());
         return hookLaunch(agent, "Stop", { last_assistant_message: report });
       },
       verify: (outcome) => assertLetThrough(sandbox, outcome),
     });
-    const call = (name, agent, command): Contender => ({
-      name,
-      prepare: () => (agent.prompt(), hookLaunch(agent, "PreToolUse", agent.call("Bash", { command }))),
-      verify: (outcome) => assertLetThrough(sandbox, outcome),
-    });
+    const call = (name, agent, command): Contender => {
+      let fields;
+      return {
+        name,
+        prepare: () => (agent.prompt(), hookLaunch(agent, "PreToolUse", fields = agent.call("Bash", { command }))),
+        verify(outcome) {
+          assertLetThrough(sandbox, outcome);
+          // A call that stayed open would be charged with what the other sessions write.
+          agent.send("PostToolUse", { ...fields, tool_response: { stdout: "" } });
+        },
+      };
+    };
     return [1, 10].flatMap((times) => {
       const state = join(sandbox.dir, `state-${times}`);
       const veteran = new Agent(sandbox, { id: `veteran-${times}`, env: { HANDBACK_STATE_DIR: state } });
