@@ -30,12 +30,13 @@ async function throughWaitingHook(to: Recipient, wait: Wait, answer: UserAnswer)
   const { adapter, store, row: { session } } = to;
   const mailbox = mailboxOf(store.dir, session.key, wait.id);
   const isOver = (): boolean => !to.latest().inbox.some(({ id }) => id === wait.id);
-  await poll(() => mailbox.isOpen() || isOver(), STARTING_MS);
-  if (!mailbox.isOpen()) {
+  // A second look could find the hook just gone with another answer, and take that for no hook at all.
+  const found = await poll(() => mailbox.isOpen() ? "open" : isOver(), STARTING_MS);
+  if (found !== "open") {
     const why = wait.agentId
       ? "The host asks for a background subagent only once its hooks have ended, so only its dialog can answer."
       : "No hook is waiting for this request. If that lasts, run `handback install` and start the agent again.";
-    return isOver() ? NO_LONGER_OPEN : { delivered: false, why };
+    return found ? NO_LONGER_OPEN : { delivered: false, why };
   }
   const sent = mailbox.put(answer);
   await poll(() => !sent.isThere() || !mailbox.isOpen(), STARTING_MS);
