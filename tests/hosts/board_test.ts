@@ -103,6 +103,8 @@ for (const host of hosts) {
     await sleep(500);
     await terminal.type("Again.");
     await becomes(sandbox, "working");
+    // A host's own files can show it working before the prompt's hook, which the kill would take too, has run.
+    await waitUntil(() => agent.model.requests.length === 2, () => "the second request");
     process.kill(-terminal.pid, "SIGKILL");
     await becomes(sandbox, "stale");
     for (const { release } of replies) release();
