@@ -7,16 +7,16 @@ const TEST: readonly string[] = ["test", "-A", "--no-check", "--parallel"];
 const suites: Record<string, () => void> = {
   unit: () => deno([...TEST, "tests/unit"]),
   blackbox: () => deno([...TEST, "tests/blackbox"]),
-  "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
   stress: () => deno([...TEST, "tests/stress"]),
   release: () => deno([...TEST, "tests/release"]),
-  hosts: () => inHosts(["claude", "codex", "gemini"]),
+  hosts: () => inHosts(["claude", "codex"]),
 };
 
 /** These run only when named, so that the others take under ten minutes. */
 const furtherSuites: Record<string, () => void> = {
+  "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
   "more-hosts": () => {
-    const names = ["copilot", "opencode", "qwen"];
+    const names = ["copilot", "gemini", "opencode", "qwen"];
     inHosts(names, ["--filter", `/${names.join("|")}/`]);
   },
   "older-hosts": () => deno([...TEST, "tests/older"]),

@@ -12,6 +12,7 @@ import { hostEnv, startAgent } from "./rig/agent.ts";
 import { claude } from "./rig/claude.ts";
 import { codex } from "./rig/codex.ts";
 import { gemini } from "./rig/gemini.ts";
+import { hosts } from "./rig/hosts.ts";
 
 const posix = { ignore: isWindows };
 
@@ -66,7 +67,7 @@ function putOnPath(sandbox, name, argv) {
   fs.chmodSync(sandbox.write(join(sandbox.bin, name), script), 0o755);
 }
 
-for (const { host, add, disable } of plugins) {
+for (const { host, add, disable } of plugins.filter(({ host }) => hosts.some(({ name }) => name === host.name))) {
   Deno.test(`${host.name}: the plugin`, posix, async (t) => {
     using sandbox = new Sandbox();
     using _offline = await keepOffline(sandbox);
