@@ -4,7 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import { spoolDir, stateDir } from "../base/paths.ts";
 import type { Session } from "../model/session.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import { readJournal } from "../store/journal_reader.ts";
+import { mayHaveUnread } from "../store/journal_reader.ts";
 import { saveSession, sessionWithKey } from "../store/sessions.ts";
 import { isCorruption, memoryStore, openStore, type Store, StoreError, storeFile } from "../store/store.ts";
 import { foldJournal } from "./record.ts";
@@ -33,7 +33,7 @@ export async function withStoreAsync<T>(use: (store: Store) => Promise<T>, dir: 
 function currentStore(dir: string): Store {
   const store = existsSync(storeFile(dir)) ? open(dir) : memoryStore(dir);
   try {
-    if (store.durable && readJournal(store).lines.length > 0) {
+    if (store.durable && mayHaveUnread(store)) {
       whileUsable(dir, (internalErrors) => store.transaction(() => foldJournal({ internalErrors }, store)));
     }
     return store;

@@ -8,7 +8,7 @@ import type { Occurrence } from "../model/occurrence.ts";
 import { newSession, type Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { appendToJournal, lastLineOf } from "../store/journal.ts";
-import { readJournal } from "../store/journal_reader.ts";
+import { mayHaveUnread } from "../store/journal_reader.ts";
 import type { LogNote } from "../store/log/record.ts";
 import { addSession, findSession, saveSession } from "../store/sessions.ts";
 import { isCorruption, memoryStore, openStore, setAside, type Store, StoreError } from "../store/store.ts";
@@ -101,7 +101,7 @@ async function handleOn(
     return findSession(store, host, id) ?? addSession(store, newSession(host, id, root(), now));
   };
   const isCurrent = store.durable &&
-    isolated(context, "reading of the journal", () => readJournal(store))?.lines.length === 0;
+    isolated(context, "reading of the journal", () => mayHaveUnread(store)) === false;
   const session = (isCurrent && findSession(store, host, id)) || store.transaction(latest);
   const loaded = await configOf(context, session, known?.root === session.root ? known.loaded : undefined);
 

@@ -1,5 +1,6 @@
 import { renameSync } from "node:fs";
 import { statOf } from "../base/disk.ts";
+import { codeOf } from "../base/errors.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import { journalFile, type JournalLine, readRange } from "./journal.ts";
 import { readValue, writeValue } from "./marks.ts";
@@ -20,12 +21,26 @@ export interface Unread {
   offsets: Offsets;
 }
 
-/** What the store has not taken from the journal yet. */
-export function readJournal(store: Store): Unread {
+/** Whether lines may be waiting. This takes no lock, so another process can rotate the files meanwhile. */
+export function mayHaveUnread(store: Store): boolean {
+  try {
+    // The newer file goes first, so that one which is renamed meanwhile is not missed.
+    return filesOf(store).toReversed().some((file) => unreadIn(store, [file]).lines.length > 0);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return true;
+    throw error;
+  }
+}
+
+function filesOf({ dir }: Store): string[] {
+  return [`${journalFile(dir)}.old`, journalFile(dir)];
+}
+
+function unreadIn(store: Store, files: string[]): Unread {
   const stored = readValue<string>(store, "journal");
   const known: Offsets = JSON.parse(stored ?? "{}");
   const unread: Unread = { lines: [], damaged: 0, offsets: {} };
-  for (const file of [`${journalFile(store.dir)}.old`, journalFile(store.dir)]) {
+  for (const file of files) {
     const { name, size } = identify(file);
     if (name === undefined) continue;
     const from = known[name] ?? 0;
@@ -43,11 +58,11 @@ export function readJournal(store: Store): Unread {
   return unread;
 }
 
-/** As `readJournal`, and notes it as read. The caller holds a transaction. */
+/** What the store has not taken from the journal yet, now noted as read. The caller holds a transaction. */
 export function takeFromJournal(store: Store): Unread {
   const stored = readValue<string>(store, "journal");
   rotate(journalFile(store.dir), JSON.parse(stored ?? "{}"));
-  const unread = readJournal(store);
+  const unread = unreadIn(store, filesOf(store));
   const offsets = JSON.stringify(unread.offsets);
   if (offsets !== stored) writeValue(store, "journal", offsets);
   return unread;
