@@ -12,6 +12,11 @@ export class InternalErrors {
     this.#expected.push(...patterns);
   }
 
+  /** Expects it only if nothing that was read so far matches. */
+  expectLater(pattern: RegExp): void {
+    if (![...this.#messages].some((message) => pattern.test(message))) this.#expected.push(pattern);
+  }
+
   /** A hook writes to stderr only when it cannot write its state folder, or crashes. */
   readStderr(text: string): void {
     for (const line of text.split("\n").filter(Boolean)) this.#messages.add(line);

@@ -68,6 +68,12 @@ export class Sandbox {
     this.#errors.expect(patterns);
   }
 
+  /** A host that is about to be killed may just have started a hook, which then gets no event. */
+  expectOrphanedHook() {
+    this.#errors.readFolder(this.state);
+    this.#errors.expectLater(/^stdin was empty/);
+  }
+
   /** Paths are relative to the project. */
   path(name) {
     return resolve(this.project, name);

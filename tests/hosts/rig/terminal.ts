@@ -80,6 +80,7 @@ export function openTerminal(sandbox: Sandbox, { argv, env, cwd }: Launch): Term
       }, () => `${dialog} to leave this screen:\n${screen()}`);
     },
     async [Symbol.asyncDispose]() {
+      sandbox.expectOrphanedHook();
       // The whole group and no grace: a hook that ran at exit would write into a sandbox that is being removed.
       if (!isDead()) process.kill(-Number(pid), "SIGKILL");
       await waitUntil(isDead, () => `process ${pid} to end`);
