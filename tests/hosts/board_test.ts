@@ -202,8 +202,8 @@ Deno.test("interactive codex, on its shared server: each session has its own ter
   process.kill(second.pid, "SIGKILL");
   const expected = { "The first task": `${first.pane} done`, "The second task": `${second.pane} ended` };
   await waitUntil(() => {
-    // tmux can leave a dead pane's process unreaped until another child of its own ends.
-    tmux(sandbox, "run-shell", "true");
+    // tmux can miss the end of a child until another one ends. It can miss this one too, so nothing waits for it.
+    tmux(sandbox, "run-shell", "-b", "true");
     return isDeepStrictEqual(board(), expected);
   }, () => JSON.stringify(board()));
 });
