@@ -23,9 +23,10 @@ export interface Unread {
 
 /** Whether lines may be waiting. This takes no lock, so another process can rotate the files meanwhile. */
 export function mayHaveUnread(store: Store): boolean {
+  const stored = readValue<string>(store, "journal");
   try {
     // The newer file goes first, so that one which is renamed meanwhile is not missed.
-    return filesOf(store).toReversed().some((file) => unreadIn(store, [file]).lines.length > 0);
+    return filesOf(store).toReversed().some((file) => unreadIn([file], stored).lines.length > 0);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return true;
     throw error;
@@ -36,8 +37,8 @@ function filesOf({ dir }: Store): string[] {
   return [`${journalFile(dir)}.old`, journalFile(dir)];
 }
 
-function unreadIn(store: Store, files: string[]): Unread {
-  const stored = readValue<string>(store, "journal");
+/** `stored` is the store's offsets as JSON. A new store has none. */
+function unreadIn(files: string[], stored: string | undefined): Unread {
   const known: Offsets = JSON.parse(stored ?? "{}");
   const unread: Unread = { lines: [], damaged: 0, offsets: {} };
   for (const file of files) {
@@ -62,7 +63,7 @@ function unreadIn(store: Store, files: string[]): Unread {
 export function takeFromJournal(store: Store): Unread {
   const stored = readValue<string>(store, "journal");
   rotate(journalFile(store.dir), JSON.parse(stored ?? "{}"));
-  const unread = unreadIn(store, filesOf(store));
+  const unread = unreadIn(filesOf(store), stored);
   const offsets = JSON.stringify(unread.offsets);
   if (offsets !== stored) writeValue(store, "journal", offsets);
   return unread;
