@@ -25,6 +25,16 @@ export interface Edit {
   deletes?: string[];
   /** Those that it writes anew, whether or not the agent has read them. */
   replaces?: string[];
+  /** The exact texts that it swaps, in order, where the tool says. */
+  swaps?: Swap[];
+}
+
+/** One replacement of text in a file. `all`: wherever it stands, and not just once. */
+export interface Swap {
+  path: string;
+  old: string;
+  new: string;
+  all?: boolean;
 }
 
 /** Text that an agent has the host deliver later, where it will look like a prompt. */
@@ -78,6 +88,10 @@ export interface ToolResult {
   /** `running`: the call returned, but its work goes on. `unknown`: the host did not say. */
   status: "ok" | "failed" | "interrupted" | "running" | "unknown";
   exitCode?: number;
+  /** With `interrupted`: it was refused, and so never ran. */
+  refused?: boolean;
+  /** How long it ran, without the time at a dialog. */
+  durationMs?: number;
   /** The host also says `ok` of a command that it refused or moved to the background. */
   unsure?: boolean;
   output?: string;
@@ -100,7 +114,8 @@ export type Happening =
   | { kind: "prompt"; text: string }
   /** The host set the agent going again by itself: a background task ended, or our own block came back. */
   | { kind: "wake"; finished: { callId: string; result: ToolResult }[] }
-  | { kind: "tool-start"; call: ToolCall }
+  /** `reportsEnd`: the host reports the end of each call that it ran, so one with none by the stop was refused. */
+  | { kind: "tool-start"; call: ToolCall; reportsEnd?: boolean }
   | { kind: "tool-end"; call: ToolCall; result: ToolResult }
   /** The agent cannot go on until the user acts. */
   | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string; input?: unknown }

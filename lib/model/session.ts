@@ -90,6 +90,7 @@ export function currentTurn({ turn, attention, proof, guard, workspace }: Sessio
     weakened: proof.weakened,
     interceptions: guard.interceptions.filter((one) => one.turn === turn.number),
     commits: workspace.commits,
+    branches: workspace.branches,
   };
 }
 

@@ -103,6 +103,8 @@ export interface TurnRecord {
   weakened: string[];
   interceptions: Interception[];
   commits: Commit[];
+  /** The branch of each work tree when the turn last worked there. */
+  branches?: Record<string, string>;
 }
 
 export function newTurn(number: number, prompt: string, now: number, scan: number, firstEvent = 0): Turn {

@@ -2,21 +2,26 @@ import type { Content } from "./content.ts";
 
 /** What a tool call may change. */
 export interface Footprint {
-  /** `bystander`: a plain test run or a commit. What the runner or a git hook writes meanwhile is nobody's change. */
-  kind: "edit" | "shell" | "bystander";
+  /**
+   * What it may write beside its `paths`. `edit` (an edit tool) and `named` (a command): nothing. `bystander`, as a
+   * build, a test run or a commit: no source file. `checkout`: what a pull or another branch brings. `shell`: any file.
+   */
+  kind: "edit" | "named" | "bystander" | "checkout" | "shell";
   /** The work trees that it runs in or names. */
   trees: string[];
-  /** Its targets: paths for an edit, and for a command only their marks, since a word may be a secret. */
+  /** The files that it is known to write, make or remove, as real paths. A folder stands for all in it. */
   paths: string[];
+  /** Those of the paths that it renames. */
+  moves?: { from: string; to: string }[];
   /** It changes something that no scan of the project's files would show. */
   acts?: boolean;
   /** Its success means that a `git push` succeeded. */
   pushes?: boolean;
   /** It names a git command that makes a commit. */
   commits?: boolean;
-  /** For an edit: how each of its paths stood at this event. */
+  /** How each of its paths stood at this event. */
   versions?: Version[];
-  /** The same at the edit's start, once it has ended. */
+  /** The same at the call's start, once it has ended. */
   versionsBefore?: Version[];
 }
 
@@ -58,6 +63,12 @@ export type Snapshot = Map<string, FileState>;
 /** `runner`: a test runner or a git hook. `checkout`: a pull, a merge or a change of branch. */
 export type Owner = "own" | "other" | "runner" | "checkout" | "undo" | "unclear";
 
+/**
+ * Why a change is the session's. `named`: an edit tool made just that edit, or a command that ran names the file.
+ * `inferred`: it happened while that agent alone ran a program that may write any file. `unclear`: anything else.
+ */
+export type Ground = "named" | "inferred" | "unclear";
+
 /** One file's change between two scans. */
 export interface Change {
   /** Absolute. */
@@ -67,13 +78,19 @@ export interface Change {
   after: Content;
   at: number;
   owner: Owner;
-  /** The session's own call that made it or, with an unclear owner, may have. */
+  /** Set with `call`. It is `unclear` for a mixed change, and for any owner but `own`. */
+  ground?: Ground;
+  /** The session's own call that made it or, on an unclear ground, may have. */
   call?: string;
   /** An edit tool made it. */
   byEditTool?: boolean;
   /** Someone else wrote to the file too, and their part cannot be told from the session's. */
   mixed?: boolean;
-  /** It is outside what git tracks, and matters only to undo. */
+  /** The file is new at this path, but was not born in the call: it was moved here, or was here unseen. */
+  arrived?: boolean;
+  /** Where a command that named both paths moved it from. */
+  movedFrom?: string;
+  /** It is outside what git tracks, and matters only to undo. With a path outside `tree`, it is outside the project. */
   ignored?: boolean;
   /** It is a copy of an env or key file. */
   secret?: boolean;
@@ -141,6 +158,8 @@ export interface WorkspaceState {
   headMovedAtScan?: number;
   /** Made in this turn. */
   commits: Commit[];
+  /** The branch of each work tree when the session last worked there in this turn. */
+  branches?: Record<string, string>;
   /** The clock went back since the last scan. */
   clockStepped?: boolean;
   blindSpot?: BlindSpot;
