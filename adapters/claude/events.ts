@@ -8,6 +8,7 @@ import {
   type ToolResult,
 } from "../../lib/model/event.ts";
 import {
+  durationIn,
   lenient,
   optionalText,
   permissionRequestOf,
@@ -32,15 +33,25 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "UserPromptSubmit":
       return promptOf(read(v.object({ prompt: optionalText, source: optionalText }), payload));
     case "PreToolUse":
-      return { kind: "tool-start", call: readCall(payload, cwd) };
+      // It comes before the dialog, and no event tells of an approval. After a "No" with words for the agent, the
+      // turn goes on and the call has no end.
+      return { kind: "tool-start", call: readCall(payload, cwd), reportsEnd: true };
     case "PreSkillShellCommand":
       return { kind: "tool-start", call: readSkillCommand(payload, cwd) };
     case "PostToolUse":
-      return { kind: "tool-end", call: readCall(payload, cwd), result: resultOf(payload) };
+      return {
+        kind: "tool-end",
+        call: readCall(payload, cwd),
+        result: { ...resultOf(payload), ...durationIn(payload) },
+      };
     case "PostToolUseFailure":
-      return { kind: "tool-end", call: readCall(payload, cwd), result: failureOf(payload) };
+      return {
+        kind: "tool-end",
+        call: readCall(payload, cwd),
+        result: { ...failureOf(payload), ...durationIn(payload) },
+      };
     case "PermissionDenied":
-      return { kind: "tool-end", call: readCall(payload, cwd), result: { status: "interrupted" } };
+      return { kind: "tool-end", call: readCall(payload, cwd), result: { status: "interrupted", refused: true } };
     case "PermissionRequest":
       return permissionRequestOf(readCall(payload, cwd), payload);
     case "Notification":
@@ -55,8 +66,11 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "subagent-stop" };
     case "Stop":
       return stopOf(payload);
-    case "Interrupt":
-      return { kind: "interrupt" };
+    case "Interrupt": {
+      // "No" and Esc at a dialog give this reason, and no other event. Esc while a command runs gives "stop".
+      const { reason } = read(v.object({ reason: optionalText }), payload);
+      return { kind: "interrupt", refused: reason === "permission_denied" };
+    }
     case "StopFailure":
       return stopFailureOf(payload);
     case "SessionEnd":

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import { optionalText, permissionRequestOf, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
-import { isReviewedByModel, lastError, proposedPlan, pursuesGoal } from "./turn_state.ts";
+import { endsDeclined, isReviewedByModel, lastError, proposedPlan, pursuesGoal } from "./turn_state.ts";
 
 export function parseEvent(payload: unknown): Event | undefined {
   return readEvent(payload, happeningOf);
@@ -17,6 +17,7 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
       return text.startsWith("<hook_prompt") ? { kind: "wake", finished: [] } : { kind: "prompt", text };
     }
     case "PreToolUse":
+      // It comes before the dialog, and no event tells of an approval. A command that is left running has no end.
       return { kind: "tool-start", call: readCall(payload, cwd) };
     case "PostToolUse": {
       const call = readCall(payload, cwd);
@@ -33,8 +34,11 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
       const { last_assistant_message: answer } = read(v.object({ last_assistant_message: optionalText }), payload);
       return { kind: "stop", answer, background: [], plan: proposedPlan(transcript), goesOn: pursuesGoal(transcript) };
     }
-    case "Interrupt":
-      return { kind: "interrupt" };
+    case "Interrupt": {
+      // "No", Esc at a dialog and Esc while a command runs all give this event alone.
+      const { turn_id: turn } = read(v.object({ turn_id: optionalText }), payload);
+      return { kind: "interrupt", refused: turn !== undefined && endsDeclined(transcript, turn) };
+    }
     case "SessionEnd":
       return { kind: "session-end", error: lastError(transcript) };
     case "PreCompact":

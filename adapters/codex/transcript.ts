@@ -13,7 +13,10 @@ export function isInteractive(transcript: string | undefined): boolean {
   return ["cli", "vscode"].includes(field("source") ?? "") && (field("thread_source") ?? "user") === "user";
 }
 
-/** The transcript gets a line when a command ends, whether or not the model is still polling it. */
+/**
+ * The transcript gets a line when a command ends, whether or not the model is still polling it. Its times do not say
+ * when an approved command began: `started_at_ms` is before the dialog, and `duration` misses the first moments.
+ */
 export function resultOf(transcript: string, callId: string): ToolResult | undefined {
   const item = v.object({
     type: v.literal("CommandExecution"),

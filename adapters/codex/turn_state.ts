@@ -79,6 +79,14 @@ export function isReviewedByModel(transcript: string): boolean {
   return (found && ("thread_settings" in found ? found.thread_settings : found))?.approvals_reviewer === "auto_review";
 }
 
+/** Whether the last call of this turn was refused at its dialog. */
+export function endsDeclined(transcript: string, turn: string): boolean {
+  const item = v.object({ type: v.picklist(["CommandExecution", "FileChange"]), status: optionalText });
+  const schema = v.object({ payload: v.object({ turn_id: v.literal(turn), item }) });
+  const last = firstMatch(schema, linesFromEnd(transcript, '"item_completed"', ENDING_BYTES));
+  return last?.payload.item.status === "declined";
+}
+
 function lastBoundary(transcript: string, maxBytes?: number): v.InferOutput<typeof boundary> | undefined {
   const last = firstMatch(boundary, linesFromEnd(transcript, '"task_', maxBytes));
   if (last?.payload.type !== "task_started") return last;

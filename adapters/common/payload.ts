@@ -1,7 +1,15 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { isRecord } from "../../lib/base/is_record.ts";
-import { type Event, type Happening, markOf, type Sender, type Tool, type ToolCall } from "../../lib/model/event.ts";
+import {
+  type Event,
+  type Happening,
+  markOf,
+  type Sender,
+  type Swap,
+  type Tool,
+  type ToolCall,
+} from "../../lib/model/event.ts";
 import { BLOCK_OPENING, SIGNATURE } from "../../lib/model/verdict.ts";
 import type { Dialect } from "../../lib/shell/model.ts";
 
@@ -120,7 +128,28 @@ export function unknownEvent(name: string): Error {
 /** An edit of the one file that the input names in `field`. `whole`: it writes the file anew. */
 export function fileEdit(field: string, input: unknown, cwd: string, whole: boolean): Tool {
   const paths = [resolve(cwd, read(v.object({ [field]: v.string() }), input)[field]!)];
-  return { kind: "edit", paths, input, ...whole && { replaces: paths } };
+  return { kind: "edit", paths, input, ...whole ? { replaces: paths } : swapsIn(input, paths[0]!) };
+}
+
+/** Each host has its own spelling of the same three fields. A batch has them in `edits`. */
+function swapsIn(input: unknown, path: string): { swaps: Swap[] } | undefined {
+  const edits: unknown[] = isRecord(input) && Array.isArray(input.edits) ? input.edits : [input];
+  const swaps = edits.filter(isRecord).flatMap((edit): Swap[] => {
+    const old = edit.old_string ?? edit.oldString ?? edit.old_str;
+    const text = edit.new_string ?? edit.newString ?? edit.new_str;
+    const all = (edit.replace_all ?? edit.replaceAll ?? edit.allow_multiple) === true;
+    // With no old text, the tool makes the file.
+    return typeof old === "string" && old !== "" && typeof text === "string"
+      ? [{ path, old, new: text, ...all && { all } }]
+      : [];
+  });
+  return swaps.length > 0 && swaps.length === edits.length ? { swaps } : undefined;
+}
+
+/** How long a call ran, from a host that gives it in milliseconds in `field`. */
+export function durationIn(payload: unknown, field: string = "duration_ms"): { durationMs: number } | undefined {
+  const durationMs = isRecord(payload) ? payload[field] : undefined;
+  return typeof durationMs === "number" && durationMs >= 0 ? { durationMs } : undefined;
 }
 
 export function shellTool(input: unknown, dialect: Dialect = NATIVE_DIALECT): Tool {

@@ -9,6 +9,12 @@ type Fields = Record<string, unknown>;
 const CHANGING_VERB =
   /(?:^|_)(?:create|update|delete|remove|write|edit|replace|insert|add|send|post|push|merge|deploy|publish|apply|move|rename|upload|close_issue|commit)(?:_|$)/;
 const READING_VERB = /^(?:get|list|read|search|find|fetch|view|show|browser)_/;
+const ONLY_READS =
+  /^(?:browser_)?(?:get|list|read|search|find|fetch|view|show|describe|inspect|lookup|resolve_library|wait|watch|navigate|click|snapshot)(?:_|$)|_(?:search|docs|status|info)$/;
+/** A tool with such a word in its name may write, whatever its first word is. */
+const ALSO_WRITES =
+  /(?:^|_)(?:and|or|replace|edit|write|save|download|export|fix|create|update|delete|remove|generate|format|set|sync)(?:_|$)/;
+const OUTPUT_FIELD = /^(?:out|save|dest|download)/i;
 const PATH_FIELD = /^(?:\w*_)?(?:paths?|file(?:name)?|dir(?:ectory)?|cwd|source|destination)$|(?:Path|Dir)$/;
 
 const FILE_TOOL =
@@ -36,6 +42,11 @@ export function unknownTool(name: string, input: unknown, cwd: string, fullName:
     .flatMap(([field, value]) => PATH_FIELD.test(field) ? [value].flat() : [])
     .filter((value) => typeof value === "string").filter((path) => path.length < 1024 && !/[\0\n]|:\/\//.test(path))
     .slice(0, 20).map((path) => resolve(cwd, path));
+  const mayWrite = ALSO_WRITES.test(words) || (!READING_VERB.test(words) && CHANGING_VERB.test(words)) ||
+    Object.keys(fields).some((field) => OUTPUT_FIELD.test(field));
+  const mayRun = !READING_VERB.test(words) && !ONLY_TALKS.test(words) &&
+    (RUNS.test(words) || QUERIES.test(words) || "sql" in fields);
+  if (ONLY_READS.test(words) && !mayWrite && !mayRun) return { kind: "inert", reads: paths };
   const tool = { kind: "other", acts: CHANGING_VERB.test(words) && !READING_VERB.test(words), paths } as const;
   if (READING_VERB.test(words) || ONLY_TALKS.test(words)) return tool;
 

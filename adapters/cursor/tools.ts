@@ -30,6 +30,7 @@ export function failureOf(payload: unknown): ToolResult {
     is_interrupt: lenient(v.boolean()),
   });
   const { failure_type: type = "error", error_message: output, is_interrupt } = read(schema, payload);
+  if (type === "permission_denied") return { status: "interrupted", refused: true, output };
   return { status: type === "error" && !is_interrupt ? "failed" : "interrupted", output };
 }
 

@@ -12,6 +12,9 @@ import {
 } from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 
+/** The host's error for a call that the user, or a rule of theirs, did not allow. */
+const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule)/;
+
 export function parseEvent(payload: unknown): Event | undefined {
   return inShellFolder(readEvent(payload, happeningOf), payload, "workdir");
 }
@@ -26,7 +29,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return prompt === undefined ? { kind: "wake", finished: [] } : { kind: "prompt", text: prompt };
     }
     case "PreToolUse":
-      return { kind: "tool-start", call: readCall(payload, cwd) };
+      return { kind: "tool-start", call: readCall(payload, cwd), reportsEnd: true };
     case "PostToolUse": {
       const call = readCall(payload, cwd);
       return { kind: "tool-end", call, result: resultOf(call, payload) };
@@ -34,6 +37,9 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
     case "PostToolUseFailure": {
       // A command that fails is no error of the tool's, so this one never ran to its end.
       const call = readCall(payload, cwd);
+      if (REFUSAL.test(text("error") ?? "")) {
+        return { kind: "tool-end", call, result: { status: "interrupted", refused: true } };
+      }
       return { kind: "tool-end", call, result: { status: call.tool.kind === "shell" ? "interrupted" : "failed" } };
     }
     case "PermissionRequest":

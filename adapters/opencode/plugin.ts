@@ -161,7 +161,9 @@ export function handback({ client, directory }: Json): Promise<object> {
       if (MODE === "headless" && session.working && !session.sender.agent_id) stopAtOnce(id, session);
     }
     const call = state?.status === "error" && session.calls.get(callID);
-    if (call && session.calls.delete(callID)) inTurn(() => tell(session, "PostToolUseFailure", call));
+    if (call && session.calls.delete(callID)) {
+      inTurn(() => tell(session, "PostToolUseFailure", { ...call, error: state.error }));
+    }
   }
 
   async function onPrompt(session: Session, { message, parts }: Json): Promise<void> {

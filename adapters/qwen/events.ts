@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { type BackgroundTask, type Event, type Happening, promptMark, type Sender } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
 import {
+  durationIn,
   inShellFolder,
   isOurOwnMessage,
   lenient,
@@ -33,11 +34,12 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
       return permissionRequestOf(asked, payload);
     }
     case "PreToolUse":
-      return { kind: "tool-start", call: readCall(payload, cwd) };
+      // It comes after the dialog, so a call that the user refuses has no start.
+      return { kind: "tool-start", call: readCall(payload, cwd), reportsEnd: true };
     case "PostToolUse":
     case "PostToolUseFailure": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return { kind: "tool-end", call, result: { ...resultOf(call, payload), ...durationIn(payload) } };
     }
     case "Notification": {
       const schema = v.object({ notification_type: optionalText, message: optionalText });

@@ -31,8 +31,12 @@ export async function inspectCommand(
     async () => (await import("../features/proof/checks/plan.ts")).planChecks(script),
   );
   const run = tests?.run;
-  const onlyTests = run !== undefined && !run.tentative && !run.writesBefore && !run.writesAfter;
-  const known = isolated(context, "workspace", () => ({ footprint: commandFootprint(script, onlyTests, root) }));
+  const runners = run && !run.tentative ? run.runners : [];
+  const known = isolated(
+    context,
+    "workspace",
+    () => ({ footprint: commandFootprint(script, runners, shellEnv, root) }),
+  );
   return {
     ...tests,
     ...known ?? { footprint: { kind: "shell", trees: [root], paths: [] } },

@@ -143,6 +143,8 @@ export type Happening =
     error?: string;
     /** The host says only that it is idle, as it also does after a stop. */
     ifWorking?: boolean;
+    /** The user refused the call at the latest dialog. Any other call that is open may have run, and gets no end. */
+    refused?: boolean;
   }
   /** `error` is the one that ended its last turn, for a host with no event for that. */
   | { kind: "session-end"; error?: string };

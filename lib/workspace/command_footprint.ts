@@ -1,50 +1,79 @@
 import { dirname } from "node:path";
-import { fingerprint } from "../base/fingerprint.ts";
-import { realPath } from "../base/project_root.ts";
 import type { Footprint } from "../model/workspace.ts";
-import { actsOutside, mayWriteFiles, programMayWrite, subcommandOf } from "../shell/effect.ts";
-import { type Call, isKnown, type Script, type Word } from "../shell/model.ts";
-import { readOptions } from "../shell/options.ts";
-import { patchedFiles } from "../shell/patch.ts";
+import { actsOutside, subcommandOf } from "../shell/effect.ts";
+import { type Call, isKnown, type Script, type ShellEnv } from "../shell/model.ts";
 import { absolutePath } from "../shell/paths.ts";
+import { asksToFix, type Reach, REACHES, reachOf } from "../shell/reach.ts";
+import { resolveScripts } from "../shell/resolve_scripts.ts";
+import { taskCallOf } from "../shell/tasks.ts";
 import { treesOf } from "./footprint.ts";
+import { NamedTargets } from "./named_targets.ts";
 
-const MAX_PATHS = 50;
-/** Programs whose operands are the files that they change. `eslint a.ts` names a file too, but may only read it. */
-const EDITORS = /^(?:g?sed|perl|tee|mv|rm|truncate|patch|ed|set-content|add-content|out-file|remove-item|move-item)$/;
+const MAX_FOLDER_WORDS = 50;
+/** Tasks that call one another could otherwise multiply without end. */
+const MAX_TASKS = 16;
+/** The name of a task that builds or checks. */
+const CHECKING_TASK = /^(?:[\w-]+[:_-])?(?:build|compile|all|lint|type-?check|check|types|tsc)(?:$|[:_.-])/;
+const FIXING_TASK = /fix|write|format|fmt|gen/;
 
-/** Undefined for a command that changes nothing. `onlyTests`: its only steps that may write are test runners. */
-export function commandFootprint({ calls, problem }: Script, onlyTests: boolean, root: string): Footprint | undefined {
+/** Undefined for a command that changes nothing. `testRunners` are those of its calls that run tests. */
+export function commandFootprint(
+  script: Script,
+  testRunners: readonly Call[],
+  shellEnv: ShellEnv,
+  root: string,
+): Footprint | undefined {
+  const targets = new NamedTargets();
+  let tasks = 0;
+
+  function reachOfScript({ calls, problem }: Script): Reach {
+    return strongest([problem === undefined ? "none" : "unknown", ...calls.map(reachOfCall)]);
+  }
+
+  function reachOfCall(call: Call): Reach {
+    const isLocal = call.place === "local";
+    if (isLocal) targets.addRedirects(call);
+    if (testRunners.includes(call)) return "bystander";
+    if (isLocal && targets.addOperands(call)) return "named";
+    if (call.place === "container" && call.redirects.length > 0) return "unknown";
+    const reach = reachOf(call);
+    const task = reach === "unknown" && isLocal ? taskCallOf(call) : undefined;
+    if (!task || asksToFix(call) || ++tasks > MAX_TASKS) return reach;
+    const steps = resolveScripts(call, shellEnv);
+    const inside = steps.length > 0 ? strongest(steps.map(reachOfScript)) : "unknown";
+    // Where its steps do not tell, the name of a task does. A bare `make` builds.
+    const names = task.names.length === 0 && task.file === "make" ? ["build"] : task.names;
+    const checks = names.length > 0 && names.every((name) => CHECKING_TASK.test(name) && !FIXING_TASK.test(name));
+    return inside === "unknown" && checks ? "bystander" : inside;
+  }
+
+  const { calls } = script;
+  const reach = strongest([reachOfScript(script), targets.incomplete ? "any" : "none"]);
+  const paths = [...targets.paths];
   const acts = calls.some(actsOutside);
-  const writes = problem !== undefined || calls.some(mayWriteFiles);
-  if (!acts && !onlyTests && !writes) return undefined;
+  if (reach === "none" && !acts && paths.length === 0) return undefined;
   const local = calls.filter((call) => call.place === "local");
-  const paths = local.flatMap((call) => resolved(targetsOf(call), call)).slice(0, MAX_PATHS).map(realPath);
-  const named = local.flatMap((call) => resolved(call.args.filter(({ text }) => text.includes("/")), call));
   const git = calls.filter((call) => call.program === "git");
   return {
-    kind: onlyTests || !writes ? "bystander" : "shell",
-    trees: treesOf([...local.flatMap((call) => call.cwd ?? []), ...paths.map((path) => dirname(path)), ...named], root),
-    paths: onlyTests ? [] : paths.map(fingerprint),
+    kind: reach === "unknown" || reach === "any" ? "shell" : reach === "none" ? "named" : reach,
+    trees: treesOf(
+      [...local.flatMap((call) => call.cwd ?? []), ...paths.map((path) => dirname(path)), ...local.flatMap(pathsIn)],
+      root,
+    ),
+    paths,
+    ...targets.moves.length > 0 && { moves: targets.moves },
     acts,
     pushes: git.some((call) => !call.masked && subcommandOf(call)[0] === "push"),
     commits: git.some((call) => /^(?:commit|cherry-pick|revert|am|rebase)$/.test(subcommandOf(call)[0] ?? "")),
   };
 }
 
-function targetsOf(call: Call): Word[] {
-  const redirected = call.redirects.map(({ target }) => target);
-  if (call.program === "apply_patch") {
-    return patchedFiles(call.stdin?.text ?? call.args[0]?.text ?? "").map((text) => ({ text }));
-  }
-  if (call.program === "cp") return [...redirected, ...call.args.slice(-1)];
-  return EDITORS.test(call.program) && programMayWrite(call)
-    ? [...redirected, ...readOptions(call.args).operands]
-    : redirected;
+function strongest(reaches: Reach[]): Reach {
+  return REACHES.findLast((reach) => reaches.includes(reach)) ?? "none";
 }
 
-function resolved(words: Word[], { cwd }: Call): string[] {
-  return words.slice(0, MAX_PATHS).flatMap(({ text }) =>
-    isKnown(text) && text.length < 1024 ? absolutePath(text, cwd) ?? [] : []
-  );
+/** The arguments that look like paths, and so may lead into another work tree. */
+function pathsIn({ args, cwd }: Call): string[] {
+  return args.filter(({ text }) => text.includes("/") && isKnown(text) && text.length < 1024)
+    .slice(0, MAX_FOLDER_WORDS).flatMap(({ text }) => absolutePath(text, cwd) ?? []);
 }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { fingerprint } from "../base/fingerprint.ts";
+import { statOf } from "../base/disk.ts";
 import { gitTopLevel, realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
 import type { Footprint } from "../model/workspace.ts";
@@ -17,7 +17,9 @@ export function editFootprint(paths: string[], root: string, scratchDirs: () => 
 /** For a tool of which we know only the paths that it is given. They may be read as well as written. */
 export function unknownToolFootprint(paths: string[], acts: boolean, root: string): Footprint {
   const real = paths.map(realPath);
-  return { kind: "shell", trees: treesOf(real, root), paths: acts ? real.map(fingerprint) : [], acts };
+  // A folder is more often where such a tool works than what it writes.
+  const files = acts ? real.filter((path) => !statOf(path)?.isDirectory()) : [];
+  return { kind: "shell", trees: treesOf(real, root), paths: files, acts };
 }
 
 /** The project root, and the git work trees around `folders`. */

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { hosts } from "../../adapters/hosts.ts";
 import { repoRoot } from "../../scripts/bun.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 const dir = join(repoRoot, "tests", "fixtures", "payloads");
 const payloadsOf = (name) =>
@@ -37,4 +38,70 @@ Deno.test("Codex: a shell call's end says nothing of its status, and a patch nam
   const ends = (await eventsOf("codex-headless.jsonl")).filter((event) => event.result);
   assert.deepEqual(ends.map(({ result }) => result.status), ["unknown", "unknown", "ok"]);
   assert.match(ends[2].call.tool.paths[0], /project.a\.txt$/);
+});
+
+async function parse(host, hook_event_name, fields) {
+  const { adapter } = await hosts[host].adapter();
+  return adapter.parse({ hook_event_name, session_id: "s", conversation_id: "s", cwd: repoRoot, ...fields }, {});
+}
+
+Deno.test("Claude Code and Qwen Code say how long each call ran, and that each gets an end", async () => {
+  for (const name of ["claude-headless.jsonl", "qwen-headless.jsonl"]) {
+    const events = await eventsOf(name);
+    const given = payloadsOf(name).flatMap((payload) => payload.duration_ms ?? []);
+    assert.deepEqual(events.flatMap(({ result }) => result?.durationMs ?? []), given);
+    assert.ok(given.length > 0 && events.every(({ kind, reportsEnd }) => kind !== "tool-start" || reportsEnd));
+  }
+  assert.ok((await eventsOf("codex-headless.jsonl")).every(({ reportsEnd }) => !reportsEnd));
+});
+
+Deno.test("a refusal is told from Esc while a command runs", async () => {
+  const call = { tool_name: "Read", tool_input: {} };
+  const rejected = { ...call, error: "The user rejected permission to use this specific tool call." };
+  assert.equal((await parse("claude", "Interrupt", { reason: "permission_denied" })).refused, true);
+  assert.equal((await parse("claude", "Interrupt", { reason: "stop" })).refused, false);
+  assert.ok((await parse("claude", "PermissionDenied", call)).result.refused);
+  assert.ok(
+    (await parse("cursor", "postToolUseFailure", { ...call, failure_type: "permission_denied" })).result.refused,
+  );
+  assert.ok((await parse("opencode", "PostToolUseFailure", rejected)).result.refused);
+  assert.ok(!(await parse("opencode", "PostToolUseFailure", { ...call, error: "Aborted" })).result.refused);
+
+  using box = new Sandbox();
+  const item = { type: "CommandExecution", status: "declined" };
+  const line = JSON.stringify({ type: "event_msg", payload: { type: "item_completed", turn_id: "1", item } });
+  const transcript_path = box.write("transcript.jsonl", `${line}\n`);
+  assert.equal((await parse("codex", "Interrupt", { transcript_path, turn_id: "1" })).refused, true);
+  assert.equal((await parse("codex", "Interrupt", { transcript_path, turn_id: "2" })).refused, false);
+});
+
+Deno.test("an edit has the texts that it swaps, in each host's spelling", async () => {
+  const swap = { path: join(repoRoot, "a"), old: "x\n1\n", new: "x\n2\n" };
+  const snake = { file_path: "a", old_string: swap.old, new_string: swap.new };
+  const patch = "*** Begin Patch\n*** Update File: a\n@@ top\n x\n-1\n+2\n*** Add File: b\n+b\n*** End Patch\n";
+  const cases = [
+    ["claude", "Edit", { ...snake, replace_all: true }, [{ ...swap, all: true }]],
+    ["claude", "MultiEdit", { file_path: "a", edits: [snake, snake] }, [swap, swap]],
+    ["claude", "Edit", { ...snake, old_string: "" }, undefined],
+    ["qwen", "edit", snake, [swap]],
+    ["gemini", "replace", { ...snake, allow_multiple: true }, [{ ...swap, all: true }]],
+    ["copilot", "edit", { path: "a", old_str: swap.old, new_str: swap.new }, [swap]],
+    ["opencode", "edit", { filePath: "a", oldString: swap.old, newString: swap.new }, [swap]],
+    ["codex", "apply_patch", { command: patch }, [swap]],
+    ["codex", "apply_patch", { command: patch.replace(" x\n-1\n", "") }, undefined],
+  ];
+  for (const [host, tool_name, tool_input, swaps] of cases) {
+    const { call } = await parse(host, host === "gemini" ? "BeforeTool" : "PreToolUse", { tool_name, tool_input });
+    assert.deepEqual(call.tool.swaps, swaps, `${host} ${tool_name}`);
+  }
+});
+
+Deno.test("an MCP tool that only reads writes nothing", async () => {
+  const kindOf = async (name, tool_input = {}) =>
+    (await parse("claude", "PreToolUse", { tool_name: `mcp__server__${name}`, tool_input })).call.tool.kind;
+  for (const name of ["read_file", "getCommit", "web_search", "browser_click"]) {
+    assert.equal(await kindOf(name), "inert");
+  }
+  for (const name of ["find_and_replace", "search_replace", "codemod"]) assert.equal(await kindOf(name), "other");
+  assert.equal(await kindOf("get_report", { output_path: "a" }), "other");
 });

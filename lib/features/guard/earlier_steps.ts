@@ -7,7 +7,7 @@ import { type Options, readOptions } from "../../shell/options.ts";
 import { absolutePath } from "../../shell/paths.ts";
 import { type AtRiskFile, atRiskFile, atRiskUnder } from "./at_risk.ts";
 import { fileEffectsOf } from "./file_effects.ts";
-import { readGitCall } from "./git_call.ts";
+import { readGitCall } from "../../shell/git_call.ts";
 import type { GuardEnv } from "./guard_env.ts";
 import { fits } from "./patterns.ts";
 import type { Context } from "./rule.ts";

@@ -2,7 +2,7 @@ import { isAmong } from "../../base/names.ts";
 import { repoAround } from "../../base/project_root.ts";
 import type { Call } from "../../shell/model.ts";
 import type { Options } from "../../shell/options.ts";
-import { readGitCall } from "./git_call.ts";
+import { readGitCall } from "../../shell/git_call.ts";
 import type { Context, Harm, Rule } from "./rule.ts";
 
 /** The repo that a git call works in. Both paths are undefined when it is on another machine, or unknown. */

@@ -6,7 +6,7 @@ import { readOptions } from "../../shell/options.ts";
 import { absolutePath } from "../../shell/paths.ts";
 import { displayPath } from "../../base/within.ts";
 import { readSearch, type Search } from "./find_expression.ts";
-import { readGitCall } from "./git_call.ts";
+import { readGitCall } from "../../shell/git_call.ts";
 import type { GuardEnv } from "./guard_env.ts";
 import { fits, reaches } from "./patterns.ts";
 import type { AtRiskFile } from "./at_risk.ts";

@@ -3,7 +3,7 @@ import { isAmong } from "../../base/names.ts";
 import type { Call, Word } from "../../shell/model.ts";
 import { readOptions } from "../../shell/options.ts";
 import { absolutePath } from "../../shell/paths.ts";
-import { readGitCall } from "./git_call.ts";
+import { readGitCall } from "../../shell/git_call.ts";
 
 type Writer = (call: Call) => (Word | undefined)[];
 

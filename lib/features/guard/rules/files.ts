@@ -8,7 +8,7 @@ import { afterEarlierSteps } from "../earlier_steps.ts";
 import { deletionHarm, gitDataHarm, outsideHarm, remoteHarm, unreadFileHarm } from "../file_harm.ts";
 import { describeAtRisk } from "../loss.ts";
 import { ownFilesHarm } from "../own_files.ts";
-import { readGitCall } from "../git_call.ts";
+import { readGitCall } from "../../../shell/git_call.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
 import { atRiskUnder } from "../at_risk.ts";
 import { searchTargets, type Target, targetsOf } from "../targets.ts";

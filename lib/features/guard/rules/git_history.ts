@@ -6,7 +6,7 @@ import { oneLine } from "../../../base/printable.ts";
 import { count } from "../../../base/wording.ts";
 import { stashName } from "../earlier_steps.ts";
 import { ASK_THE_USER } from "../own_files.ts";
-import { readGitCall } from "../git_call.ts";
+import { readGitCall } from "../../../shell/git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
 

@@ -5,7 +5,7 @@ import { type Call, isKnown, texts, type Word } from "../../../shell/model.ts";
 import { type Options, readOptions } from "../../../shell/options.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import { branchOf } from "../../../git/branch.ts";
-import { readGitCall } from "../git_call.ts";
+import { readGitCall } from "../../../shell/git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
 import { fits } from "../patterns.ts";
 import type { Context, Harm, Rule } from "../rule.ts";

@@ -27,6 +27,8 @@ export interface TestRun extends Proof {
   /** With `set -o pipefail` before it, the line itself would count. */
   needsPipefail: boolean;
   view: OutputView;
+  /** The calls of the line that run the tests. */
+  runners: Call[];
   suites: string[];
   scope: RunScope;
   /** It may run tests, as a git hook may. Only its output can tell. */
@@ -59,6 +61,7 @@ export function recogniseTestRun(
     ...proof,
     partial,
     tentative,
+    runners,
     suites: [...new Set(runs.flatMap((run) => run.suites ?? []))],
     scope: scopeOf(runners, !partial),
     view: {

@@ -1,6 +1,6 @@
-import type { Call, Word } from "../../shell/model.ts";
-import { type Options, readOptions } from "../../shell/options.ts";
-import { changeDir } from "../../shell/paths.ts";
+import type { Call, Word } from "./model.ts";
+import { type Options, readOptions } from "./options.ts";
+import { changeDir } from "./paths.ts";
 
 export interface GitCall {
   /** Empty for a call that only asks for help. */
