@@ -16,6 +16,7 @@ export interface Move {
   at: number;
   /** It made a commit of new work, where a pull or checkout only brings what others made. */
   authored: boolean;
+  isReset: boolean;
   subject: string;
 }
 
@@ -25,7 +26,7 @@ export function headMoves(top: string, env: Env): Move[] {
   return (fieldsOf(runGit(top, args, env)) ?? []).flatMap((line) => {
     const [, to, seconds, reason = "", subject = ""] = /^(\w+) \S*\{(\d+)\} ?([^\n]*)\n?(.*)/s.exec(line) ?? [];
     const authored = /^(?:commit|cherry-pick|revert|am|rebase \(continue\))/.test(reason);
-    return to ? [{ to, at: Number(seconds) * 1000, authored, subject }] : [];
+    return to ? [{ to, at: Number(seconds) * 1000, authored, isReset: reason.startsWith("reset"), subject }] : [];
   });
 }
 
@@ -49,12 +50,6 @@ export function filesBetween(
     files.set(fields[i + 1]!, { before: contentInGit(before!, oldMode), after: contentInGit(after!, mode) });
   }
   return files;
-}
-
-/** The files that these commits changed. For a merge, those that were resolved by hand. */
-export function filesOfCommits(top: string, commits: string[], env: Env): Set<string> {
-  const args = ["diff-tree", "--stdin", "--root", "-r", "-c", "-z", "--no-renames", "--name-only", "--no-commit-id"];
-  return new Set(fieldsOf(runOnIds(top, args, commits, env)));
 }
 
 /** Whether HEAD has commits that no remote branch is known to have. Undefined when git cannot tell. */

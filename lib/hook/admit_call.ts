@@ -6,7 +6,7 @@ import type { GuardFinding } from "../features/guard/rule.ts";
 import { belongsToProject } from "../git/worktrees.ts";
 import type { EventOf } from "../model/event.ts";
 import { fileMark } from "../model/guard.ts";
-import type { Session } from "../model/session.ts";
+import { needsBaseline, type Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { listedSessions } from "../store/sessions.ts";
 import { changesAfter, ownNetChanges } from "../workspace/changes.ts";
@@ -35,7 +35,7 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
       : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
     const denied = decision?.kind === "deny";
     const recordStart = (session: Session): Session =>
-      handle.record(session, { footprint, run: plan, checks, reads, relay, denied });
+      handle.record(session, { footprint, run: plan, checks, reads, relay, denied, asked: decision?.kind === "ask" });
     if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
     // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
@@ -44,7 +44,8 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
       tree !== before.root && !before.workspace.trees[tree] && belongsToProject(tree, before.root)
     ) ?? [];
     const discards = call.guarded?.discards === true;
-    const needsCheckpoint = handle.config.checkpoints.enabled && (discards || newTrees.length > 0);
+    const needsCheckpoint = handle.config.checkpoints.enabled &&
+      (discards || newTrees.length > 0 || (footprint !== undefined && needsBaseline(before)));
     const seen = needsCheckpoint || plan || status || tool.kind === "picker"
       ? await (await import("./witness.ts")).witness(
         context,
@@ -75,7 +76,8 @@ export function admitCall(context: Context, early: Examined | undefined): Promis
           async () => (await import("../features/attention/alerts.ts")).alertOnChange(before, handle.session),
         )
         : undefined,
-      endNeedsStore: plan !== undefined || checks !== undefined || isCard || decision !== undefined,
+      endNeedsStore: plan !== undefined || checks !== undefined || isCard || decision !== undefined ||
+        (footprint?.kind !== "edit" && Boolean(footprint?.paths.length)),
     };
   }, early);
 }

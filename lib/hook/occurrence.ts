@@ -8,19 +8,17 @@ import type { Occurrence } from "../model/occurrence.ts";
 import type { Footprint } from "../model/workspace.ts";
 import { editFootprint, unknownToolFootprint } from "../workspace/footprint.ts";
 import { versionsOf } from "../workspace/versions.ts";
-import { isWithin } from "../base/within.ts";
 import type { HookContext } from "./context.ts";
 
 /** What a handler has worked out about its event. */
 export type Details = Partial<Omit<Occurrence, "at" | "delay">>;
 
-/** An edit's files are copied if they have changed since `copiesAfter`. */
-export function occurrenceOf(context: HookContext, details: Details, copiesAfter: number | undefined): Occurrence {
+/** With `copies`, the files that a call names are copied. */
+export function occurrenceOf(context: HookContext, details: Details, copies: boolean | undefined): Occurrence {
   const { event, now, clock, stateDir } = context;
   const { footprint, denied } = details;
-  const isEdit = footprint?.kind === "edit" && !denied;
-  const inTrees = isEdit && footprint.paths.every((path) => footprint.trees.some((tree) => isWithin(path, tree)));
-  const versions = isEdit && versionsOf(footprint.paths, stateDir, inTrees ? copiesAfter : undefined);
+  const versions = footprint && footprint.paths.length > 0 && !denied &&
+    versionsOf(footprint, copies ? stateDir : undefined);
   return { event, at: now, delay: clock() - now, ...details, ...versions && { footprint: { ...footprint, versions } } };
 }
 

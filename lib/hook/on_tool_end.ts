@@ -9,12 +9,12 @@ export async function onToolEnd(context: HookContext<EventOf<"tool-end">>): Prom
   const { stateDir, host, event: { sessionId: session, call } } = context;
   const start = lastLineOf(stateDir, host, session, call.id);
   if (start && !start.needsStore && call.tool.kind !== "question") {
-    const { root, alone, config, copiesAfter } = start;
+    const { root, alone, config, copies } = start;
     const signs = start.occurrence?.checks &&
       (await import("../features/proof/checks/signs.ts")).signsIn(context.event.result.output);
-    const footprint = toolFootprint(context, call.tool, root);
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint, signs }, copiesAfter));
-    if (appendToJournal(stateDir, { host, session, root, alone, config, copiesAfter, occurrence })) return {};
+    const footprint = call.tool.kind === "edit" ? toolFootprint(context, call.tool, root) : start.occurrence?.footprint;
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint, signs }, copies));
+    if (appendToJournal(stateDir, { host, session, root, alone, config, copies, occurrence })) return {};
   }
   return (await import("./settle_call.ts")).settleCall(context);
 }

@@ -27,10 +27,10 @@ export async function onToolStart(context: Context): Promise<Verdict> {
   const examined = recent && await examine(context, recent.root, await loadConfig(recent.root, context.env));
   const isPinned = examined?.loaded.project.stamp === recent?.config;
   if (examined && isPinned && !recent.needsStore && isOrdinary(context, examined, recent.alone === true)) {
-    const { root, alone, config, copiesAfter } = recent;
+    const { root, alone, config, copies } = recent;
     const { footprint, checks, reads, relay } = examined;
-    const occurrence = withoutTexts(occurrenceOf(context, { footprint, checks, reads, relay }, copiesAfter));
-    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, copiesAfter, occurrence })) {
+    const occurrence = withoutTexts(occurrenceOf(context, { footprint, checks, reads, relay }, copies));
+    if (appendToJournal(stateDir, { host, session, call: call.id, root, alone, config, copies, occurrence })) {
       return {};
     }
   }

@@ -1,7 +1,10 @@
 import type { EventOf } from "../model/event.ts";
+import type { OpenCall } from "../model/turn.ts";
 import type { Verdict } from "../model/verdict.ts";
+import type { Footprint, Version } from "../model/workspace.ts";
+import { callStartedBy } from "../store/calls.ts";
 import { type HookContext, isolatedAsync } from "./context.ts";
-import { inspectCall } from "./inspect_call.ts";
+import { inspectCall, type Inspection } from "./inspect_call.ts";
 import type { Reply } from "./reply.ts";
 import { type SessionHandle, withSession } from "./with_session.ts";
 
@@ -13,8 +16,12 @@ export function settleCall(context: Context): Promise<Verdict> {
     const { call, result } = context.event;
     const { config, store, session: { root, calls, proof } } = handle;
     const isRun = proof.openRuns.some(({ callId }) => callId === call.id);
-    const isKnown = isRun || calls.some(({ callId }) => callId === call.id);
-    const { footprint, plan } = call.tool.kind === "shell" && isKnown ? {} : await inspectCall(context, root, config);
+    const open = calls.findLast(({ callId }) => callId === call.id);
+    // What a command names may be another file once it has run, so its start's footprint holds.
+    const { footprint: known, plan }: Inspection = call.tool.kind !== "edit" && (isRun || open)
+      ? { footprint: open && callStartedBy(store, open.started) }
+      : await inspectCall(context, root, config);
+    const footprint = known && { ...known, versionsBefore: await foundAfterDialog(context, known, open) };
 
     // A run whose start was lost is taken to have run on the files as they are. With no store, its start may be known.
     const run = store.durable ? plan : undefined;
@@ -27,6 +34,23 @@ export function settleCall(context: Context): Promise<Verdict> {
     const seen = isRun || run ? await (await import("./witness.ts")).witness(context, handle) : undefined;
     if (result.status !== "interrupted") await isolatedAsync(context, "guard", () => noteConsent(context, handle));
     return { toAgent: [seen?.hint, await isolatedAsync(context, "report gate", () => noteOnCard(context, handle))] };
+  });
+}
+
+/** The user may have saved a file while the edit of it waited for them. */
+async function foundAfterDialog(
+  context: Context,
+  { paths }: Footprint,
+  { askedAt, versions }: Partial<OpenCall> = {},
+): Promise<Version[] | undefined> {
+  const { tool } = context.event.call;
+  if (tool.kind !== "edit" || askedAt === undefined || !tool.swaps) return undefined;
+  return await isolatedAsync(context, "workspace", async () => {
+    const { versionFound } = await import("../workspace/swaps.ts");
+    return versions?.map((copied, index) => {
+      const swaps = tool.swaps!.filter(({ path }) => path === tool.paths[index]);
+      return versionFound(paths[index]!, copied, swaps, askedAt, context.stateDir);
+    });
   });
 }
 

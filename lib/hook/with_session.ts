@@ -5,7 +5,7 @@ import { projectRoot } from "../base/project_root.ts";
 import { maskSecrets } from "../base/secrets.ts";
 import type { LoadedConfig } from "../config/load.ts";
 import type { Occurrence } from "../model/occurrence.ts";
-import { newSession, type Session } from "../model/session.ts";
+import { needsBaseline, newSession, type Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { appendToJournal, lastLineOf } from "../store/journal.ts";
 import { mayHaveUnread } from "../store/journal_reader.ts";
@@ -122,7 +122,7 @@ async function handleOn(
       return handle.session;
     },
     record(before, details = {}) {
-      const occurrence = occurrenceOf(context, details, copiesAfter(handle));
+      const occurrence = occurrenceOf(context, details, loaded.config.checkpoints.enabled);
       onOccurrence(occurrence);
       isRecording = true;
       // A hook that read its config before a prompt came must not bring the old one back.
@@ -145,20 +145,17 @@ async function handleOn(
 function leaveNote({ stateDir, host, event, now }: HookContext, handle: SessionHandle, reply: Reply): void {
   const { store, session } = handle;
   const { key, id, root, pendingContext, projectConfig } = session;
+  const asked = event.kind === "wait" ? session.calls.findLast(({ askedAt }) => askedAt === now) : undefined;
   appendToJournal(stateDir, {
     host,
     session: id,
-    call: event.kind === "tool-start" ? event.call.id : undefined,
+    call: event.kind === "tool-start" ? event.call.id : asked?.callId,
     root,
     config: projectConfig?.stamp,
-    copiesAfter: copiesAfter(handle),
-    needsStore: reply.endNeedsStore || pendingContext.length > 0,
+    copies: handle.config.checkpoints.enabled,
+    needsStore: reply.endNeedsStore || pendingContext.length > 0 || asked !== undefined || needsBaseline(session),
     alone: !editorsOf(store, root, key).some((other) => isLive(other, now)),
   });
-}
-
-function copiesAfter({ config, session }: SessionHandle): number | undefined {
-  return config.checkpoints.enabled ? session.workspace.scannedAt : undefined;
 }
 
 function masked(occurrence: Occurrence): Occurrence {

@@ -35,7 +35,7 @@ export async function witness(
     scanWorkspace(store, session, {
       env,
       clock,
-      thorough: event.kind === "prompt" || trees !== undefined,
+      thorough: event.kind === "prompt" || event.kind === "wake" || trees !== undefined,
       checkpoints: config.checkpoints,
       trees,
     });

@@ -15,6 +15,8 @@ export interface Bytes {
   mode?: number;
   /** Only git was asked. On disk the object went through the repo's line endings and filters. */
   checkedOut?: true;
+  /** For a clean file whose bytes on the disk are not git's: the id of git's object. */
+  gitId?: string;
 }
 
 interface Unread {
@@ -34,7 +36,8 @@ export function hasBytes(content: Content): content is Bytes {
 
 export function sameContent(a: Content, b: Content): boolean {
   if (hasBytes(a) && hasBytes(b)) {
-    return a.id === b.id && (a.executable ?? b.executable) === (b.executable ?? a.executable) &&
+    const sameBytes = a.id === b.id || (a.checkedOut ? a.id === b.gitId : b.checkedOut === true && b.id === a.gitId);
+    return sameBytes && (a.executable ?? b.executable) === (b.executable ?? a.executable) &&
       (a.mode ?? b.mode) === (b.mode ?? a.mode);
   }
   return a.kind === "unread" && b.kind === "unread" ? a.stamp === b.stamp && a.why === b.why : a.kind === b.kind;

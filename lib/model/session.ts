@@ -100,6 +100,11 @@ export function turnAsItEnded(session: Session): TurnRecord {
   return { ...currentTurn(session), ...stopStands(turn) && !turn.unjudged && turn.endedWith };
 }
 
+/** No scan came with a prompt, so the user may have changed files since the last one. */
+export function needsBaseline({ turn, workspace, movedAt }: Session): boolean {
+  return workspace.noBaseline === true || (stopStands(turn) && movedAt === turn.stoppedAt);
+}
+
 /** Until when the board must read this session at all. Stored beside it, so that old ones cost nothing. */
 export function listedUntil({ attention, guard, updatedAt }: Omit<Session, "key">): number {
   if (attention.items.length > 0 || attention.unfinished) return Number.MAX_SAFE_INTEGER;

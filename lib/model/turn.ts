@@ -71,8 +71,14 @@ export interface OpenCall {
   writes?: boolean;
   acts?: boolean;
   pushes?: boolean;
-  /** For an edit: how its files stood at its start. */
+  /** How the files that it names stood at its start. */
   versions?: Version[];
+  /** When the user was asked whether it may run. */
+  askedAt?: number;
+  /** The host reports its end if it runs. */
+  reportsEnd?: boolean;
+  /** Its agent has started another call since, so it may have been refused. */
+  overtaken?: boolean;
 }
 
 /** An agent, or one of its subagents, that cannot go on until the user acts. */

@@ -30,6 +30,7 @@ export interface Version {
   stamp: string;
   /** When it had last changed. */
   at: number;
+  born?: number;
 }
 
 /** A tool call that may have written files. */
@@ -38,7 +39,12 @@ export interface WritingCall extends Footprint {
   id: string;
   startedAt: number;
   endedAt?: number;
-  /** The sequence number of its end. */
+  /** Where `startedAt` was worked out from how long it ran: the earliest that it can have begun. */
+  earliest?: number;
+  /** Set unless it ran all through that window. `sometime`: part was spent at a dialog. `maybe`: it may never have run. */
+  ran?: "sometime" | "maybe";
+  /** The sequence numbers of its start and its end. */
+  started: number;
   ended?: number;
 }
 
@@ -142,6 +148,8 @@ export interface TreeState {
   head?: string;
   /** The size and times of git's index. */
   index?: string;
+  /** When all of its files were last compared. */
+  comparedAt?: number;
 }
 
 export interface WorkspaceState {
@@ -160,6 +168,8 @@ export interface WorkspaceState {
   commits: Commit[];
   /** The branch of each work tree when the session last worked there in this turn. */
   branches?: Record<string, string>;
+  /** The files could not be scanned at the last prompt, nor since. */
+  noBaseline?: boolean;
   /** The clock went back since the last scan. */
   clockStepped?: boolean;
   blindSpot?: BlindSpot;

@@ -1,7 +1,8 @@
-import type { Footprint, WritingCall } from "../model/workspace.ts";
+import type { WritingCall } from "../model/workspace.ts";
 import type { Store } from "./store.ts";
 
 interface Row {
+  started: number;
   session: number;
   id: string;
   started_at: number;
@@ -10,30 +11,31 @@ interface Row {
   footprint: string;
 }
 
-/** `started` is the sequence number of the call's start. */
-export function addCall(
+export function saveCall(
   store: Store,
-  started: number,
-  { session, id, startedAt }: Pick<WritingCall, "session" | "id" | "startedAt">,
-  footprint: Footprint,
+  { started, ended, session, id, startedAt, endedAt, ...rest }: WritingCall,
 ): void {
-  const sql = "INSERT INTO writing_calls (started, session, id, started_at, footprint) VALUES (?, ?, ?, ?, ?)";
-  store.run(sql, started, session, id, startedAt, JSON.stringify(footprint));
+  const values = [started, ended ?? null, session, id, startedAt, endedAt ?? null, JSON.stringify(rest)];
+  store.run("INSERT OR REPLACE INTO writing_calls VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
 }
 
-export function endCall(store: Store, started: number, ended: number, at: number): void {
-  store.run("UPDATE writing_calls SET ended = ?, ended_at = ? WHERE started = ?", ended, at, started);
+export function dropCall(store: Store, started: number): void {
+  store.run("DELETE FROM writing_calls WHERE started = ?", started);
+}
+
+/** The call whose start has that sequence number. */
+export function callStartedBy(store: Store, started: number): WritingCall | undefined {
+  const row = store.get<Row>("SELECT * FROM writing_calls WHERE started = ?", started);
+  return row && fromRow(row);
 }
 
 /** The calls of every session that had not ended by the event with that sequence number, oldest first. */
 export function callsAfter(store: Store, sequence: number): WritingCall[] {
   const sql = "SELECT * FROM writing_calls WHERE ended > ? UNION ALL SELECT * FROM writing_calls WHERE ended IS NULL";
-  return store.all<Row & { started: number }>(sql, sequence).sort((a, b) => a.started - b.started).map((row) => ({
-    ...JSON.parse(row.footprint),
-    session: row.session,
-    id: row.id,
-    startedAt: row.started_at,
-    endedAt: row.ended_at ?? undefined,
-    ended: row.ended ?? undefined,
-  }));
+  return store.all<Row>(sql, sequence).sort((a, b) => a.started - b.started).map(fromRow);
+}
+
+function fromRow({ footprint, started, session, id, started_at, ended_at, ended }: Row): WritingCall {
+  const window = { started, startedAt: started_at, endedAt: ended_at ?? undefined, ended: ended ?? undefined };
+  return { ...JSON.parse(footprint), session, id, ...window };
 }

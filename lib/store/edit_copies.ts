@@ -1,4 +1,4 @@
-// A copy of a file as an edit tool found or left it. A scan sees only the sum of what happened since the last one,
+// A copy of a file as a call that names it found or left it. A scan sees only the sum of what happened since the last one,
 // and these let it tell the agent's edit from someone else's in the same file. They last until that scan.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

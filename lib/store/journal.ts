@@ -18,8 +18,8 @@ export interface JournalLine {
   root: string;
   /** The stamp of the project's config file that the session goes by. */
   config?: string;
-  /** The time of the session's last scan, if checkpoints are on. */
-  copiesAfter?: number;
+  /** Checkpoints are on, so a call's files are copied. */
+  copies?: boolean;
   /** The session's next event, or the end of this call, has more to do than be recorded. */
   needsStore?: boolean;
   /** No other live session had uncommitted edits in the project, or has been heard from there since. */

@@ -101,5 +101,15 @@ const FORMAT_2 = `
   CREATE INDEX uncommitted_edits_by_session ON uncommitted_edits (session);
 `;
 
+const FORMAT_3 = `
+  UPDATE changes SET document = json_set(document, '$.ground', CASE
+    WHEN document ->> '$.owner' != 'own' OR document ->> '$.mixed' THEN 'unclear'
+    WHEN document ->> '$.byEditTool' THEN 'named'
+    ELSE 'inferred'
+  END) WHERE document ->> '$.call' IS NOT NULL OR document ->> '$.owner' = 'own';
+`;
+
 /** Step N takes a store from `user_version` N to N + 1. A released step is never edited: add another. */
-export const migrations: readonly Migration[] = [{ schema: FORMAT_1 }, { schema: FORMAT_2, convert: convertFormat1 }];
+export const migrations: readonly Migration[] = [{ schema: FORMAT_1 }, { schema: FORMAT_2, convert: convertFormat1 }, {
+  schema: FORMAT_3,
+}];

@@ -37,7 +37,7 @@ export function recordProgress(session: Session, step: Step): Progress {
 
 function callsAfter(
   { calls, turn, waits }: Session,
-  { event, footprint, sequence, denied }: Step,
+  { event, footprint, sequence, denied, asked, at }: Step,
 ): readonly OpenCall[] {
   switch (event.kind) {
     case "tool-start": {
@@ -54,8 +54,19 @@ function callsAfter(
         acts,
         pushes,
         versions,
+        reportsEnd: event.reportsEnd,
+        askedAt: asked ? at : undefined,
       };
-      return [...calls.slice(1 - MAX_OPEN_CALLS), call];
+      const earlier = calls.slice(1 - MAX_OPEN_CALLS)
+        .map((one) => one.agentId === event.agentId && !one.overtaken ? { ...one, overtaken: true } : one);
+      return [...earlier, call];
+    }
+    case "wait": {
+      const own = calls.filter(({ agentId }) => agentId === event.agentId);
+      const named = own.findLast(({ mark }) => mark === event.call?.mark);
+      // A host may tell of one dialog twice, the second time in words alone.
+      const waiting = named ? [named] : waits.length > 0 && !event.call ? [] : own;
+      return calls.map((one) => waiting.includes(one) && one.askedAt === undefined ? { ...one, askedAt: at } : one);
     }
     case "tool-end": {
       const ended = calls.findLast(({ callId }) => callId === event.call.id);

@@ -1,17 +1,17 @@
 // Stores each change that a scan found with its owner, and keeps the session's own files up to date.
-import { existsSync, unlinkSync } from "node:fs";
+import { once } from "../base/memo.ts";
 import { displayPath } from "../base/within.ts";
 import { hasBytes, sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
 import type { Change, OwnFile, Snapshot, WritingCall } from "../model/workspace.ts";
 import { keepUnder, markUsed, noteContents } from "../store/contents.ts";
-import { editCopyFile } from "../store/edit_copies.ts";
 import { addChange, lastChangeOf, othersChangesAfter, saveOwnFile } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
+import { dropCopies, unlistedDifferences } from "./copies.ts";
 import type { Scan } from "./scan.ts";
 import type { Difference } from "./scan_tree.ts";
-import { type Part, splitDifference, type Witnesses } from "./split.ts";
+import { type Part, splitDifference, type Splitter } from "./split.ts";
 import { stampAt } from "./stamps.ts";
 
 const MAX_UNCLEAR = 200;
@@ -24,26 +24,44 @@ export function enterChanges(
   calls: WritingCall[],
   undone: ReadonlySet<string> | undefined,
 ): void {
-  const { ownFiles, checkpoint, differences } = scan;
+  const { ownFiles, checkpoint } = scan;
+  const recent = calls.filter(({ session, started }) => session === key && started > workspace.scannedThrough);
+  const differences = scan.differences.concat(
+    checkpoint ? unlistedDifferences(recent, scan.differences, checkpoint) : [],
+  );
   const others = differences.length > 0 ? othersChangesAfter(store, key, workspace.lastChange ?? scan.lastChange) : [];
-  const witnesses: Witnesses = {
+  const splitter: Splitter = {
     self: key,
     calls,
     othersChanges: Map.groupBy(others.filter(({ owner }) => owner === "own" || owner === "undo"), ({ path }) => path),
     lastScanAt: workspace.scannedAt ?? Infinity,
+    scannedThrough: workspace.scannedThrough,
+    noBaseline: workspace.noBaseline === true,
     checkpoint,
   };
+  // A file that comes with one of these contents was moved from where it was committed, or the session's own.
+  const safeContents = once(() =>
+    new Set(
+      differences.flatMap((one) =>
+        hasBytes(one.before) && (!one.base || heldOwnWork(store, key, one, filesBefore.get(one.path)))
+          ? one.before.id
+          : []
+      ),
+    )
+  );
+  const filesBefore = new Map(ownFiles);
   const touched = new Set<string>();
   // What nobody is known to have changed between two turns is no part of either.
   let unclearLeft = stopStands(turn) && !calls.some(({ session }) => session === key) ? 0 : MAX_UNCLEAR;
   for (const difference of differences) {
-    const { path, tree, before, after, at, ignored, secret, byProduct, fromCheckout } = difference;
+    const { path, tree, before, after, at, ignored, secret, byProduct } = difference;
     const known = ownFiles.get(path);
     if (byProduct && !known && !calls.some((call) => call.kind === "edit" && call.paths.includes(path))) continue;
     // An edit tool has told of it already, while the tree could not be read.
     if (known && !ignored && sameContent(known.current, after)) continue;
-    const owner = undone?.has(path) ? "undo" : fromCheckout && "checkout";
-    const parts: Part[] = owner ? [{ before, after, at, owner }] : splitDifference(difference, witnesses);
+    const parts: Part[] = undone?.has(path)
+      ? [{ before, after, at, owner: "undo" }]
+      : splitDifference(difference, splitter);
     let othersWorkOver = difference.base && !heldOwnWork(store, key, difference, known) ? difference.base : undefined;
     for (const part of parts) {
       const change: Change = {
@@ -56,13 +74,17 @@ export function enterChanges(
         turn: turn.number,
         scan: workspace.scans + 1,
       };
-      const file = ignored ? undefined : ownFileAfter(change, ownFiles.get(path));
-      if (part.owner !== "own") othersWorkOver ??= difference.base ?? before;
+      const isOthers = part.arrived === true && !(hasBytes(part.after) && safeContents().has(part.after.id));
+      const file = ignored ? undefined : ownFileAfter(change, ownFiles.get(path), isOthers);
+      // What a checkout brings is committed, so nobody's work lies over it.
+      if (part.owner === "checkout") othersWorkOver &&= part.after;
+      else if (part.owner !== "own" || isOthers) othersWorkOver ??= difference.base ?? before;
       if (file) {
         ownFiles.set(path, file);
         touched.add(path);
       } else if (part.owner !== "own" && part.owner !== "undo" && parts.length === 1) {
-        if (part.owner !== "unclear" || unclearLeft-- <= 0) continue;
+        // Undo must list all that the session may have made.
+        if (!part.call && (part.owner !== "unclear" || unclearLeft-- <= 0)) continue;
       }
       addChange(store, key, change);
       if (part.owner === "own" && hasBytes(part.before) && !part.before.checkedOut) {
@@ -76,7 +98,10 @@ export function enterChanges(
     ownFiles.set(path, { ...file, stamp });
     saveOwnFile(store, key, path, { ...file, stamp });
   }
-  if (checkpoint) closeCheckpoint(store, scan, witnesses);
+  if (!checkpoint) return;
+  noteContents(store, checkpoint.saved, scan.at);
+  keepUnder(store, checkpoint.maxStoreBytes, scan.at);
+  dropCopies(store.dir, calls, key);
 }
 
 /** Whether all that was uncommitted in the file before was the session's. An ignored file is no own file. */
@@ -89,9 +114,10 @@ function heldOwnWork(store: Store, key: number, { path, before, ignored }: Diffe
 function ownFileAfter(
   { owner, tree, before, after, othersWorkOver, mixed }: Change,
   known: OwnFile | undefined,
+  isOthers: boolean,
 ): OwnFile | undefined {
   if (owner !== "own") return known && { ...known, current: after, fromCheckout: owner === "checkout", shared: true };
-  const shared = othersWorkOver !== undefined || mixed;
+  const shared = othersWorkOver !== undefined || mixed || isOthers;
   return { tree, origin: known?.origin ?? before, authored: after, current: after, shared, stamp: "" };
 }
 
@@ -103,17 +129,4 @@ function stampSeen(scan: Scan, path: string, { tree, stamp }: OwnFile): string {
 export function filesFound({ trees }: Scan, tree: string): Snapshot | undefined {
   const found = trees.get(tree)?.found;
   return found && found !== "gone" && !("failure" in found) ? found.view.files : undefined;
-}
-
-function closeCheckpoint(store: Store, { checkpoint, at }: Scan, { calls, self, lastScanAt }: Witnesses): void {
-  noteContents(store, checkpoint!.saved, at);
-  keepUnder(store, checkpoint!.maxStoreBytes, at);
-  // Another session may still need the copies of a file that it has edited too. They go with the daily pruning.
-  const shared = new Set(calls.flatMap(({ session, paths }) => session === self ? [] : paths));
-  for (const { paths, versions = [], versionsBefore = [] } of calls.filter(({ session }) => session === self)) {
-    for (const [index, version] of [...versions.entries(), ...versionsBefore.entries()]) {
-      const copy = editCopyFile(store.dir, paths[index]!, version.stamp);
-      if (version.at >= lastScanAt && !shared.has(paths[index]!) && existsSync(copy)) unlinkSync(copy);
-    }
-  }
 }

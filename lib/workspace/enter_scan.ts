@@ -1,6 +1,7 @@
 // Stores what a scan found, with the owner of each change.
 import { displayPath } from "../base/within.ts";
 import { oneLine } from "../base/printable.ts";
+import { branchOf } from "../git/branch.ts";
 import { sameContent } from "../model/content.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
@@ -43,11 +44,22 @@ export function enterScan(store: Store, session: Session, scan: Scan, undone?: R
     scannedThrough: scan.through,
     attributedThrough: complete || !hasAnyView(scan) ? scan.through : workspace.attributedThrough,
     trees,
+    branches: branchesAfter(session, calls),
+    noBaseline: complete ? undefined : workspace.noBaseline,
     headMovedAtScan: found.some((tree) => tree.commits) ? number : workspace.headMovedAtScan,
     commits: [...workspace.commits, ...commits].slice(-MAX_COMMITS),
     blindSpot: newBlindSpot(session, scan, calls, clockIsOff) ??
       (complete && workspace.blindSpot?.temporary ? undefined : workspace.blindSpot),
   };
+}
+
+function branchesAfter({ key, workspace }: Session, calls: WritingCall[]): WorkspaceState["branches"] {
+  const branches = { ...workspace.branches };
+  for (const tree of new Set(calls.flatMap(({ session, trees }) => session === key ? trees : []))) {
+    const branch = branchOf(tree);
+    if (branch) branches[tree] = branch;
+  }
+  return branches;
 }
 
 /** Whether a tree that could not be read has an earlier view, against which a later scan can place these calls. */
@@ -82,7 +94,8 @@ function enterTrees(store: Store, { key, workspace }: Session, scan: Scan): Work
 function newBlindSpot(session: Session, scan: Scan, calls: WritingCall[], clockIsOff: boolean): BlindSpot | undefined {
   const { key, root, turn, workspace } = session;
   const writers = calls.filter((call) =>
-    call.session === key && call.kind === "shell" && (call.ended ?? Infinity) > workspace.scannedThrough
+    call.session === key && (call.kind === "shell" || call.kind === "named") &&
+    (call.ended ?? Infinity) > workspace.scannedThrough
   );
   if (writers.length === 0) return undefined;
   const spot = { turn: turn.number, scan: workspace.scans + 1, call: writers.at(-1)!.id };

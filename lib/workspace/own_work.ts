@@ -9,7 +9,7 @@ import { callsAfter } from "../store/calls.ts";
 import { readContent } from "../store/contents.ts";
 import { changesOfTurn, loadOwnFiles, loadSnapshot } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
-import { attribute } from "./attribute.ts";
+import { momentsOf } from "./moments.ts";
 import { changeTime, stampAt } from "./stamps.ts";
 import { isScratchName } from "./scratch.ts";
 
@@ -30,13 +30,15 @@ export function ownWork(store: Store, { key, turn, workspace }: Session): (path:
     const wasOwnAndSaved = wasAsLeft && !known.shared && hasBytes(known.current) &&
       typeof readContent(store.dir, known.current.id) === "object";
     if (isAsLeft && wasOwnAndSaved) return true;
-    const at = changeTime(path);
-    if (at < turn.startedAt) return false;
-    const { owner, mixed } = attribute({ path, at }, calls(), key);
-    if (owner !== "own") return false;
-    if (wasOwnAndSaved && !mixed) return true;
+    if (changeTime(path) < turn.startedAt || workspace.noBaseline) return false;
+    const baseline = { path, since: turn.startedAt, wasAbsent: base === "" && !known };
+    const moments = momentsOf(baseline, { self: key, calls: calls() });
+    if (moments.some(({ by, arrived }) => by.owner !== "own" || arrived)) return false;
+    if (wasOwnAndSaved) return true;
     const first = changes().find((change) => change.path === path);
-    if (first) return first.owner === "own" && sameContent(first.before, contentInGit(base));
+    if (first) {
+      return first.owner === "own" && !first.mixed && !first.arrived && sameContent(first.before, contentInGit(base));
+    }
     const wasUncommitted = Object.keys(workspace.trees).some((tree) => {
       const state = isWithin(path, tree) ? snapshotOf(tree).get(displayPath(path, tree)) : undefined;
       // What has been committed since the last scan is safe.

@@ -10,8 +10,7 @@ import { loadOwnFiles } from "../store/files.ts";
 import { listedSessions } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import { uncommittedEditsOf } from "../store/uncommitted_edits.ts";
-import { attribute } from "./attribute.ts";
-import { changeTime } from "./stamps.ts";
+import { momentsOf } from "./moments.ts";
 
 export interface Peer {
   /** For a message. */
@@ -43,11 +42,14 @@ function peerOf(store: Store, { key, host, id, attention, workspace }: Session, 
     name: `${host} ${oneLine(id, 200).slice(0, 13)}, on "${oneLine(attention.task, 60)}"`,
     holds(path, base) {
       // What it has written since its last scan is known only by its calls.
-      const { owner, mixed } = attribute({ path, at: changeTime(path) }, calls(), key);
-      if (owner === "own" && !mixed && !files().has(path)) return true;
-      const authored = owner === "own" ? undefined : files().get(path)?.authored;
+      const moments = momentsOf({ path, since: workspace.scannedAt ?? 0, wasAbsent: false }, {
+        self: key,
+        calls: calls(),
+      });
+      if (moments.some(({ by }) => by.owner === "own")) return true;
+      const authored = files().get(path)?.authored;
       // Someone may have committed its work since, and changed the file again.
-      return (owner === "own" || edits.has(path)) && !(authored && sameContent(authored, contentInGit(base)));
+      return edits.has(path) && !(authored && sameContent(authored, contentInGit(base)));
     },
   };
 }

@@ -60,12 +60,12 @@ export interface ScanOptions {
 /** Scans the project, its submodules, and each worktree or inner repo that the session's own calls worked in. */
 export function scanWorkspace(store: Store, session: Session, options: ScanOptions): Scan {
   const at = options.clock();
-  return { ...scanTrees(store, session, options), at, endedAt: options.clock() };
+  return { ...scanTrees(store, session, options, at), at, endedAt: options.clock() };
 }
 
-function scanTrees(store: Store, session: Session, options: ScanOptions): Omit<Scan, "at" | "endedAt"> {
+function scanTrees(store: Store, session: Session, options: ScanOptions, at: number): Omit<Scan, "at" | "endedAt"> {
   const { env, thorough } = options;
-  const scanner: Scanner = { env, checkpoint: newCheckpoint(store.dir, options.checkpoints) };
+  const scanner: Scanner = { env, at, checkpoint: newCheckpoint(store.dir, options.checkpoints) };
   const { key, root, workspace } = session;
   const scan: Omit<Scan, "at" | "endedAt"> = {
     after: workspace.scans,
@@ -82,7 +82,7 @@ function scanTrees(store: Store, session: Session, options: ScanOptions): Omit<S
   const calls = callsAfter(store, workspace.attributedThrough).filter((call) => call.session === key);
 
   const last = lastView(root);
-  const short = !thorough && last && scanEdits(root, last, calls, scan.ownFiles, scanner);
+  const short = !thorough && !workspace.noBaseline && last && scanEdits(root, last, calls, scan.ownFiles, scanner);
   if (short) return { ...scan, trees: new Map([[root, { last, found: short }]]), differences: short.differences };
 
   // With no call and no earlier scan, only a starting point is wanted.
@@ -156,6 +156,7 @@ function lostWith(tree: string, { files, head }: TreeView, { checkpoint }: Scann
       before,
       after,
       at: changeTime(path),
+      stampBefore: old.stamp,
       ignored: old.ignored || !existsSync(tree) || undefined,
       base: sameContent(before, old.base) ? undefined : old.base,
       byProduct: isByProduct(name, old.base.kind !== "absent"),

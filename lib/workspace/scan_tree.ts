@@ -6,7 +6,7 @@ import { once } from "../base/memo.ts";
 import type { Env } from "../base/paths.ts";
 import { isSecretFile } from "../base/precious_files.ts";
 import { displayPath } from "../base/within.ts";
-import { filesBetween, filesOfCommits, headMoves, type Move } from "../git/history.ts";
+import type { Move } from "../git/history.ts";
 import { gitDir, type GitFailure } from "../git/run_git.ts";
 import { askStatus, gitStatus, type Status } from "../git/status.ts";
 import { unreportedFiles } from "../git/unreported.ts";
@@ -14,6 +14,7 @@ import { A_REPO, ABSENT, type Content, hasBytes, NOT_SEEN, sameContent } from ".
 import type { Change, Snapshot, TreeState } from "../model/workspace.ts";
 import { isByProduct } from "./by_products.ts";
 import type { Checkpoint } from "./checkpoint.ts";
+import { type Brought, headAt, type HeadMoves, movesBetween } from "./head_moves.ts";
 import { fileReader, type ReadFile } from "./read_file.ts";
 import { isWatched, readEntry, snapshotOf, withBase } from "./snapshot.ts";
 import { arrivalTime, changeTime, readStamp, stampAt } from "./stamps.ts";
@@ -31,7 +32,10 @@ export interface TreeView extends TreeState {
 
 /** A change whose owner is still to be found. */
 export interface Difference extends Pick<Change, "path" | "tree" | "before" | "after" | "at" | "ignored" | "secret"> {
-  fromCheckout?: boolean;
+  /** When the file was known to hold `before`, and its stamp then if it was read. */
+  since?: number;
+  stampBefore?: string;
+  brought?: Brought[];
   /** A cache, a log or a build, unless an edit tool wrote it. */
   byProduct?: boolean;
   /** Set when `before` was not committed: what HEAD had. */
@@ -55,6 +59,8 @@ export interface TreeFailure extends GitFailure {
 export interface Scanner {
   env: Env;
   checkpoint: Checkpoint | undefined;
+  /** When the scan began. */
+  at: number;
 }
 
 /** What has changed in `tree` since `last`. With no earlier view, what has changed since the time `since`. */
@@ -85,6 +91,7 @@ export function scanTree(
   const view: TreeView = {
     head: inGit ? head : undefined,
     index,
+    comparedAt: scanner.at,
     files: snapshotOf(tree, watched, present, comparable?.files, comparable?.head === head, read),
     ignored: () => entries.filter((entry) => entry.code === "!!" && !isWatched(entry)).map(({ path }) => path),
   };
@@ -93,9 +100,16 @@ export function scanTree(
   if (!comparable && since === Infinity) return { view, differences: [], innerRepos };
 
   const lastHead = !inGit ? "" : comparable ? comparable.head ?? "" : headAt(tree, since, env) ?? head;
-  const moved = lastHead === head ? undefined : movesSince(tree, lastHead, head, env);
-  if (moved && "failure" in moved) return moved;
-  const differences = differencesOf(tree, comparable, view.files, moved, read, comparable && since);
+  const moved = lastHead === head ? undefined : movesBetween(tree, lastHead, head, env);
+  if (!moved && lastHead !== head) return { failure: "git could not compare its commits", lastViewIsUseless: true };
+  const differences = differencesOf(
+    tree,
+    comparable,
+    view.files,
+    moved,
+    read,
+    comparable && (comparable.comparedAt ?? since),
+  );
   return {
     view,
     innerRepos,
@@ -160,13 +174,6 @@ function secretIds(snapshots: Snapshot[]): Set<string> {
   );
 }
 
-interface HeadMoves {
-  files: Map<string, { before: Content; after: Content }>;
-  commits: Move[];
-  /** The files in those commits. Undefined when every move was one, or no reflog tells. */
-  authored?: Set<string>;
-}
-
 function differencesOf(
   tree: string,
   last: TreeView | undefined,
@@ -204,7 +211,9 @@ function differencesOf(
       secret: (!tracked && [before, after].some((one) => hasBytes(one) && secrets().has(one.id))) || undefined,
       ignored: (current ?? old)?.ignored,
       base: old && !sameContent(before, base) ? base : undefined,
-      fromCheckout: !old && !current && moves?.authored !== undefined && !moves.authored.has(name),
+      since: last?.comparedAt,
+      stampBefore: old?.stamp,
+      brought: moves?.brought.get(name),
       byProduct: isByProduct(name, tracked) || (!tracked && (current?.program ?? old?.program)),
     });
   }
@@ -216,21 +225,4 @@ function folderAsStatus(tree: string): Status | GitFailure {
   return files
     ? { head: "", entries: files.map((path) => ({ path, code: "??", base: "" })) }
     : { failure: "it is no git repo, and has more than 5,000 entries (run `git init` there)" };
-}
-
-/** The commit from before the work that was committed since `time`. */
-function headAt(tree: string, time: number, env: Env): string | undefined {
-  const moves = headMoves(tree, env);
-  return (moves.find((move) => !move.authored || move.at + 1000 <= time) ?? moves.at(-1))?.to;
-}
-
-function movesSince(tree: string, from: string, to: string, env: Env): HeadMoves | TreeFailure {
-  const files = filesBetween(tree, from, to, env);
-  if (!files) return { failure: "git could not compare its commits", lastViewIsUseless: true };
-  const moves = headMoves(tree, env);
-  const start = moves.findIndex((move) => move.to === from);
-  const recent = start < 0 ? moves : moves.slice(0, start);
-  const commits = recent.filter((move) => move.authored).reverse();
-  const mixed = files.size > 0 && commits.length < recent.length;
-  return { files, commits, authored: mixed ? filesOfCommits(tree, commits.map((move) => move.to), env) : undefined };
 }

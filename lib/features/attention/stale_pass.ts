@@ -28,7 +28,7 @@ function hasUnseenWork(store: Store, { key, turn, workspace }: Session, isHalted
   return !stopStands(turn) &&
     callsAfter(store, workspace.scannedThrough).some(({ session, kind, paths, ended }) =>
       session === key && ended !== undefined &&
-      (kind === "edit" ? paths.some((path) => !path.endsWith(".md")) : isHalted)
+      (kind === "edit" || kind === "named" ? paths.some((path) => !path.endsWith(".md")) : isHalted)
     );
 }
 

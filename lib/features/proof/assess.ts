@@ -1,5 +1,6 @@
 import { memo } from "../../base/memo.ts";
-import { isWithin } from "../../base/within.ts";
+import { oneLine } from "../../base/printable.ts";
+import { displayPath, isWithin } from "../../base/within.ts";
 import { sameContent } from "../../model/content.ts";
 import type { TestState } from "../../model/proof.ts";
 import type { Run } from "../../model/run.ts";
@@ -36,12 +37,37 @@ export interface Assessment {
  */
 export function assess(evidence: Evidence, project: Project, viewer: "agent" | "user"): Assessment {
   const seen = assessSeen(evidence, project, viewer === "agent");
-  const { blindSpot, runs } = evidence;
-  if (viewer === "agent" || !blindSpot || seen.state === "failed") return seen;
-  const later = runs.filter((run) => run.afterBlindSpot === blindSpot.scan);
+  if (viewer === "agent" || seen.state === "failed") return seen;
+  const { runs, blindSpot: unseen } = evidence;
+  const unclear = unclearChanges(evidence, project);
+  const blindSpot = unseen ?? (unclear.length > 0 ? spotOf(unclear, project) : undefined);
+  if (!blindSpot) return seen;
+  const later = runs.filter((run) =>
+    (!unseen || run.afterBlindSpot === unseen.scan) &&
+    unclear.every(({ scan, path }) => run.scan >= scan && !run.missed.includes(path))
+  );
   const since = assessSeen({ ...evidence, runs: later }, project, false);
   if (since.state === "passed" || since.state === "partial") return since;
-  return hasTests(runs, seen.needing, project) ? { ...seen, state: "unverified", blindSpot } : seen;
+  return hasTests(runs, [...seen.needing, ...unclear.map(({ path }) => path)], project)
+    ? { ...seen, state: "unverified", blindSpot }
+    : seen;
+}
+
+/** Changes to code that the session may have made, in files that are not known to be its own. */
+function unclearChanges({ changes, files }: Evidence, project: Project): Change[] {
+  return changes.filter(({ path, tree, before, after, ground, ignored }) =>
+    ground === "unclear" && !ignored && !files.has(path) &&
+    needsRun(path, { tree, origin: before, current: after }, project.ignores)
+  );
+}
+
+function spotOf(unclear: Change[], { root }: Project): BlindSpot {
+  const { path, turn, scan } = unclear.at(-1)!;
+  return {
+    why: `No test has run since ${oneLine(displayPath(path, root), 80)} changed, maybe by the agent`,
+    turn,
+    scan,
+  };
 }
 
 function assessSeen({ files, changes, runs }: Evidence, project: Project, excusing: boolean): Assessment {

@@ -21,7 +21,11 @@ const STANDS_ALONE =
   /^(?:examples|scripts)\/|^(?:bench|check|demo|example|test|smoke|experiment)[^/]*$|^[^/]+\.(?:txt|out|diff|patch|tgz|zip)$/i;
 
 /** `ignores` is the config's list. Other prose goes the way that Markdown does, so that one setting governs both. */
-export function needsRun(path: string, file: OwnFile, ignores: (path: string) => boolean): boolean {
+export function needsRun(
+  path: string,
+  file: Pick<OwnFile, "tree" | "origin" | "current">,
+  ignores: (path: string) => boolean,
+): boolean {
   if (ignores(path)) return false;
   const name = displayPath(path, file.tree);
   if (INERT.test(name) || (PROSE.test(name) && ignores(`${path}.md`))) return false;

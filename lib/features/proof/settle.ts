@@ -63,9 +63,10 @@ export function settleRuns(
 
 /** A file that the session changed after the run began is covered only if an earlier step of the same line did it. */
 function changedWhileItRan(open: OpenRun, { changes, files }: Omit<Evidence, "runs">, project: Project): string[] {
-  const missed = changes.filter(({ scan, owner, call, at, path }) =>
-    scan > open.scan && owner === "own" && (call === open.callId ? open.writesAfter : at > open.startedAt + 1) &&
-    needsRun(path, files.get(path)!, project.ignores)
+  const missed = changes.filter(({ scan, owner, call, at, path, tree, before, after, ignored }) =>
+    scan > open.scan && !ignored &&
+    (call === open.callId ? owner !== "runner" && open.writesAfter : owner === "own" && at > open.startedAt + 1) &&
+    needsRun(path, files.get(path) ?? { tree, origin: before, current: after }, project.ignores)
   );
   return [...new Set(missed.map(({ path }) => path))].slice(0, MAX_MISSED);
 }
