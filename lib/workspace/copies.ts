@@ -1,5 +1,5 @@
 // Reads the copies that calls made of the files that they name.
-import { existsSync, readFileSync, unlinkSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { statOf } from "../base/disk.ts";
 import { displayPath, isWithin } from "../base/within.ts";
 import { ABSENT, type Content, hasBytes, sameContent } from "../model/content.ts";
@@ -11,6 +11,9 @@ import { contentOf, fileReader } from "./read_file.ts";
 import type { Difference } from "./scan_tree.ts";
 import { changeTime, readStamp, stampAt } from "./stamps.ts";
 import { isUndoable } from "./versions.ts";
+
+const [FILE_TYPE, FOLDER] = [0o170000, 0o040000];
+const LONG_TURN_MS = 3 * 3600 * 1000;
 
 /** The file as it was with that stamp, now saved in the checkpoint. Its id is of the same kind as that of `like`. */
 export function copiedContent(
@@ -56,16 +59,17 @@ export function unlistedDifferences(
   );
 }
 
-const [FILE_TYPE, FOLDER] = [0o170000, 0o040000];
-
-/** Another session, or a call that has not ended, may still need a copy. Those go with the daily pruning. */
-export function dropCopies(stateDir: string, calls: WritingCall[], self: number): void {
+/**
+ * A call that has not ended may still need a copy, and so may another session: one that named the file too, or whose
+ * call left it so shortly before our last scan. Those copies go with the daily pruning.
+ */
+export function dropCopies(stateDir: string, calls: WritingCall[], self: number, lastScanAt: number): void {
   const isDone = ({ session, ended }: WritingCall): boolean => session === self && ended !== undefined;
   const needed = new Set(calls.flatMap((call) => isDone(call) ? [] : call.paths));
   for (const { paths, versions = [], versionsBefore = [] } of calls.filter(isDone)) {
-    for (const [index, { stamp }] of [...versions.entries(), ...versionsBefore.entries()]) {
-      const copy = editCopyFile(stateDir, paths[index]!, stamp);
-      if (!needed.has(paths[index]!) && existsSync(copy)) unlinkSync(copy);
+    for (const [index, { stamp, at }] of [...versions.entries(), ...versionsBefore.entries()]) {
+      if (needed.has(paths[index]!) || (at < lastScanAt && at > lastScanAt - LONG_TURN_MS)) continue;
+      rmSync(editCopyFile(stateDir, paths[index]!, stamp), { force: true });
     }
   }
 }

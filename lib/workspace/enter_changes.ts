@@ -101,7 +101,7 @@ export function enterChanges(
   if (!checkpoint) return;
   noteContents(store, checkpoint.saved, scan.at);
   keepUnder(store, checkpoint.maxStoreBytes, scan.at);
-  dropCopies(store.dir, calls, key);
+  dropCopies(store.dir, calls, key, splitter.lastScanAt);
 }
 
 /** Whether all that was uncommitted in the file before was the session's. An ignored file is no own file. */

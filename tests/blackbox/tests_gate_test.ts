@@ -185,7 +185,8 @@ scenario("of two sessions in one repo, the one that only reads is never blocked"
   agent.shell("node gen.js", { effect: () => box.write("src/gen.js", "x") });
   reader.finish(build);
   reader.shell("cat src/sum.js", { effect: () => box.write("src/by_the_user.js", "x") });
-  ends(reader, "It adds.", "not-needed");
+  // Its script may have written what the other's did.
+  ends(reader, "It adds.", "unverified");
   assert.deepEqual([reader.show().changed, reader.show().unclear.sort()], [[], ["src/by_the_user.js", "src/gen.js"]]);
   blocks(agent.stop("Done."), /No test has run on src\/sum\.js\./);
 });

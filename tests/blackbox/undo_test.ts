@@ -208,7 +208,7 @@ for (const stopsFirst of [0, 1]) {
   });
 }
 
-Deno.test("a file that two agents' commands wrote between two scans is left", () => {
+Deno.test("a file that one agent's command names and another's script rewrites is undone for each alone", () => {
   using box = ungatedSandbox();
   box.initRepo({ "a.txt": lines() });
   const [first, second] = ["first", "second"].map((id) => new Agent(box, { id }));
@@ -217,8 +217,8 @@ Deno.test("a file that two agents' commands wrote between two scans is left", ()
   tick();
   runScript(first, () => box.write("a.txt", lines({ 1: "second", 9: "first" })));
   for (const agent of [first, second]) agent.stop(GOOD_REPORT);
-  for (const name of ["first", "second"]) assert.match(takeBack(box, "undo", name).left["a.txt"], /someone else/);
-  assert.equal(box.read("a.txt"), lines({ 1: "second", 9: "first" }));
+  assert.deepEqual([takeBack(box, "undo", "second").left, box.read("a.txt")], [{}, lines({ 9: "first" })]);
+  assert.deepEqual([takeBack(box, "undo", "first").left, box.read("a.txt")], [{}, lines()]);
 });
 
 Deno.test("what has been changed since is merged, or left and listed", () => {
