@@ -116,6 +116,7 @@ scenario("when the store failed at the prompt, what a script changed is listed a
   const parts = ["", "-wal", "-shm"].filter((end) => fs.existsSync(file + end));
   for (const end of parts) fs.renameSync(file + end, `${file}.away${end}`);
   fs.mkdirSync(file);
+  box.expectErrors(/The store in .* failed/);
   agent.prompt();
   runScript(agent, () => box.write("a.txt", lines({ 1: "user", 9: "agent" })));
   fs.rmdirSync(file);
