@@ -4,8 +4,7 @@ import { localShellEnv } from "../shell/local_env.ts";
 import { fileMark } from "../model/guard.ts";
 import { filesShown, onlyReads } from "../shell/only_reads.ts";
 import { parseCommand } from "../shell/parse.ts";
-import { commandFootprint } from "../workspace/command_footprint.ts";
-import { isolated, isolatedAsync } from "./context.ts";
+import { isolatedAsync } from "./context.ts";
 import type { CallContext, Inspection } from "./inspect_call.ts";
 
 export async function inspectCommand(
@@ -32,11 +31,10 @@ export async function inspectCommand(
   );
   const run = tests?.run;
   const runners = run && !run.tentative ? run.runners : [];
-  const known = isolated(
-    context,
-    "workspace",
-    () => ({ footprint: commandFootprint(script, runners, shellEnv, root) }),
-  );
+  const known = reads && runners.length === 0 ? {} : await isolatedAsync(context, "workspace", async () => {
+    const { commandFootprint } = await import("../workspace/command_footprint.ts");
+    return { footprint: commandFootprint(script, runners, shellEnv, root) };
+  });
   return {
     ...tests,
     ...known ?? { footprint: { kind: "shell", trees: [root], paths: [] } },

@@ -73,5 +73,6 @@ function gitReach(call: Call): Reach {
   if (subcommand === "rm" && has("--cached")) return "none";
   // With one of these flags, uncommitted work goes too.
   const discards = has("-f", "--force", "--discard-changes", "--abort", "--skip", "-p", "--patch", "--squash");
-  return /^(?:pull|checkout|switch|merge|rebase)$/.test(subcommand) && !discards ? "checkout" : "any";
+  const runsMore = has("-x", "--exec");
+  return /^(?:pull|checkout|switch|merge|rebase)$/.test(subcommand) && !discards && !runsMore ? "checkout" : "any";
 }

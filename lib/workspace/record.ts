@@ -18,11 +18,14 @@ const SAME_SCAN_MS = 1000;
 export function recordInWorkspace(store: Store, before: Session, after: Session, step: Step): WorkspaceState {
   const { event, at, deferred } = step;
   const { workspace } = before;
+  const refused = event.kind === "interrupt" && event.refused
+    ? before.calls.findLast(({ askedAt }) => askedAt !== undefined)
+    : undefined;
   for (const open of before.calls.filter(({ writes }) => writes)) {
     const later = after.calls.find(({ started }) => started === open.started);
     const call = later !== open && callStartedBy(store, open.started);
     if (!call) continue;
-    const next = later ? { ...call, ran: "maybe" as const } : ended(call, open, step);
+    const next = later ? { ...call, ran: "maybe" as const } : open === refused ? undefined : ended(call, open, step);
     if (next) saveCall(store, next);
     else dropCall(store, call.started);
   }

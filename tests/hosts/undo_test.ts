@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { binary } from "../support/sandbox.ts";
 import { lines, takeBack, treeOf, ungatedSandbox } from "../support/undo.ts";
 import { startAgent } from "./rig/agent.ts";
@@ -6,6 +7,7 @@ import { claude } from "./rig/claude.ts";
 import { codex } from "./rig/codex.ts";
 import { hosts } from "./rig/hosts.ts";
 import { hasTmux } from "./rig/terminal.ts";
+import { waitUntil } from "./rig/wait_until.ts";
 
 const CODEMOD = `const fs = require("node:fs");
 for (const name of ["tracked.txt", "uncommitted.txt", ".env"]) fs.writeFileSync(name, "");
@@ -92,3 +94,45 @@ fs.writeFileSync("shared.txt", fs.readFileSync("shared.txt", "utf8").replace("li
     "user\n",
   ]);
 });
+
+// Both hosts send a call's start before its dialog. "No" and Esc then give only an interrupt. "Yes" gives nothing
+// until the call's end, at which Claude Code says how long it ran and Codex does not.
+for (const host of [claude, codex]) {
+  for (
+    const [choice, keys] of Object.entries({ denied: ["Up", "Enter"], dismissed: ["Escape"], approved: ["Enter"] })
+  ) {
+    Deno.test(`${host.name}: undo keeps what the user saved at a dialog that is then ${choice}`, {
+      ignore: !hasTmux,
+    }, async () => {
+      using sandbox = ungatedSandbox();
+      sandbox.initRepo({ "notes.txt": lines(), "make.js": 'require("node:fs").writeFileSync("made.txt", "made");' });
+      const before = treeOf(sandbox.project);
+      await using agent = await startAgent(host, sandbox);
+      await using terminal = await agent.open({ permissions: host.asking.permissions });
+      agent.model.steps.push(host.asking.reply("echo 1 > named.txt"));
+      const second = Promise.withResolvers();
+      agent.model.steps.push(() => second.promise, done);
+      await terminal.type("Make the files.");
+      await terminal.confirm(host.asking.dialog);
+      second.resolve(host.asking.reply("node make.js"));
+      await terminal.waitFor(host.asking.dialog);
+      const state = () => sandbox.json(["board"])[0].state;
+      await waitUntil(() => state() === "needs-input", () => "the dialog's event");
+
+      const saved = { "essay.md": "my essay\n", "notes.txt": lines({ 3: "mine" }) };
+      for (const [name, content] of Object.entries(saved)) sandbox.write(name, content);
+      // What is saved just before an approved call begins is left too, but is listed as unclear.
+      await sleep(choice === "approved" ? 2000 : 1000);
+      for (const key of keys) await sleep(200).then(() => terminal.keys(key));
+      await terminal.waitFor(choice === "approved" ? done.text : /interrupted/i);
+      await waitUntil(() => !["working", "needs-input"].includes(state()), () => "the end of the turn");
+      assert.equal("made.txt" in treeOf(sandbox.project), choice === "approved");
+
+      const { left } = takeBack(sandbox, "undo");
+      // With no word of when the script began, its file cannot be told from the user's.
+      const isUnclear = host === codex && choice === "approved";
+      assert.deepEqual(treeOf(sandbox.project), { ...before, ...saved, ...isUnclear && { "made.txt": "made" } });
+      assert.deepEqual(Object.keys(left).sort(), isUnclear ? ["essay.md", "made.txt", "notes.txt"] : []);
+    });
+  }
+}
