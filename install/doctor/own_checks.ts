@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { entriesIn, statOf } from "../../lib/base/disk.ts";
+import { statOf } from "../../lib/base/disk.ts";
 import type { Config } from "../../lib/config/config.ts";
 import { contentsDir } from "../../lib/store/contents.ts";
+import { keptDir, sizesUnder } from "../../lib/store/kept.ts";
 import { disabledParts } from "../../lib/config/disabled.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { isUnused, storedLines } from "../../lib/store/log/rows.ts";
@@ -39,6 +40,7 @@ export async function checkOwn(
       ...networkCheck(dir),
       ...findings,
       checkpointCheck(dir, (await loadConfig(root, env)).config.checkpoints),
+      ...keptCheck(dir),
       ...ahead > CLOCK_SLACK_MS
         ? [
           warn(
@@ -84,13 +86,22 @@ function checkpointCheck(dir: string, { enabled, maxStoreMB, days }: Config["che
   if (statOf(folder) && !statOf(folder)!.isDirectory()) {
     return fail("checkpoints", `${folder} is no folder, so no file can be saved.`, "Remove it.");
   }
-  const sizes = entriesIn(folder).map(({ name }) => statOf(join(folder, name))?.size ?? 0);
-  const megabytes = (sizes.reduce((sum, size) => sum + size, 0) / 1024 / 1024).toFixed(1);
-  const taken = `${count(sizes.length, "saved file")} in ${folder}: ${megabytes} MB of ${maxStoreMB} MB`;
+  const sizes = sizesUnder(folder);
+  const taken = `${count(sizes.length, "saved file")} in ${folder}: ${megabytes(sizes)} MB of ${maxStoreMB} MB`;
   return ok(
     "checkpoints",
     enabled ? `${taken}, kept for ${count(days, "day")}.` : `Off, so no turn can be undone. ${taken}.`,
   );
+}
+
+function keptCheck(dir: string): Finding[] {
+  const sizes = sizesUnder(keptDir(dir));
+  const taken = `${count(sizes.length, "file")} that undo displaced in ${keptDir(dir)}: ${megabytes(sizes)} MB`;
+  return sizes.length > 0 ? [ok("kept", `${taken}, kept until you delete them.`)] : [];
+}
+
+function megabytes(sizes: number[]): string {
+  return (sizes.reduce((sum, size) => sum + size, 0) / 1024 / 1024).toFixed(1);
 }
 
 function folderCheck(dir: string): Finding {

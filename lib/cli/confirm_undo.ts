@@ -8,6 +8,7 @@ import { carryOutProposal, describeProposal, describeRest, describeResult, type 
 export const confirmFlags: Record<string, Flag> = {
   "dry-run": { help: "Show what would change, and write nothing" },
   "yes": { help: "Do not ask. Needed where there is no terminal" },
+  "plan": { help: "Refuse unless the plan is the one that `--dry-run --json` gave", value: "DIGEST" },
   "json": jsonFlag,
 };
 
@@ -18,7 +19,7 @@ export async function confirmAndCarryOut(store: Store, proposal: Proposal, args:
   if (!asJson || needsYes) (asJson ? printError : print)(describeProposal(proposal).join("\n"));
   if (needsYes && !await userAgrees()) return (printError("Nothing was changed."), 1);
 
-  const result = args.has("dry-run") ? resultOf(proposal) : await carryOutProposal(store, proposal);
+  const result = args.has("dry-run") ? resultOf(proposal) : await carryOutProposal(store, proposal, args.value("plan"));
   if (asJson) printJson(result);
   else if (!args.has("dry-run")) {
     const surprises = { ...result, skipped: result.skipped.slice(proposal.skipped.length), commits: [] };

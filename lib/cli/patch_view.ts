@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { oneLine, printable } from "../base/printable.ts";
 import { count } from "../base/wording.ts";
 import type { FilePatch } from "../workspace/patch.ts";
@@ -8,12 +9,14 @@ export interface StyledLine {
   style?: Style;
 }
 
-/** What `git apply` takes. It passes over the notes, which come first. */
+/** What `git apply` takes. It passes over the notes, which come first, and files outside the project. */
 export function rawPatch(files: readonly FilePatch[]): Buffer {
   const lines = (list: string[]): string => list.map((line) => `${line}\n`).join("");
   return Buffer.concat([
     Buffer.from(lines(files.filter(({ note }) => note).map(noteOn))),
-    ...files.map((file) => Buffer.from(lines(file.lines), "latin1")),
+    ...files.map((file) =>
+      Buffer.from(lines(isAbsolute(file.name) ? file.lines.map((line) => `# ${line}`) : file.lines), "latin1")
+    ),
   ]);
 }
 
@@ -38,7 +41,7 @@ export function statOfPatch(files: readonly FilePatch[]): StyledLine[] {
     ...files.map(({ note, added, removed }, at) => ({
       text: ` ${names[at]!.padEnd(width)} | ${note ?? `+${added} -${removed}`}`,
     })),
-    { text: ` ${count(files.length, "file")} changed, +${sum("added")} -${sum("removed")}`, style: "bold" },
+    { text: ` ${count(new Set(names).size, "file")} changed, +${sum("added")} -${sum("removed")}`, style: "bold" },
   ];
 }
 

@@ -4,17 +4,19 @@ import { oneLine } from "../base/printable.ts";
 import { realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
 import { rescan } from "../hook/rescan.ts";
-import type { Session } from "../model/session.ts";
-import { stopStands } from "../model/turn.ts";
+import { currentTurn, type Session } from "../model/session.ts";
+import { stopStands, type TurnRecord } from "../model/turn.ts";
 import type { Change, Commit } from "../model/workspace.ts";
 import { callsAfter } from "../store/calls.ts";
 import { changesFromTurn, changesOfTurn, lastChangingTurn } from "../store/files.ts";
 import { latestRuns } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import { turnsOf } from "../store/turns.ts";
-import { ownNetChanges } from "../workspace/changes.ts";
+import { standingUndos, type UndoRecord } from "../store/undos.ts";
+import { groundOf, ownNetChanges } from "../workspace/changes.ts";
 import { UsageError } from "./command.ts";
 import { pickTurn } from "./pick_turn.ts";
+import { isAllUndone } from "./undone.ts";
 
 const MAX_RUNS = 10_000;
 
@@ -25,6 +27,11 @@ export interface Selection {
   /** When the first of them could have been made. */
   since: number;
   commits: Commit[];
+  /** Set when it is one turn. */
+  turn?: number;
+  branches?: UndoRecord["branches"];
+  /** Set when the user named paths: those of the changes that they stand for. */
+  chosen?: Set<string>;
 }
 
 /** An agent that is working, or was interrupted with no word, has changes that no scan has seen yet. */
@@ -37,9 +44,23 @@ export async function withLatestChanges(store: Store, session: Session): Promise
 
 /** The turn that `--turn` names, else the last one that changed something. */
 export function selectTurn(store: Store, session: Session, given: string | undefined): Selection & { turn: number } {
-  const { turn, commits } = pickTurn(store, session, given ?? lastTurnWithChanges(store, session));
-  const changes = changesOfTurn(store, session.key, turn.number);
-  return { turn: turn.number, what: `turn ${turn.number}`, changes, since: turn.startedAt, commits };
+  const record = pickTurn(store, session, given ?? lastTurnWithChanges(store, session, Infinity)?.toString());
+  const { turn: { number, startedAt }, commits } = record;
+  const changes = changesOfTurn(store, session.key, number);
+  return {
+    turn: number,
+    what: `turn ${number}`,
+    changes,
+    since: startedAt,
+    commits,
+    branches: branchesOf([record], changes),
+  };
+}
+
+/** The latest turn before that one whose changes have not been taken back. */
+export function earlierStandingTurn(store: Store, session: Session, before: number): number | undefined {
+  const undos = standingUndos(store, session.key);
+  return lastTurnWithChanges(store, session, before, (changes) => !isAllUndone(changes, undos));
 }
 
 export function selectAll(store: Store, { key, startedAt }: Session): Selection {
@@ -51,9 +72,10 @@ export function selectSinceLastPass(store: Store, session: Session): Selection {
   if (!run) throw new Error("No test run of this session has passed, so there is no green state to go back to.");
   const changes = changesFromTurn(store, session.key, run.turn)
     .filter(({ scan, path }) => scan > run.scan || (scan === run.scan && run.missed.includes(path)));
-  const commits = [...turnsOf(store, session.key, run.turn), { commits: session.workspace.commits }]
-    .flatMap((record) => record.commits).filter(({ scan = Infinity }) => scan > run.scan);
-  return { what: `everything since the last pass (\`${oneLine(run.command, 60)}\`)`, changes, since: run.at, commits };
+  const records = [...turnsOf(store, session.key, run.turn), currentTurn(session)];
+  const commits = records.flatMap((record) => record.commits).filter(({ scan = Infinity }) => scan > run.scan);
+  const what = `everything since the last pass (\`${oneLine(run.command, 60)}\`)`;
+  return { what, changes, since: run.at, commits, branches: branchesOf(records, changes) };
 }
 
 /** A path is taken from here, or else from the session's project. A folder stands for all under it. */
@@ -69,16 +91,29 @@ export function narrowed(selection: Selection, paths: string[], { root }: Sessio
     if (path.startsWith("--")) throw new UsageError(`Put ${oneLine(path)} before the \`--\`. All after it are paths.`);
     throw new UsageError(`Nothing at ${oneLine(path)} changed in ${what}. \`handback diff --stat\` lists what did.`);
   });
-  return { ...selection, changes: changes.filter(({ path }) => chosen.some((place) => isWithin(path, place))) };
+  const changed = changes.map(({ path }) => path);
+  return { ...selection, chosen: new Set(changed.filter((path) => chosen.some((place) => isWithin(path, place)))) };
 }
 
-function lastTurnWithChanges(store: Store, { key }: Session): string | undefined {
-  for (
-    let turn = lastChangingTurn(store, key, Infinity);
-    turn !== undefined;
-    turn = lastChangingTurn(store, key, turn)
-  ) {
-    if (ownNetChanges(changesOfTurn(store, key, turn), true).length > 0) return String(turn);
+/** Only of the work trees in which each turn made one of these changes. */
+function branchesOf(records: TurnRecord[], changes: Change[]): Selection["branches"] {
+  return records.flatMap(({ turn, branches = {} }) =>
+    Object.entries(branches).filter(([tree]) =>
+      changes.some((one) => one.turn === turn.number && one.tree === tree && groundOf(one))
+    )
+  );
+}
+
+function lastTurnWithChanges(
+  store: Store,
+  { key }: Session,
+  before: number,
+  counts: (changes: Change[]) => boolean = () => true,
+): number | undefined {
+  for (let turn = lastChangingTurn(store, key, before); turn !== undefined; turn = lastChangingTurn(store, key, turn)) {
+    const changes = changesOfTurn(store, key, turn);
+    const hasAny = ownNetChanges(changes, true).length > 0 || changes.some((one) => groundOf(one) === "unclear");
+    if (hasAny && counts(changes)) return turn;
   }
   return undefined;
 }

@@ -7,11 +7,13 @@ import { count, someOf } from "../base/wording.ts";
 import { loadConfig } from "../config/load.ts";
 import { afterUndo } from "../features/attention/record.ts";
 import { rowOf } from "../features/attention/rows.ts";
+import { branchOf } from "../git/branch.ts";
 import { updateSession } from "../hook/read_store.ts";
 import { rescan } from "../hook/rescan.ts";
 import type { Session } from "../model/session.ts";
 import type { Commit } from "../model/workspace.ts";
 import { changesOfTurn } from "../store/files.ts";
+import { newKeptFolder } from "../store/kept.ts";
 import { sessionWithKey } from "../store/sessions.ts";
 import { appendLog } from "../store/log/append.ts";
 import type { Store } from "../store/store.ts";
@@ -19,9 +21,17 @@ import { lastUndo, saveUndo, standingUndos, type UndoRecord } from "../store/und
 import { MEGABYTE } from "../workspace/checkpoint.ts";
 import { withNews } from "../workspace/news.ts";
 import { carryOut, clearLeftovers, saveFirst } from "../workspace/undo/apply.ts";
-import { type Plan, type Planner, planStretches, planUndo, type Skipped } from "../workspace/undo/plan.ts";
+import {
+  digestOf,
+  type Plan,
+  type Planner,
+  planRedo,
+  planUndo,
+  type Restore,
+  type Skipped,
+} from "../workspace/undo/plan.ts";
 import { refuseInsideAgent } from "./only_for_users.ts";
-import type { Selection } from "./selection.ts";
+import { earlierStandingTurn, type Selection } from "./selection.ts";
 import { isAllUndone } from "./undone.ts";
 
 /** A file is dated up to a tick before it is made. */
@@ -32,6 +42,8 @@ export interface Proposal extends Plan, Omit<Selection, "changes"> {
   scans?: UndoRecord["scans"];
   /** The undo that a redo takes back. */
   redoes?: UndoRecord;
+  /** When nothing is left to write: an earlier turn that can still be taken back. */
+  earlier?: number;
 }
 
 /** This is the JSON of `undo` and `redo`. */
@@ -40,6 +52,12 @@ export interface Result {
   skipped: Skipped[];
   /** Those of the turn. They stay, since HEAD never moves. */
   commits: Commit[];
+  /** Those of `restored` that a command changed without naming them. */
+  inferred: string[];
+  /** The folder that holds what was displaced, if anything had to be kept. */
+  kept: string | null;
+  /** The digest of the plan, for `--plan`. */
+  plan: string;
 }
 
 export async function proposeUndo(
@@ -50,17 +68,34 @@ export async function proposeUndo(
 ): Promise<Proposal> {
   const found = changes.map(({ scan }) => scan).sort((a, b) => a - b);
   const scans = { first: found[0] ?? 0, last: found.at(-1) ?? 0 };
-  return { ...rest, session, scans, ...planUndo(changes, await plannerFor(store, session, env)) };
+  const { turn, chosen, branches } = rest;
+  refuseOnOtherBranch(branches);
+  const plan = planUndo(changes, await plannerFor(store, session, env), chosen);
+  const { blindSpot } = session.workspace;
+  if (blindSpot && blindSpot.turn === turn && !chosen) plan.skipped.push({ path: session.root, why: blindSpot.why });
+  const earlier = turn && !chosen && plan.restores.length === 0 ? earlierStandingTurn(store, session, turn) : undefined;
+  return { ...rest, session, scans, earlier, ...plan };
 }
 
 export async function proposeRedo(store: Store, session: Session): Promise<Proposal> {
   const redoes = lastUndo(store, session.key);
   if (!redoes) throw new Error("Nothing has been undone in this session, so there is nothing to redo.");
-  const plan = planStretches(
-    [...Map.groupBy(redoes.files, ({ path }) => path).values()],
-    await plannerFor(store, session, process.env),
-  );
-  return { what: `the undo of ${redoes.what}`, since: redoes.at, commits: [], session, redoes, ...plan };
+  const { what, at, files, branches } = redoes;
+  refuseOnOtherBranch(branches);
+  const plan = planRedo(files, await plannerFor(store, session, process.env));
+  return { what: `the undo of ${what}`, since: at, commits: [], branches, session, redoes, ...plan };
+}
+
+function refuseOnOtherBranch(branches: UndoRecord["branches"] = []): void {
+  for (const [tree, branch] of branches) {
+    const present = branchOf(tree) ?? branch;
+    if (present === branch) continue;
+    throw new Error(oneLine(
+      `Nothing was changed: that work was done on ${branch}, and ${tree} is now on ${present}, whose files it would alter. ` +
+        `Switch back to ${branch}, and try again.`,
+      900,
+    ));
+  }
 }
 
 /** The agent could overwrite what is restored, or build on files that change under it. */
@@ -71,25 +106,33 @@ export async function refuseWhileWorking(session: Session): Promise<void> {
   throw new Error(`${name} is still working, so nothing was changed. Let it stop, or interrupt it, and try again.`);
 }
 
-export async function carryOutProposal(store: Store, proposal: Proposal): Promise<Result> {
-  const { session: { key, host, id, root }, what, since, scans, redoes } = proposal;
+/** `agreed` is the digest of the plan that the user saw, where that was made at another time. */
+export async function carryOutProposal(store: Store, proposal: Proposal, agreed?: string): Promise<Result> {
+  const { session: { key, host, id, root }, what, since, scans, redoes, branches } = proposal;
   const verb = redoes ? "redo" : "undo";
   refuseInsideAgent(store, verb);
   await refuseWhileWorking(sessionWithKey(store, key)!);
+  refuseOnOtherBranch(branches);
+  if (agreed !== undefined && agreed !== digestOf(proposal)) {
+    throw new Error("Nothing was changed: the plan is no longer the one that was previewed. Preview it again.");
+  }
   const now = Date.now();
   const last = lastUndo(store, key);
   // An undo that was killed goes on under the same record, so that one redo takes all of it back.
   const begun = last?.state === "begun" ? last : undefined;
   clearLeftovers((redoes ?? begun)?.files ?? []);
-  const { safe, skipped: unsaved } = saveFirst(store, proposal.restores, now);
+  const folder = (redoes ? undefined : begun?.kept) ?? newKeptFolder(store.dir, verb, now);
+  const { safe, skipped: unsaved } = saveFirst(store, proposal.restores, { folder, root }, now);
   const paths = new Set(safe.values().map(({ path }) => path));
   const earlier = begun?.files.filter(({ path }) => !paths.has(path)) ?? [];
-  const record: UndoRecord = redoes ??
-    { what, at: now, scans, state: "begun", ...begun, files: [...earlier, ...safe.values()] };
+  const left = new Set(proposal.skipped.map(({ path }) => path));
+  const files = [...earlier, ...safe.values().map((file) => ({ ...file, partly: left.has(file.path) || undefined }))];
+  const kept = files.some((file) => file.kept) ? folder : undefined;
+  const record: UndoRecord = redoes ?? { what, at: now, scans, branches, state: "begun", ...begun, files, kept };
   if (record.files.length > 0) record.key = saveUndo(store, key, record);
 
   const { restored, skipped: failed } = carryOut([...safe.keys()], since - TICK_MS);
-  const result = resultOf({ ...proposal, skipped: [...proposal.skipped, ...unsaved, ...failed] }, restored);
+  const result = resultOf(proposal, { restored, failed: [...unsaved, ...failed], kept });
   if (record.files.length === 0) return result;
   const state = redoes
     ? (unsaved.length + failed.length > 0 ? redoes.state : "redone")
@@ -106,35 +149,64 @@ export async function carryOutProposal(store: Store, proposal: Proposal): Promis
     const news = redoes
       ? `The user took back ${what}, so your changes are in place again: ${names}.`
       : `The user undid your changes (${what}) in: ${names}. Read these files again, and do not redo the changes unasked.`;
-    const undone = isAllUndone(changesOfTurn(store, key, latest.turn.number), standingUndos(store, key));
+    const undone = latest.workspace.blindSpot?.turn !== latest.turn.number &&
+      isAllUndone(changesOfTurn(store, key, latest.turn.number), standingUndos(store, key));
     return { ...latest, workspace: withNews(latest.workspace, news), attention: afterUndo(latest, written, undone) };
   });
   await rescan(store, session, written);
   return result;
 }
 
-/** With no `restored`, what carrying it out would give. */
-export function resultOf(proposal: Proposal, restored: string[] = proposal.restores.map(({ path }) => path)): Result {
+/** With no `outcome`, what carrying it out would give. */
+export function resultOf(
+  proposal: Proposal,
+  outcome?: { restored: string[]; failed: Skipped[]; kept?: string },
+): Result {
   const nameOf = (path: string): string => displayPath(path, proposal.session.root);
+  const written = outcome && new Set(outcome.restored);
+  const restores = proposal.restores.filter(({ path }) => written?.has(path) ?? true);
+  const namesOf = (some: Restore[]): string[] => some.map(({ path }) => nameOf(path)).sort();
   return {
-    restored: restored.map(nameOf).sort(),
-    skipped: proposal.skipped.map(({ path, why }) => ({ path: nameOf(path), why })),
+    restored: namesOf(restores),
+    skipped: [...proposal.skipped, ...outcome?.failed ?? []].map(({ path, why }) => ({ path: nameOf(path), why })),
     commits: proposal.commits.map(({ id, subject }) => ({ id, subject })),
+    inferred: namesOf(restores.filter(({ inferred }) => inferred)),
+    kept: outcome?.kept ?? null,
+    plan: digestOf(proposal),
   };
 }
 
 /** Lines that are safe to print. */
 export function describeProposal(proposal: Proposal): string[] {
-  const { session: { host, id, root }, what, restores } = proposal;
-  const lines = restores.toSorted((a, b) => a.path < b.path ? -1 : 1).map(({ path, present, target }) => {
-    const verb = target.kind === "absent" ? "delete" : present.kind === "absent" ? "bring back" : "restore";
-    return `  ${verb.padEnd(11)}${oneLine(displayPath(path, root), 300)}`;
+  const { session: { host, id, root }, what, restores, redoes, earlier } = proposal;
+  const lines = restores.toSorted((a, b) => a.path < b.path ? -1 : 1).map((restore) => {
+    const { path, present, target, inferred } = restore;
+    const lacksMode = process.platform !== "win32" && present.kind !== "file" && target.kind === "file" &&
+      target.mode === undefined;
+    const marks = [...inferred ? ["inferred"] : [], ...lacksMode ? ["default mode"] : []];
+    const name = oneLine(displayPath(path, root), 300);
+    return `  ${verbFor(restore, redoes !== undefined).padEnd(11)}${name}${
+      marks.length > 0 ? ` (${marks.join(", ")})` : ""
+    }`;
   });
   return [
     oneLine(`To take back ${what} of ${host} ${id}, in ${root}:`, 600),
     ...lines,
     ...describeRest(resultOf(proposal)),
+    ...restores.some(({ inferred }) => inferred)
+      ? ["Inferred: it changed while the agent's command ran. What it holds now will be kept."]
+      : [],
+    ...earlier
+      ? [`The changes of turn ${earlier} are still in place. To take them back, add \`--turn ${earlier}\`.`]
+      : [],
   ];
+}
+
+function verbFor({ present, target }: Restore, isRedo: boolean): string {
+  if (target.kind === "absent") return "delete";
+  if (present.kind === "absent") return "bring back";
+  if (target.bytes.length === 0 && present.bytes.length > 0) return "empty";
+  return isRedo ? "write over" : "restore";
 }
 
 export function describeRest({ skipped, commits }: Result): string[] {
@@ -144,12 +216,14 @@ export function describeRest({ skipped, commits }: Result): string[] {
   ];
 }
 
-export function describeResult({ restored, skipped }: Result, { redoes }: Proposal): string {
+export function describeResult({ restored, skipped, kept }: Result, { redoes, what }: Proposal): string {
   const left = skipped.length > 0 ? `, and left ${skipped.length}` : "";
   if (restored.length === 0) {
-    return `Nothing was changed${skipped.length > 0 ? "" : ": there is nothing left to take back"}.`;
+    return `Nothing was changed${skipped.length > 0 ? "" : `: there is nothing left to take back of ${what}`}.`;
   }
-  return `Restored ${count(restored.length, "file")}${left}.${redoes ? "" : " `handback redo` takes this back."}`;
+  const done = `${redoes ? "Changed" : "Restored"} ${count(restored.length, "file")}${left}.`;
+  return done + (redoes ? "" : " `handback redo` takes this back.") +
+    (kept ? `\nWhat was there is kept in ${oneLine(kept, 600)}` : "");
 }
 
 async function plannerFor({ dir }: Store, { root }: Session, env: Env): Promise<Planner> {

@@ -8,7 +8,7 @@ const NAMES_AT_ONCE = 100;
 const CONVERSIONS: readonly string[] = ["filter", "ident", "working-tree-encoding"];
 const LINE_ENDINGS: readonly string[] = ["text", "eol", "crlf"];
 
-/** Undefined when only one of the repo's own filters could tell, since those are never run. */
+/** Undefined when git cannot give them: a filter left something out or is the repo's own, or the endings were mixed. */
 export type CheckoutBytes = (name: string, id: string, object: Buffer) => Buffer | undefined;
 
 /** `names` are those that it will be asked about, so that git is not started for each. */
@@ -24,14 +24,18 @@ export function checkoutBytes(top: string, names: readonly string[], env: Env): 
     const has = (attribute: string): boolean => attributesOf(name)?.has(attribute) === true;
     const asGitWrites = (): Buffer | undefined => runGit(top, ["cat-file", "--filters", `--path=${name}`, id], env);
     if (has("filter") && filters().includes(attributesOf(name)!.get("filter")!)) return undefined;
-    if (CONVERSIONS.some(has)) return asGitWrites();
-    if (!autocrlf && !LINE_ENDINGS.some(has)) return object;
+    if (!autocrlf && ![...CONVERSIONS, ...LINE_ENDINGS].some(has)) return object;
+    const inIndex = sizes().get(name);
+    // Git writes a size of 0 for a file that it has not looked at.
+    const size = inIndex?.id === id && inIndex.size > 0 ? inIndex.size : undefined;
+    if (CONVERSIONS.some(has)) {
+      const bytes = asGitWrites();
+      return size === undefined || bytes?.length === size ? bytes : undefined;
+    }
 
     // Git takes in either ending, and may itself write the other one.
     const withCrlf = Buffer.from(object.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-    const inIndex = sizes().get(name);
-    const bySize = inIndex?.id === id && [object, withCrlf].find(({ length }) => length === inIndex.size);
-    if (bySize) return bySize;
+    if (size !== undefined) return [object, withCrlf].find(({ length }) => length === size);
     // The index has moved on. An edit seldom changes a file's endings.
     const ending = object.includes(0) ? undefined : endingOf(name);
     return ending === "crlf" ? withCrlf : ending === "lf" ? object : asGitWrites();

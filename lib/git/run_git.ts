@@ -4,7 +4,7 @@ import { codeOf } from "../base/errors.ts";
 import { namesFromBytes } from "../base/file_names.ts";
 import { oneLine } from "../base/printable.ts";
 import { onPath } from "../base/on_path.ts";
-import type { Env } from "../base/paths.ts";
+import { type Env, homeDir } from "../base/paths.ts";
 import { runSync } from "../base/run_sync.ts";
 
 /** The longest that we wait for one git command. */
@@ -18,6 +18,13 @@ const TOO_SLOW: GitFailure = { failure: `git took more than ${GIT_TIMEOUT_MS / 1
 
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
 const NO_PROGRAMS: readonly string[] = ["log.showSignature=false", "protocol.allow=never"];
+
+const SYSTEM_CONFIGS: readonly string[] = [
+  "/etc/gitconfig",
+  "/usr/local/etc/gitconfig",
+  "/opt/homebrew/etc/gitconfig",
+  "C:/Program Files/Git/etc/gitconfig",
+];
 
 /** Why git gave no answer, for the user. */
 export interface GitFailure {
@@ -119,12 +126,40 @@ function usesBuiltInMonitor(top: string, env: Env): boolean {
     answer("version", "--build-options").includes("feature: fsmonitor--daemon");
 }
 
-/** The content filters that the repo's own config defines. Git is asked only when that config could hold one. */
+/** The content filters that the repo's own config defines. */
 export function ownFilters(top: string, env: Env): string[] {
   const files = [join(commonGitDir(top) ?? top, "config"), join(gitDir(top) ?? top, "config.worktree")];
-  if (!files.some((file) => existsSync(file) && /\[\s*(?:filter|include)/i.test(readFileSync(file, "utf8")))) return [];
+  return anyMatches(files, /\[\s*(?:filter|include)/i) ? filtersIn(["local", "worktree"], top, env) : [];
+}
+
+/** Whether config from outside the repo defines a filter that may leave something out. Git LFS leaves out nothing. */
+export function hasOuterFilters(top: string, env: Env): boolean {
+  const files = [
+    env.GIT_CONFIG_GLOBAL ?? join(homeDir(env), ".gitconfig"),
+    join(env.XDG_CONFIG_HOME || join(homeDir(env), ".config"), "git", "config"),
+    ...env.GIT_CONFIG_SYSTEM ? [env.GIT_CONFIG_SYSTEM] : SYSTEM_CONFIGS,
+  ];
+  const mayHave = anyMatches(files, /\[\s*(?:filter(?!\s+"lfs")|include)/i) ||
+    Object.keys(env).some((name) =>
+      name.startsWith("GIT_CONFIG_") && /\b(?:filter|include\w*)\./i.test(env[name] ?? "")
+    );
+  return mayHave && filtersIn(["system", "global", "command"], top, env).some((name) => name !== "lfs");
+}
+
+/** A look at the config files spares nearly every scan a git. */
+function anyMatches(files: string[], pattern: RegExp): boolean {
+  return files.some((file) => {
+    try {
+      return existsSync(file) && pattern.test(readFileSync(file, "utf8"));
+    } catch {
+      return true;
+    }
+  });
+}
+
+function filtersIn(scopes: string[], top: string, env: Env): string[] {
   const listed = spawnGit(top, ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."], env, []);
   const fields = "failure" in listed ? [] : namesFromBytes(listed);
-  const own = fields.filter((_, index) => ["local", "worktree"].includes(fields[index - 1] ?? ""));
-  return [...new Set(own.map((key) => key.slice("filter.".length, key.lastIndexOf("."))))];
+  const keys = fields.filter((_, index) => scopes.includes(fields[index - 1] ?? ""));
+  return [...new Set(keys.map((key) => key.slice("filter.".length, key.lastIndexOf("."))))];
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { namesFromBytes } from "../base/file_names.ts";
 import type { Env } from "../base/paths.ts";
 import { mayHideFiles } from "./index_flags.ts";
-import { askGit, gitDir, type GitFailure, ownFilters } from "./run_git.ts";
+import { askGit, gitDir, type GitFailure, hasOuterFilters, ownFilters } from "./run_git.ts";
 
 export interface UnreportedFile {
   name: string;
@@ -12,7 +12,7 @@ export interface UnreportedFile {
   id: string;
   /**
    * `hidden`: marked skip-worktree or assume-unchanged, so git never reports it. `filtered`: it goes through a filter
-   * of the repo's, which we do not run, so git reports a mere touch.
+   * that may leave something out, or through one of the repo's, which we do not run, so git reports a mere touch.
    */
   why: "hidden" | "filtered";
 }
@@ -20,8 +20,13 @@ export interface UnreportedFile {
 export function unreportedFiles(top: string, idLength: number, env: Env): UnreportedFile[] | GitFailure {
   const found = new Map<string, UnreportedFile>();
   const index = join(gitDir(top) ?? top, "index");
+  const filtered = ["filtered", ".", ":(exclude,attr:!filter)"] as const;
   const searches = [
-    ...ownFilters(top, env).length > 0 ? [["filtered", ".", ":(exclude,attr:!filter)"] as const] : [],
+    ...ownFilters(top, env).length > 0
+      ? [filtered]
+      : hasOuterFilters(top, env)
+      ? [[...filtered, ":(exclude,attr:filter=lfs)"] as const]
+      : [],
     // A look at the index spares nearly every scan a second git.
     ...existsSync(index) && mayHideFiles(index, (idLength || 40) / 2) ? [["hidden"] as const] : [],
   ];

@@ -67,10 +67,10 @@ export function changesFromTurn(store: Store, session: number, turn: number): Ch
   return readChanges(store, "session = ? AND turn >= ? ORDER BY turn, key", session, turn);
 }
 
-/** The latest turn before that one in which the session itself changed a file. */
+/** The latest turn before that one in which the session changed a file, or may have. */
 export function lastChangingTurn(store: Store, session: number, before: number): number | undefined {
-  const sql =
-    "SELECT turn FROM changes WHERE session = ? AND turn < ? AND document ->> '$.owner' = 'own' ORDER BY turn DESC LIMIT 1";
+  const sql = "SELECT turn FROM changes WHERE session = ? AND turn < ? " +
+    "AND (document ->> '$.owner' = 'own' OR document ->> '$.call' IS NOT NULL) ORDER BY turn DESC LIMIT 1";
   return store.get<{ turn: number }>(sql, session, before)?.turn;
 }
 

@@ -7,6 +7,7 @@ import { editCopiesDir } from "./edit_copies.ts";
 import { pruneLog } from "./log/prune.ts";
 import { readValue, writeValue } from "./marks.ts";
 import type { Store } from "./store.ts";
+import { sessionsWithKeptFiles } from "./undos.ts";
 
 const DAY_MS = 24 * 3600 * 1000;
 /** A call only matters until the next scan. */
@@ -52,8 +53,9 @@ export function prune(store: Store, config: Config, now: number): void {
 /** Only what also comes before all that is kept, by sequence: a date far in the past makes nothing old either. */
 function pruneSessions(store: Store, before: number): void {
   const firstKept = "SELECT min(sequence) FROM sessions WHERE updated_at >= ?";
-  const sql = `DELETE FROM sessions WHERE updated_at < ? AND sequence <= (${firstKept})`;
-  if (store.run(sql, before, before) === 0) return;
+  const sql = `DELETE FROM sessions WHERE updated_at < ? AND sequence <= (${firstKept}) ` +
+    "AND key NOT IN (SELECT value FROM json_each(?))";
+  if (store.run(sql, before, before, JSON.stringify(sessionsWithKeptFiles(store))) === 0) return;
   for (const table of [...OF_A_SESSION, ...OF_A_TURN]) {
     store.run(`DELETE FROM ${table} WHERE session NOT IN (SELECT key FROM sessions)`);
   }

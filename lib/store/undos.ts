@@ -1,5 +1,15 @@
+import { existsSync } from "node:fs";
 import type { Change } from "../model/workspace.ts";
 import type { Store } from "./store.ts";
+
+export interface UndoneFile extends Pick<Change, "path" | "tree" | "before" | "after" | "ignored"> {
+  /** Where `before` lies in the kept folder. */
+  kept?: string;
+  /** The files of one move share it. */
+  move?: string;
+  /** Some of the turn's change to it was left. */
+  partly?: boolean;
+}
 
 /** What one undo wrote. It is stored before the first file is touched. */
 export interface UndoRecord {
@@ -9,7 +19,11 @@ export interface UndoRecord {
   at: number;
   /** Those that found the changes which it takes back. */
   scans?: { first: number; last: number };
-  files: Pick<Change, "path" | "tree" | "before" | "after" | "ignored">[];
+  files: UndoneFile[];
+  /** The folder for what it displaced. */
+  kept?: string;
+  /** Each work tree that it wrote in, with the branch that the changes were made on. */
+  branches?: [tree: string, branch: string][];
   /** A redo that was killed leaves it `done`, so that the next one goes on with it. */
   state: "begun" | "done" | "redone";
 }
@@ -26,6 +40,13 @@ export function lastUndo(store: Store, session: number): UndoRecord | undefined 
     "ORDER BY key DESC LIMIT 1";
   const row = store.get<{ key: number; document: string }>(sql, session);
   return row && { ...JSON.parse(row.document), key: row.key };
+}
+
+/** The sessions with an undo that can still be taken back from its kept folder. */
+export function sessionsWithKeptFiles(store: Store): number[] {
+  const sql = "SELECT session, document ->> '$.kept' AS kept FROM undos WHERE document ->> '$.state' != 'redone'";
+  return store.all<{ session: number; kept: string | null }>(sql).filter(({ kept }) => kept && existsSync(kept))
+    .map(({ session }) => session);
 }
 
 /** Those that are finished and have not been taken back. */

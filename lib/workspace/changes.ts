@@ -1,6 +1,6 @@
 // Reads the stored changes.
 import { type Content, sameContent } from "../model/content.ts";
-import type { Change } from "../model/workspace.ts";
+import type { Change, Ground } from "../model/workspace.ts";
 
 /** What a run of changes did to one file, in all. */
 export interface NetChange {
@@ -9,6 +9,23 @@ export interface NetChange {
   before: Content;
   after: Content;
   ignored?: boolean;
+}
+
+/** Undefined for a change that the session cannot have made. Stores from before 0.3.0 name no ground. */
+export function groundOf({ owner, ground, call, mixed, byEditTool }: Change): Ground | undefined {
+  if (owner === "own") return mixed ? "unclear" : ground ?? (byEditTool ? "named" : "inferred");
+  return call && (owner === "unclear" || owner === "runner") ? "unclear" : undefined;
+}
+
+/** Whether undo may take it back. */
+export function isOwnWork(change: Change): boolean {
+  return change.owner === "own" && groundOf(change) !== "unclear";
+}
+
+/** Why a change on unclear ground is not put down to the session. */
+export function doubtAbout({ owner, mixed }: Change): string {
+  if (mixed) return "someone else wrote to it too, and the two cannot be told apart";
+  return owner === "runner" ? "it changed during a build, a test run or a commit" : "it is not clear who changed it";
 }
 
 /** What the session itself did to each file over these changes, without those that it put back. Sorted by path. */

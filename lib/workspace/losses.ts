@@ -4,8 +4,8 @@ import type { Env } from "../base/paths.ts";
 import { wasCommittedSince } from "../git/history.ts";
 import { hasBytes, sameContent } from "../model/content.ts";
 import type { Change } from "../model/workspace.ts";
-import { type NetChange, ownNetChanges } from "./changes.ts";
-import { isBinary, linesOf, type SavedBytes, savedBytes } from "./saved_bytes.ts";
+import { isOwnWork, type NetChange, ownNetChanges } from "./changes.ts";
+import { type SavedBytes, savedBytes, textLines } from "./saved_bytes.ts";
 
 /** Past this many, git is no longer asked whether a commit holds the work, and lines are no longer compared. */
 const MAX_CLOSE_LOOKS = 50;
@@ -19,8 +19,8 @@ export interface Loss {
 }
 
 export function findLosses(changes: readonly Change[], stateDir: string, since: number, env: Env): Loss[] {
-  const net = ownNetChanges(changes, true);
-  const own = Map.groupBy(changes.filter(({ owner }) => owner === "own"), ({ path }) => path);
+  const net = ownNetChanges(changes.filter(isOwnWork), true);
+  const own = Map.groupBy(changes.filter(isOwnWork), ({ path }) => path);
   const candidates = net.flatMap((change) => {
     const steps = own.get(change.path)!;
     const held = steps.find(({ othersWorkOver }) => othersWorkOver);
@@ -75,12 +75,6 @@ function keepsNothing(
   return work.length === 0
     ? isWiped && change.after.kind !== "absent" && now.length > 0
     : kept.length * 2 < work.length;
-}
-
-/** The lines that hold a word, without their indentation. Undefined for what is no text. */
-function textLines(bytes: ReturnType<SavedBytes>): string[] | undefined {
-  if (!Buffer.isBuffer(bytes) || isBinary(bytes)) return undefined;
-  return linesOf(bytes).map((line) => line.trim()).filter((line) => /[\w\x80-\xff]/.test(line));
 }
 
 function wordsOf(line: string): Set<string> {

@@ -6,7 +6,7 @@ import { isSecretFile } from "../base/precious_files.ts";
 import { displayPath, isWithin } from "../base/within.ts";
 import { A_REPO, sameContent } from "../model/content.ts";
 import type { Change } from "../model/workspace.ts";
-import type { NetChange } from "./changes.ts";
+import { doubtAbout, groundOf, type NetChange } from "./changes.ts";
 import { isBinary, linesOf, type SavedBytes, savedBytes } from "./saved_bytes.ts";
 import { type Holding, holdingOf, ownStretches, revert } from "./undo/revert.ts";
 
@@ -29,11 +29,30 @@ export function patchOf(changes: readonly Change[], root: string, stateDir: stri
   const files = [...ownStretches(changes).values()];
   const bytesOf = savedBytes(stateDir, files.flat(), env);
   const copiesOfSecrets = new Set(changes.filter(({ secret }) => secret).map(({ path }) => path));
-  return files.map((stretches) => {
-    const { path, tree } = stretches[0]!;
-    const name = displayPath(path, isWithin(path, root) || path === tree ? root : tree);
-    return filePatch(name, stretches, bytesOf, isSecretFile(name) || copiesOfSecrets.has(path));
+  const named = new Set(changes.filter((one) => groundOf(one) === "named").map(({ path }) => path));
+  const nameOf = ({ path, tree }: NetChange): string =>
+    displayPath(path, isWithin(path, root) || path === tree ? root : tree);
+  const patches = files.map((stretches) => {
+    const { path, ignored } = stretches.at(-1)!;
+    const name = nameOf(stretches[0]!);
+    // An ignored file that no call named is watched only because it is private.
+    return filePatch(
+      name,
+      stretches,
+      bytesOf,
+      isSecretFile(name) || copiesOfSecrets.has(path) || (ignored === true && !named.has(path)),
+    );
   });
+  const doubts = new Map(
+    changes.filter((one) => groundOf(one) === "unclear").map((one) => [nameOf(one), doubtAbout(one)]),
+  );
+  return [
+    ...patches,
+    ...Array.from(
+      doubts,
+      ([name, why]) => ({ name, lines: [], note: `a change is left out; ${why}`, added: 0, removed: 0 }),
+    ),
+  ];
 }
 
 function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes, isSecret: boolean): FilePatch {
@@ -41,7 +60,7 @@ function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes, is
   const verb = last.after.kind === "absent" ? "deleted" : first.before.kind === "absent" ? "added" : "changed";
   const noted = (why: string): FilePatch => ({ name, lines: [], note: `${verb}; ${why}`, added: 0, removed: 0 });
   if ([first.before, last.after].some((one) => sameContent(one, A_REPO))) return noted("a repo");
-  if (last.ignored || isSecret) return noted("its content is never shown");
+  if (isSecret) return noted("its content is never shown");
   const after = holdingOf(last, last.after, bytesOf);
   if ("why" in after) return noted(after.why);
   // What others changed in between stays out of it, where the two can be told apart.

@@ -23,7 +23,9 @@ Deno.test("undo takes a turn or a path, previews, and needs --yes where it canno
   const after = treeOf(box.project);
 
   assert.match(box.run(["undo", "--dry-run"]).stdout, /turn 2 of claude session-1.*restore +a\.txt.*delete +c\.txt/s);
-  assert.deepEqual(box.json(["undo", "--dry-run"]), { restored: ["a.txt", "c.txt"], skipped: [], commits: [] });
+  const { plan: _plan, ...preview } = box.json(["undo", "--dry-run"]);
+  const restored = ["a.txt", "c.txt"];
+  assert.deepEqual(preview, { restored, skipped: [], commits: [], inferred: restored, kept: null });
   assertRefused(box.run(["undo"]), 2, /Add --yes/);
   assertRefused(box.run(["undo", "--turn", "9"]), 2, /turns 1 to 3/);
   assertRefused(box.run(["undo", "--yes", "--", "nope"]), 2, /Nothing at nope changed in turn 2/);
@@ -151,7 +153,8 @@ for (const order of [["first", "second"], ["second", "first"]]) {
 
     assert.doesNotMatch(box.run(["diff", "first"]).stdout, /^[-+](?:user|second)/m);
     const { restored, left } = takeBack(box, "undo", "first");
-    assert.deepEqual([restored, left], [["first.txt", "shared.txt"], { "user.txt": "it is not clear who changed it" }]);
+    const unclear = "it is not clear who changed it";
+    assert.deepEqual([restored, left], [["first.txt", "shared.txt"], { "shared.txt": unclear, "user.txt": unclear }]);
     assert.deepEqual(treeOf(box.project), {
       "shared.txt": lines({ 0: "user", 8: "second", 16: "user" }),
       "first.txt": "0\n",

@@ -32,8 +32,9 @@ export const command: Command = {
     const { what, files } = await withStoreAsync(async (store) => {
       const session = await withLatestChanges(store, pickSession(store, args.positionals[0]));
       const selection = args.has("all") ? selectAll(store, session) : selectTurn(store, session, args.value("turn"));
-      const { what, changes } = narrowed(selection, args.paths, session);
-      return { what, files: patchOf(changes, session.root, store.dir, process.env) };
+      const { what, changes, chosen } = narrowed(selection, args.paths, session);
+      const shown = changes.filter(({ path }) => chosen?.has(path) ?? true);
+      return { what, files: patchOf(shown, session.root, store.dir, process.env) };
     });
     if (files.length === 0) printError(`No file was changed${args.has("all") ? "" : ` in ${what}`}.`);
     else if (!isatty(1) && !args.has("stat")) writeAll(1, rawPatch(files));

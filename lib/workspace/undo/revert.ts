@@ -2,7 +2,7 @@
 import { diff3Merge } from "node-diff3";
 import { type Content, hasBytes, sameContent } from "../../model/content.ts";
 import type { Change } from "../../model/workspace.ts";
-import type { NetChange } from "../changes.ts";
+import { isOwnWork, type NetChange } from "../changes.ts";
 import { isBinary, linesOf, type SavedBytes, type Unavailable } from "../saved_bytes.ts";
 
 const MAX_MERGED_LINES = 20_000;
@@ -18,8 +18,7 @@ export interface Holding {
 /** For each file, the stretches in which only the session changed it, oldest first. */
 export function ownStretches(changes: readonly Change[]): Map<string, NetChange[]> {
   const stretches = new Map<string, NetChange[]>();
-  for (const { path, tree, before, after, owner, ignored } of changes) {
-    if (owner !== "own") continue;
+  for (const { path, tree, before, after, ignored } of changes.filter(isOwnWork)) {
     const list = stretches.get(path) ?? [];
     const goesOn = list.length > 0 && sameContent(list.at(-1)!.after, before);
     const stretch = { path, tree, ignored, before: goesOn ? list.pop()!.before : before, after };
