@@ -74,6 +74,14 @@ for (const [side, name] of [["new", "b.txt"], ["old", "a.txt"]]) {
   });
 }
 
+Deno.test("a move over another file stays whole when its old path is taken", () => {
+  using box = ungatedSandbox();
+  box.initRepo({ "a.txt": "a\n", "b.txt": "b\n" });
+  scriptTurn(new Agent(box), () => rename(box, "a.txt", "b.txt"));
+  box.write("a.txt", "mine\n");
+  assert.deepEqual([takeBack(box, "undo").restored, box.read("b.txt")], [[], "a\n"]);
+});
+
 Deno.test("a file that came out of an ignored folder is never deleted", () => {
   using box = ungatedSandbox();
   box.initRepo({ ".gitignore": "data/\n" });

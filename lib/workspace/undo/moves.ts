@@ -33,7 +33,7 @@ export function findMoves(changes: readonly Change[], bytesOf: SavedBytes): Move
     const byContent = Map.groupBy(olds, ({ path, before }) => `${identityOf(before)}/${nameOf(path)}`);
     for (const target of unpaired()) {
       const identity = identityOf(target.after);
-      if (!identity || !isNewcomer(target)) continue;
+      if (!identity) continue;
       const fits = (one: Change): boolean =>
         !taken.has(one) && one.path !== target.path && (one.after.kind === "absent" || target.arrived === true);
       pair(target, byContent.get(`${identity}/${nameOf(target.path)}`)?.find(fits));
@@ -46,10 +46,6 @@ export function findMoves(changes: readonly Change[], bytesOf: SavedBytes): Move
     for (const target of added) pair(target, mostLike(target));
   }
   return { moveOf: joined([...sources].map(([to, from]) => [to.path, from.path])), traced: new Set(sources.keys()) };
-}
-
-function isNewcomer({ before, arrived }: Change): boolean {
-  return before.kind === "absent" || arrived === true;
 }
 
 /** A move keeps the size and time that stand in for the bytes of a file that was not read. */
