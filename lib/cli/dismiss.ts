@@ -1,5 +1,5 @@
 import { dismissed } from "../features/attention/record.ts";
-import { updateSession } from "../hook/read_store.ts";
+import { updateSession } from "../store/sessions.ts";
 import type { Session } from "../model/session.ts";
 import type { Store } from "../store/store.ts";
 

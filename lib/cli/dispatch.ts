@@ -27,6 +27,7 @@ async function run([name, ...rest]: string[]): Promise<ExitCode> {
   const { command } = await commands[name]!.load();
   const args = parse(name, command, rest);
   if (args.has("help")) return printed(helpFor(name, command));
+  await (await import("../app/open_store.ts")).upgradeStore();
   const elsewhere = command.onAnyMachine && await (await import("./machines/locate.ts")).locate(args.positionals[0]);
   return elsewhere
     ? (await import("./machines/forward.ts")).forward(elsewhere, name, command, args)

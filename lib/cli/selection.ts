@@ -3,7 +3,8 @@ import { isAbsolute, resolve } from "node:path";
 import { oneLine } from "../base/printable.ts";
 import { realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
-import { rescan } from "../hook/rescan.ts";
+import { localFiles } from "../engine/local_files.ts";
+import { rescan } from "../engine/rescan.ts";
 import { currentTurn, type Session } from "../model/session.ts";
 import { stopStands, type TurnRecord } from "../model/turn.ts";
 import type { Change, Commit } from "../model/workspace.ts";
@@ -39,7 +40,7 @@ export async function withLatestChanges(store: Store, session: Session): Promise
   const { key, turn, workspace } = session;
   const isBehind = !stopStands(turn) || turn.unjudged ||
     callsAfter(store, workspace.scannedThrough).some((call) => call.session === key);
-  return isBehind ? await rescan(store, session) : session;
+  return isBehind ? await rescan({ files: localFiles(process.env), clock: Date.now }, store, session) : session;
 }
 
 /** The turn that `--turn` names, else the last one that changed something. */

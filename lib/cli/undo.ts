@@ -8,8 +8,9 @@ import { loadConfig } from "../config/load.ts";
 import { afterUndo } from "../features/attention/record.ts";
 import { rowOf } from "../features/attention/rows.ts";
 import { branchOf } from "../git/branch.ts";
-import { updateSession } from "../hook/read_store.ts";
-import { rescan } from "../hook/rescan.ts";
+import { updateSession } from "../store/sessions.ts";
+import { localFiles } from "../engine/local_files.ts";
+import { rescan } from "../engine/rescan.ts";
 import type { Session } from "../model/session.ts";
 import type { Commit } from "../model/workspace.ts";
 import { changesOfTurn } from "../store/files.ts";
@@ -19,7 +20,7 @@ import { appendLog } from "../store/log/append.ts";
 import type { Store } from "../store/store.ts";
 import { lastUndo, saveUndo, standingUndos, type UndoRecord } from "../store/undos.ts";
 import { MEGABYTE } from "../workspace/checkpoint.ts";
-import { withNews } from "../workspace/news.ts";
+import { withMessages } from "../turn/queue.ts";
 import { carryOut, clearLeftovers, saveFirst } from "../workspace/undo/apply.ts";
 import {
   digestOf,
@@ -151,9 +152,13 @@ export async function carryOutProposal(store: Store, proposal: Proposal, agreed?
       : `The user undid your changes (${what}) in: ${names}. Read these files again, and do not redo the changes unasked.`;
     const undone = latest.workspace.blindSpot?.turn !== latest.turn.number &&
       isAllUndone(changesOfTurn(store, key, latest.turn.number), standingUndos(store, key));
-    return { ...latest, workspace: withNews(latest.workspace, news), attention: afterUndo(latest, written, undone) };
+    return {
+      ...latest,
+      queue: withMessages(latest.queue, "news", [news]),
+      attention: afterUndo(latest, written, undone),
+    };
   });
-  await rescan(store, session, written);
+  await rescan({ files: localFiles(process.env), clock: Date.now }, store, session, written);
   return result;
 }
 

@@ -1,13 +1,13 @@
 // The second hook entry of a permission request. It waits beside the host's dialog for an answer from outside.
+import { upgradeStore, withStore } from "../app/open_store.ts";
 import { poll } from "../base/poll.ts";
 import { isAlive, processWithId } from "../base/processes.ts";
+import type { EventContext } from "../engine/context.ts";
 import type { Session } from "../model/session.ts";
 import type { UserAnswer } from "../model/user_answer.ts";
 import { mailboxOf } from "../store/mailbox.ts";
 import { findSession } from "../store/sessions.ts";
 import { requestOf } from "../turn/waits.ts";
-import type { HookContext } from "./context.ts";
-import { withStore } from "./read_store.ts";
 
 /** The first entry, which runs beside this one, has this long to record the request. */
 const RECORDING_MS = 10_000;
@@ -17,9 +17,10 @@ const ANSWER_POLL_MS = 100;
 const STORE_POLL_MS = 700;
 
 /** Undefined once the request is over: the host does not end this hook when its own dialog is answered. */
-export async function awaitAnswer(context: HookContext): Promise<UserAnswer | undefined> {
-  const { event, host, adapter, stateDir, env, now, clock } = context;
+export async function awaitAnswer(context: EventContext, stateDir: string): Promise<UserAnswer | undefined> {
+  const { event, host, adapter, env, now, clock } = context;
   if (event.kind !== "wait" || !event.call || !context.capabilities().attended) return undefined;
+  await upgradeStore(stateDir);
   const request = requestOf(event.call, event.input);
   const parent = processWithId(process.ppid);
   const latest = (): Session | undefined => withStore((store) => findSession(store, host, event.sessionId), stateDir);

@@ -1,14 +1,14 @@
 import { terminalOf } from "../base/processes.ts";
+import type { EventContext } from "../engine/context.ts";
+import type { SessionHandle } from "../engine/session.ts";
 import { sendAlert } from "../features/attention/send.ts";
 import { clientsOf, isAnswering } from "../features/attention/tmux_alert.ts";
 import type { Alert } from "../model/verdict.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import type { HookContext } from "./context.ts";
-import type { SessionHandle } from "./with_session.ts";
 
 /** Sends an alert, unless the user is at that agent. Returns it if the host is to pass it on. */
-export function deliver(context: HookContext, handle: SessionHandle, alert: Alert): Alert | undefined {
-  const { host, env, now, stateDir, capabilities } = context;
+export function deliver(context: EventContext, handle: SessionHandle, alert: Alert): Alert | undefined {
+  const { host, env, now, capabilities } = context;
   const { config: { notify }, session: { turn, attention: { tmux, process: agent, withheld: before } } } = handle;
   const clients = tmux ? clientsOf(tmux, env) : [];
   const { attended, relaysAlerts: relays } = capabilities();
@@ -21,7 +21,7 @@ export function deliver(context: HookContext, handle: SessionHandle, alert: Aler
   const tty = attended && agent ? knownTerminalOf(agent.pid) : undefined;
   const { ways, notifier } = sendAlert(alert, { command, tmux, clients, relays, tty }, env);
   notifier?.on("error", (error) => {
-    recordInternalError(stateDir, { at: now, host, message: `The notifier did not start: ${error.message}` });
+    recordInternalError(handle.store.dir, { at: now, host, message: `The notifier did not start: ${error.message}` });
   });
   // Deno throws for a program that did not start.
   if (notifier?.pid) notifier.unref();

@@ -4,10 +4,11 @@ import { messageOf } from "../base/errors.ts";
 import { once } from "../base/memo.ts";
 import { type Env, stateDir } from "../base/paths.ts";
 import { disabledParts } from "../config/disabled.ts";
+import type { EventContext } from "../engine/context.ts";
+import { localFiles } from "../engine/local_files.ts";
 import type { Event } from "../model/event.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import type { HookContext } from "./context.ts";
 import { receivePayload, sendReply } from "./host_pipes.ts";
 
 /** Which entry of the host's settings has started the hook. */
@@ -50,25 +51,26 @@ export async function replyTo(
   const { adapter } = await hosts[host]!.adapter();
   const event = adapter.parse(payload, env);
   if (!event || ((borrower || entry.ofProject) && await standsBack(named, borrower, entry, event, env))) return {};
-  const context: HookContext = {
+  const context: EventContext = {
     host,
     adapter,
     event,
     env,
-    stateDir: stateDir(env),
+    files: localFiles(env, () => adapter.scratchDirs(env)),
     now,
     clock: () => Math.ceil(now + performance.now() - startedAt),
     capabilities: once(() => adapter.capabilities(event, env)),
     internalErrors: new Set(),
   };
+  const dir = stateDir(env);
   if (entry.waits) {
-    const answer = adapter.renderAnswer && await (await import("./await_answer.ts")).awaitAnswer(context);
+    const answer = adapter.renderAnswer && await (await import("./await_answer.ts")).awaitAnswer(context, dir);
     return answer ? adapter.renderAnswer!(answer, payload) : {};
   }
   try {
-    return adapter.render(await handle(context), event, payload);
+    return adapter.render(await serveEvent(context, dir), event, payload);
   } finally {
-    for (const message of context.internalErrors) recordInternalError(context.stateDir, { at: now, host, message });
+    for (const message of context.internalErrors) recordInternalError(dir, { at: now, host, message });
   }
 }
 
@@ -86,17 +88,9 @@ async function standsBack(
     (ofProject === true && borrower.runsUserEntries && await userEntryGets(named, {}, cwd, env));
 }
 
-/** Only the handler of this event is loaded. */
-async function handle(context: HookContext): Promise<Verdict> {
+async function serveEvent(context: EventContext, dir: string): Promise<Verdict> {
   const { event } = context;
-  if (event.kind === "tool-start") return (await import("./on_tool_start.ts")).onToolStart({ ...context, event });
-  if (event.kind === "tool-end") return (await import("./on_tool_end.ts")).onToolEnd({ ...context, event });
-  if (!event.agentId) {
-    if (event.kind === "stop") return (await import("./on_stop.ts")).onStop({ ...context, event });
-    if (event.kind === "prompt") return (await import("./on_prompt.ts")).onPrompt({ ...context, event });
-    if (event.kind === "session-start") {
-      return (await import("./on_session_start.ts")).onSessionStart({ ...context, event });
-    }
-  }
-  return (await import("./on_other_event.ts")).onOtherEvent(context);
+  if (event.kind === "tool-start") return (await import("./call_start.ts")).serveCallStart({ ...context, event }, dir);
+  if (event.kind === "tool-end") return (await import("./call_end.ts")).serveCallEnd({ ...context, event }, dir);
+  return (await import("./with_store.ts")).serveWithStore(context, dir);
 }

@@ -8,7 +8,7 @@ export const SHOW_ENDED_MS = 10 * 60 * 1000;
 /** An agent that owes nothing and has been silent for this long leaves the board. */
 export const SHOW_SILENT_MS = 3 * 24 * 3600 * 1000;
 
-/** All that we keep about one agent, apart from its files and earlier turns. Each slice has one writer. */
+/** All that we keep about one agent, apart from its files and earlier turns. */
 export interface Session extends Readonly<Progress> {
   /** Our own number for the session. Other tables refer to it. */
   readonly key: number;
@@ -22,10 +22,16 @@ export interface Session extends Readonly<Progress> {
   readonly guard: Readonly<GuardState>;
   readonly attention: Readonly<AttentionState>;
   readonly footer: Readonly<FooterState>;
-  /** For the agent, from events at which the host would have dropped it. Written by `lib/hook/reply.ts`. */
-  readonly pendingContext: readonly string[];
-  /** The project's config as it was when the user last typed. Written by `lib/hook/project_config.ts`. */
+  /** What the agent is still to be told. */
+  readonly queue: readonly Message[];
+  /** The project's config as it was when the user last typed. */
   readonly projectConfig?: ConfigText & { /** What the user has been told of it. */ told?: string };
+}
+
+export interface Message {
+  /** A `reminder` of the last stop and `news` of what the user did wait for a typed prompt, `context` for any event. */
+  kind: "reminder" | "news" | "context";
+  text: string;
 }
 
 /** A config file at one moment. */
@@ -48,8 +54,6 @@ export interface Progress {
   movedAt: number;
   /** When each of the host's events last came. */
   fired: Readonly<Record<string, number>>;
-  /** What went wrong in the last turn and was not sent back, for the next prompt to carry. */
-  reminder?: string;
 }
 
 export interface FooterState {
@@ -77,7 +81,7 @@ export function newSession(host: string, id: string, root: string, now: number):
     guard: { interceptions: [], openFolders: [] },
     attention: { phase: "idle", since: now, task: "", headline: "", items: [], unfinished: false, warnedOf: [] },
     footer: {},
-    pendingContext: [],
+    queue: [],
   };
 }
 

@@ -177,6 +177,4 @@ export interface WorkspaceState {
   lastChange?: number;
   /** Why a file could not be saved in this turn. */
   checkpointFailure?: string;
-  /** For the agent's next prompt: what the user has undone. */
-  news?: string[];
 }

@@ -50,3 +50,12 @@ export function listedSessions(store: Store, now: number): Session[] {
 function fromRow({ key, document }: Row): Session {
   return Object.assign(JSON.parse(document), { key });
 }
+
+/** Changes the latest state of a session, under the write lock. */
+export function updateSession(store: Store, key: number, change: (session: Session) => Session): Session {
+  return store.transaction(() => {
+    const session = change(sessionWithKey(store, key)!);
+    saveSession(store, session);
+    return session;
+  });
+}

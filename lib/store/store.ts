@@ -34,8 +34,6 @@ export class StoreError extends Error {
 export interface Store {
   /** The state folder. */
   dir: string;
-  /** False for the stand-in that lives in memory. */
-  durable: boolean;
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined;
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[];
   /** Returns the number of rows that changed. */
@@ -49,8 +47,14 @@ export function storeFile(dir: string): string {
   return join(dir, "handback.db");
 }
 
+export interface OpenOptions {
+  steps?: readonly Migration[];
+  /** Runs in the same transaction as the steps, if any was due. */
+  afterMigration?(store: Store): void;
+}
+
 /** Opens the store in `dir`, creating or migrating it as needed. */
-export function openStore(dir: string, steps: readonly Migration[] = migrations): Store {
+export function openStore(dir: string, options: OpenOptions = {}): Store {
   const file = storeFile(dir);
   let db: DatabaseSync | undefined;
   try {
@@ -60,8 +64,8 @@ export function openStore(dir: string, steps: readonly Migration[] = migrations)
     }
     const opened = db = new DatabaseSync(file);
     db.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
-    const store = wrap(db, dir, true, () => closeWithoutSyncing(opened, file));
-    migrate(db, store, steps);
+    const store = wrap(db, dir, () => closeWithoutSyncing(opened, file));
+    migrate(db, store, options);
     return store;
   } catch (error) {
     db?.close();
@@ -72,7 +76,7 @@ export function openStore(dir: string, steps: readonly Migration[] = migrations)
 /** An empty store that keeps nothing, so that the gates can run when the real one is unusable. */
 export function memoryStore(dir: string): Store {
   const db = new DatabaseSync(":memory:");
-  const store = wrap(db, dir, false, () => db.close());
+  const store = wrap(db, dir, () => db.close());
   for (const step of migrations) apply(db, store, step);
   return store;
 }
@@ -91,12 +95,11 @@ export function setAside(dir: string, now: number): string {
   return aside;
 }
 
-function wrap(db: DatabaseSync, dir: string, durable: boolean, close: () => void): Store {
+function wrap(db: DatabaseSync, dir: string, close: () => void): Store {
   const prepared = memo((sql: string): StatementSync => db.prepare(sql));
   const exec = (sql: string): void => asStoreWork(() => db.exec(sql));
   return {
     dir,
-    durable,
     close: () => asStoreWork(close),
     get: <Row>(sql: string, ...values: SQLInputValue[]) => asStoreWork(() => prepared(sql).get(...values) as Row),
     all: <Row>(sql: string, ...values: SQLInputValue[]) => asStoreWork(() => prepared(sql).all(...values) as Row[]),
@@ -132,7 +135,7 @@ function apply(db: DatabaseSync, store: Store, { schema, convert }: Migration): 
   convert?.(store);
 }
 
-function migrate(db: DatabaseSync, store: Store, steps: readonly Migration[]): void {
+function migrate(db: DatabaseSync, store: Store, { steps = migrations, afterMigration }: OpenOptions): void {
   const version = (): number => store.get<{ user_version: number }>("PRAGMA user_version")!.user_version;
   const found = version();
   if (found === steps.length) return;
@@ -142,10 +145,12 @@ function migrate(db: DatabaseSync, store: Store, steps: readonly Migration[]): v
   switchToWal(db);
   store.transaction(() => {
     // Another hook may have migrated while we waited for the lock.
+    if (version() === steps.length) return;
     for (let step = version(); step < steps.length; step++) {
       apply(db, store, steps[step]!);
       db.exec(`PRAGMA user_version = ${step + 1}`);
     }
+    afterMigration?.(store);
   });
 }
 

@@ -1,10 +1,11 @@
 import { fingerprint } from "../base/fingerprint.ts";
 import { oneLine } from "../base/printable.ts";
 import type { Enforcement, Finding } from "../model/finding.ts";
-import type { Progress, Session } from "../model/session.ts";
+import type { Session } from "../model/session.ts";
 import { stopStands, type Turn } from "../model/turn.ts";
 import { BLOCK_OPENING } from "../model/verdict.ts";
 import type { Handback } from "./handback.ts";
+import { withReminder } from "./queue.ts";
 
 /** Blocks per prompt that the user typed. */
 const CAPS = { report: 2, tests: 3, total: 3 } as const;
@@ -39,21 +40,21 @@ export function decideStop(turn: Turn, handback: Handback, found: Finding[], enf
 
 /** The turn once its stop is decided. `scan` is the one that the decision rests on. */
 export function afterStop(
-  { turn, reminder, proof }: Session,
+  { turn, queue, proof }: Session,
   { text = "", reportDue }: Handback,
   { outcome, findings, enforced }: StopDecision,
   scan: number,
-): Pick<Progress, "turn" | "reminder"> {
+): Pick<Session, "turn" | "queue"> {
   const endedWith = { tests: proof.tests, testsNote: proof.note };
   const decided: Turn = { ...turn, outcome, findings, reportDue, endedWith, unjudged: undefined };
   if (stopStands(decided)) {
     const blocking = findings.filter((finding) => finding.blocking);
     return {
       turn: { ...decided, judgedScan: scan, acted: false, dispatched: false, card: { sentBack: false } },
-      reminder: blocking.length > 0 ? reminderOf(blocking) : undefined,
+      queue: withReminder(queue, blocking.length > 0 ? reminderOf(blocking) : undefined),
     };
   }
-  if (outcome === "waiting") return { turn: decided, reminder };
+  if (outcome === "waiting") return { turn: decided, queue };
   const gates = new Set(enforced.filter((finding) => hasBudget(turn, finding, text)).map(({ gate }) => gate));
   const { report, tests, total } = turn.blocks;
   return {
@@ -68,7 +69,7 @@ export function afterStop(
       sentBack: [...turn.sentBack ?? [], enforced.map(({ rule, message }) => ({ rule, message }))].slice(-MAX_LISTED),
       blockedAnswers: gates.has("report") ? [...turn.blockedAnswers, fingerprint(text)] : turn.blockedAnswers,
     },
-    reminder,
+    queue,
   };
 }
 

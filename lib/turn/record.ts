@@ -31,7 +31,6 @@ export function recordProgress(session: Session, step: Step): Progress {
     updatedAt: timing === "clock-stepped" ? at : Math.max(at, session.updatedAt),
     movedAt: timing === "clock-stepped" || (isMain && timing === "in-order") ? at : session.movedAt,
     fired: { ...session.fired, [event.name]: at },
-    reminder: isMain && event.kind === "prompt" && !step.deferred ? undefined : session.reminder,
   };
 }
 

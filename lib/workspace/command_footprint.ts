@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Disk } from "../base/local_disk.ts";
 import type { Footprint } from "../model/workspace.ts";
 import { actsOutside, subcommandOf } from "../shell/effect.ts";
 import { type Call, isKnown, type Script, type ShellEnv } from "../shell/model.ts";
@@ -21,9 +22,10 @@ export function commandFootprint(
   script: Script,
   testRunners: readonly Call[],
   shellEnv: ShellEnv,
+  disk: Disk,
   root: string,
 ): Footprint | undefined {
-  const targets = new NamedTargets();
+  const targets = new NamedTargets(disk);
   let tasks = 0;
 
   function reachOfScript({ calls, problem }: Script): Reach {
@@ -58,6 +60,7 @@ export function commandFootprint(
     kind: reach === "unknown" || reach === "any" ? "shell" : reach === "none" ? "named" : reach,
     trees: treesOf(
       [...local.flatMap((call) => call.cwd ?? []), ...paths.map((path) => dirname(path)), ...local.flatMap(pathsIn)],
+      disk,
       root,
     ),
     paths,

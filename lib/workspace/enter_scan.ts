@@ -37,7 +37,6 @@ export function enterScan(store: Store, session: Session, scan: Scan, undone?: R
   return {
     scans: number,
     lastChange: scan.lastChange,
-    news: workspace.news,
     // The user was told of an earlier one at the stop.
     checkpointFailure: scan.checkpoint?.failure ?? (stopStands(turn) ? undefined : workspace.checkpointFailure),
     scannedAt: scan.at,

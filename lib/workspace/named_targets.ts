@@ -1,8 +1,6 @@
 // The files that the calls of one command line name as what they write, remove or move.
-import { globSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { entriesIn, statOf } from "../base/disk.ts";
-import { realPath } from "../base/project_root.ts";
+import type { Disk } from "../base/local_disk.ts";
 import { programMayWrite } from "../shell/effect.ts";
 import { readGitCall } from "../shell/git_call.ts";
 import { type Call, isKnown, type Word } from "../shell/model.ts";
@@ -21,10 +19,15 @@ export class NamedTargets {
   incomplete = false;
   /** Whether a path is a folder, where an earlier call of the line has changed that. */
   readonly #folders = new Map<string, boolean>();
+  readonly #disk: Disk;
+
+  constructor(disk: Disk) {
+    this.#disk = disk;
+  }
 
   addRedirects({ redirects, cwd }: Call): void {
     const files = redirects.map(({ target }) => target).filter(({ text }) => !/^\/dev\/|^nul$/i.test(text));
-    this.#add(this.#expand(files, cwd).map(realPath));
+    this.#add(this.#expand(files, cwd).map(this.#disk.real));
   }
 
   /** False for a program that may write more than the files that it names. */
@@ -36,20 +39,22 @@ export class NamedTargets {
       case "mkdir":
         for (const { text } of readOptions(args, "-m --mode").operands) {
           const made = absolutePath(text, cwd);
-          for (let dir = made; dir && dir !== dirname(dir); dir = dirname(dir)) this.#folders.set(realPath(dir), true);
+          for (let dir = made; dir && dir !== dirname(dir); dir = dirname(dir)) {
+            this.#folders.set(this.#disk.real(dir), true);
+          }
         }
         return false;
       case "rm":
       case "unlink":
         return this.#remove(operands());
       case "tee":
-        return this.#add(operands().filter((path) => !path.startsWith("/dev/")).map(realPath));
+        return this.#add(operands().filter((path) => !path.startsWith("/dev/")).map(this.#disk.real));
       case "touch":
       case "truncate":
-        return this.#addFiles(operands("-s --size -r --reference -d --date -t").map(realPath));
+        return this.#addFiles(operands("-s --size -r --reference -d --date -t").map(this.#disk.real));
       case "chmod": {
         const words = args.filter(({ text }) => !/^-(?:-|[Rcfv]+$)/.test(text));
-        return this.#addFiles(this.#expand(words.slice(1), cwd).map(realPath));
+        return this.#addFiles(this.#expand(words.slice(1), cwd).map(this.#disk.real));
       }
       case "sed":
       case "gsed":
@@ -64,7 +69,7 @@ export class NamedTargets {
       case "apply_patch": {
         const patch = call.stdin?.text ?? args[0]?.text ?? "";
         const files = this.#expand(patchedFiles(patch).map((text) => ({ text })), cwd);
-        return this.#add(files.map(realPath)) && files.length > 0;
+        return this.#add(files.map(this.#disk.real)) && files.length > 0;
       }
       case "git":
         return this.#git(call);
@@ -100,7 +105,7 @@ export class NamedTargets {
   }
 
   #isFolder(path: string): boolean {
-    return this.#folders.get(path) ?? statOf(path)?.isDirectory() ?? false;
+    return this.#folders.get(path) ?? this.#disk.kind(path) === "folder";
   }
 
   /** A link that is the last component stays itself, as it does for `rm` and `mv`. */
@@ -108,10 +113,10 @@ export class NamedTargets {
     return words.filter(({ text }) => text !== "").flatMap(({ text, glob, guess }) => {
       const path = !guess && isKnown(text) && text.length < 1024 && this.paths.size < MAX_PATHS &&
         absolutePath(text, cwd);
-      const found = !path ? [] : glob && !statOf(path) ? matches(text, cwd) : [path];
+      const found = !path ? [] : glob && !this.#disk.kind(path) ? matches(text, cwd, this.#disk) : [path];
       if (found.length === 0 || found.length > MAX_PATHS) this.incomplete = true;
       return found.slice(0, MAX_PATHS).map((one) =>
-        /\/\.?$/.test(text) ? realPath(one) : join(realPath(dirname(one)), basename(one))
+        /\/\.?$/.test(text) ? this.#disk.real(one) : join(this.#disk.real(dirname(one)), basename(one))
       );
     });
   }
@@ -128,7 +133,7 @@ export class NamedTargets {
     const files = this.#expand(options.operands.slice(isInline ? 1 : 0), cwd);
     const backup = flag[1] || args.find((word) => !words.includes(word))?.text;
     this.#addFiles([...files, ...backup ? files.map((path) => path + backup) : []]);
-    if (options.has("--follow-symlinks")) this.#addFiles(files.map(realPath));
+    if (options.has("--follow-symlinks")) this.#addFiles(files.map(this.#disk.real));
     // A script can write other files too, unless all that it does is to substitute.
     return !options.has("-f", "--file") &&
       (isInline ? options.operands.slice(0, 1) : scripts).every(({ text }) =>
@@ -145,14 +150,14 @@ export class NamedTargets {
     const [target] = last && !last.glob && sources.length > 0 ? this.#expand([last], cwd) : [];
     if (target === undefined || options.has("--parents", "-b", "--backup")) return false;
     const isInto = !options.has("-T", "--no-target-directory") && !(program === "ln" && options.has("-n")) &&
-      this.#isFolder(realPath(target));
+      this.#isFolder(this.#disk.real(target));
     let isWhole = true;
     for (const word of sources) {
       for (const from of this.#expand([word], cwd)) {
-        const to = isInto ? join(realPath(target), /(?:^|\/)\.$/.test(word.text) ? "" : basename(from)) : target;
+        const to = isInto ? join(this.#disk.real(target), /(?:^|\/)\.$/.test(word.text) ? "" : basename(from)) : target;
         if (program === "mv") this.#move(from, to);
         else if (program === "ln") this.#add([to]);
-        else isWhole = this.#copy(from, realPath(to)) && isWhole;
+        else isWhole = this.#copy(from, this.#disk.real(to)) && isWhole;
       }
     }
     return isWhole;
@@ -164,9 +169,9 @@ export class NamedTargets {
       this.#folders.set(to, this.#isFolder(from));
       return this.#add([to]);
     }
-    const entries = entriesIn(from);
+    const entries = this.#disk.namesIn(from);
     return entries.length > 0 &&
-      entries.every(({ name }) => !this.incomplete && this.#copy(join(from, name), join(to, name)));
+      entries.every((name) => !this.incomplete && this.#copy(join(from, name), join(to, name)));
   }
 
   /** Perl's `rename s/old/new/ FILES` with plain texts, and util-linux's `rename old new FILES`. */
@@ -199,7 +204,8 @@ export class NamedTargets {
     if (!/^(?:rm|restore|checkout)$/.test(subcommand)) return false;
     if (given.has("--staged", "-S") && !given.has("--worktree", "-W")) return false;
     const { operands, afterDashes } = given;
-    const isThere = ({ text, glob }: Word): boolean => glob || statOf(absolutePath(text, dir) ?? "") !== undefined;
+    const isThere = ({ text, glob }: Word): boolean =>
+      glob || this.#disk.kind(absolutePath(text, dir) ?? "") !== undefined;
     const specs = subcommand !== "checkout"
       ? operands
       : afterDashes.length > 0
@@ -213,10 +219,10 @@ export class NamedTargets {
   }
 }
 
-function matches(pattern: string, cwd: string | undefined): string[] {
+function matches(pattern: string, cwd: string | undefined, disk: Disk): string[] {
   if (/\*\*|[{(]/.test(pattern) || pattern.split("*").length - 1 > MAX_STARS) return [];
   try {
-    return globSync(pattern, { cwd }).map((path) => resolve(cwd ?? "", path)).sort();
+    return disk.glob(pattern, cwd).map((path) => resolve(cwd ?? "", path)).sort();
   } catch {
     return [];
   }

@@ -39,7 +39,6 @@ export function recordInWorkspace(store: Store, before: Session, after: Session,
   return {
     ...workspace,
     ...isNewTurn && { commits: [], branches: undefined },
-    ...isPrompt && !deferred && { news: undefined },
     ...isPrompt && !wasScanned && { noBaseline: true },
     ...step.timing === "clock-stepped" && !isNewTurn && { clockStepped: true },
     ...before.sequence === 0 && !startsAfresh && { blindSpot: { why: LOST_RECORD, turn: 0, scan: 1 } },

@@ -55,6 +55,8 @@ export interface ScanOptions {
   checkpoints: Config["checkpoints"];
   /** More work trees, in which a call is about to work. */
   trees?: readonly string[];
+  /** The files that an undo has just written. */
+  undone?: ReadonlySet<string>;
 }
 
 /** Scans the project, its submodules, and each worktree or inner repo that the session's own calls worked in. */

@@ -1,4 +1,4 @@
-// A copy of the source in which one feature cannot even be loaded.
+// A copy of the source in which all that one feature exports fails.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -18,7 +18,7 @@ const WORKS = {
 
 for (const broken of Object.keys(WORKS)) {
   Deno.test(
-    `${broken} fails as it loads, and the other features go on`,
+    `${broken} fails, and the other features go on`,
     { ignore: underDeno || isWindows },
     async () => {
       using box = new Sandbox();
@@ -34,7 +34,10 @@ for (const broken of Object.keys(WORKS)) {
         }
         const folder = join(copy, "lib/features", broken);
         for (const name of fs.readdirSync(folder).filter((name) => name.endsWith(".ts"))) {
-          fs.appendFileSync(join(folder, name), 'throw new Error("out of order");\n');
+          const source = fs.readFileSync(join(folder, name), "utf8");
+          const names = Array.from(source.matchAll(/^export (?:async )?function (\w+)/gm), ([, one]) => one);
+          const broken = names.map((one) => `${one} = () => { throw new Error("out of order"); };\n`);
+          fs.appendFileSync(join(folder, name), broken.join(""));
         }
         fs.rmSync(join(copy, "deno.json"));
         fs.writeFileSync(join(copy, "lib/base/version.ts"), 'export const version = "0";');

@@ -200,25 +200,3 @@ scenario("one wrong date prunes neither the sessions nor the log", async (agent,
   assert.deepEqual(box.json(["log"]).filter(({ session }) => session === agent.id), log);
   assert.equal(box.run(["log", "verify"]).status, 0);
 });
-
-const spooled = (event) => JSON.stringify({ host: "claude", now: Date.now(), event });
-const BAD_SPOOL_FILES = {
-  "text that is cut short": '{"host":"claude","ev',
-  "null": "null",
-  "no event": spooled(undefined),
-  "an event with parts missing": spooled({ kind: "tool-end", name: "PostToolUse", sessionId: "other" }),
-  "a folder": undefined,
-};
-
-for (const [what, content] of Object.entries(BAD_SPOOL_FILES)) {
-  scenario(`a bad spool file does not halt recording: ${what}`, (agent, box) => {
-    box.expectErrors(/spool/i);
-    const file = join(box.state, "spool", "000000000000001-1.json");
-    if (content === undefined) fs.mkdirSync(file, { recursive: true });
-    else box.write(file, content);
-    agent.write("src/sum.js");
-    assertBlocked(agent.stop("Done."), UNTESTED);
-    agent.shell("npm test");
-    assertEnds(agent, "Done.", "passed");
-  });
-}

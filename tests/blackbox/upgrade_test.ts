@@ -113,6 +113,19 @@ for (const version of fs.readdirSync(upgrades)) {
     });
   }
 
+  Deno.test(`from ${version}: a bad file in the spool costs only itself`, { ignore: isWindows }, () => {
+    using box = new Sandbox();
+    box.expectErrors(/the log has a new key/, /held no usable event/);
+    restoreMidTurn(box, fixture);
+    box.write(join(box.state, "spool", "0-cut.json"), '{"host":"claude","ev');
+    box.write(join(box.state, "spool", "0-null.json"), "null");
+    assertBlocked(
+      new Agent(box, { id: "spooled-edit", cwd: join(box.home, "spooled-edit") }).stop(GOOD_REPORT),
+      UNTESTED,
+    );
+    assert.equal(fs.existsSync(join(box.state, "spool")), false);
+  });
+
   const missing = (file, present) =>
     fs.readFileSync(join(fixture, file), "utf8").trim().split("\n").filter((line) => !present.includes(line));
 

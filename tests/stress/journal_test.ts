@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { journalFile } from "../../lib/store/journal.ts";
-import { mayHaveUnread } from "../../lib/store/journal_reader.ts";
+import { journalFile, mayHaveUnread } from "../../lib/store/journal.ts";
 import { openStore } from "../../lib/store/store.ts";
 import { Agent } from "../support/agent.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";

@@ -39,7 +39,7 @@ Deno.test("a stop goes back three times, and is then released with a reminder", 
     return [decision.outcome, session.turn.judgedScan];
   });
   assert.deepEqual(outcomes, [["blocked", 0], ["blocked", 0], ["blocked", 0], ["released", 7]]);
-  assert.match(session.reminder, /Run them/);
+  assert.match(session.queue[0].text, /Run them/);
 });
 
 Deno.test("a gate that is not enforced only observes, and a wait excuses all but a false claim", () => {

@@ -17,6 +17,8 @@ const ROWS = [
   ["report", "proof", "guard", "attention", "footer"].map((name) => `lib/features/${name}`),
   ["adapters"],
   ["install"],
+  ["lib/engine"],
+  ["lib/app"],
   ["lib/hook"],
   ["lib/cli"],
 ];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { viewTurn } from "../../lib/cli/turn_view.ts";
-import { withStore } from "../../lib/hook/read_store.ts";
+import { withStore } from "../../lib/app/open_store.ts";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { appendToJournal } from "../../lib/store/journal.ts";
 import { allSessions } from "../../lib/store/sessions.ts";

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { newSession } from "../../lib/model/session.ts";
-import { appendToJournal, journalFile } from "../../lib/store/journal.ts";
-import { takeFromJournal } from "../../lib/store/journal_reader.ts";
+import { appendToJournal, journalFile, takeFromJournal } from "../../lib/store/journal.ts";
 import { migrations } from "../../lib/store/migrations.ts";
 import { addSession, findSession } from "../../lib/store/sessions.ts";
 import { openStore, storeFile } from "../../lib/store/store.ts";
@@ -20,8 +19,11 @@ function closing(store, use) {
 Deno.test("a migration keeps the data, a failed one changes nothing, and a newer store is refused", () => {
   using box = new Sandbox();
   closing(openStore(box.state), (store) => addSession(store, newSession("h", "s", "/p", 1)));
-  assert.throws(() => openStore(box.state, [...migrations, { schema: "DELETE FROM sessions; NONSENSE" }]), /syntax/);
-  closing(openStore(box.state, [...migrations, { schema: "CREATE TABLE later (a)" }]), (store) => {
+  assert.throws(
+    () => openStore(box.state, { steps: [...migrations, { schema: "DELETE FROM sessions; NONSENSE" }] }),
+    /syntax/,
+  );
+  closing(openStore(box.state, { steps: [...migrations, { schema: "CREATE TABLE later (a)" }] }), (store) => {
     assert.equal(findSession(store, "h", "s").root, "/p");
     assert.deepEqual(store.all("SELECT * FROM later"), []);
   });

@@ -7,7 +7,7 @@ import type { InboxItem } from "../../features/attention/inbox.ts";
 import { withoutItem } from "../../features/attention/record.ts";
 import { type Row, rowOf } from "../../features/attention/rows.ts";
 import { isQuestion } from "../../features/attention/settle.ts";
-import { updateSession } from "../../hook/read_store.ts";
+import { updateSession } from "../../store/sessions.ts";
 import type { Session } from "../../model/session.ts";
 import { type Delivery, NO_LONGER_OPEN } from "../../model/user_answer.ts";
 import { appendLog } from "../../store/log/append.ts";

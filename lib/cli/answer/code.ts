@@ -1,9 +1,9 @@
 // Answers the guard's question, and tells the agent.
 import { grant, interceptionWithCode, refuse } from "../../features/guard/grants.ts";
-import { updateSession } from "../../hook/read_store.ts";
+import { updateSession } from "../../store/sessions.ts";
 import { type Delivery, NO_LONGER_OPEN, type UserAnswer } from "../../model/user_answer.ts";
 import { appendLog } from "../../store/log/append.ts";
-import { withNews } from "../../workspace/news.ts";
+import { withMessages } from "../../turn/queue.ts";
 import { sendPrompt } from "./prompt.ts";
 import type { Recipient } from "./recipient.ts";
 
@@ -32,6 +32,6 @@ export async function answerCode(to: Recipient, code: string, answer: UserAnswer
   const news = answer.kind === "deny"
     ? `The user says: ${text}`
     : `The user allowed ${code}. Repeat that action exactly.`;
-  updateSession(store, key, (session) => ({ ...session, workspace: withNews(session.workspace, news) }));
+  updateSession(store, key, (session) => ({ ...session, queue: withMessages(session.queue, "news", [news]) }));
   return { delivered, why: `${done}, but the agent will learn it only at its next prompt. ${why}` };
 }

@@ -1,7 +1,7 @@
 // What `approve`, `deny` and `reply` share.
 import { messageOf } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import { type Arguments, type ExitCode, type Flag, jsonFlag, UsageError } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { sessionNamed } from "../pick_session.ts";

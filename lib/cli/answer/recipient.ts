@@ -1,5 +1,5 @@
 import { type Adapters, type Row, rowOf } from "../../features/attention/rows.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import type { Adapter } from "../../model/adapter.ts";
 import { sessionWithKey } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";

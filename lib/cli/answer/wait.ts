@@ -1,6 +1,6 @@
 // Answers a dialog through the host's own channel, or through the hook that waits beside it.
 import { poll } from "../../base/poll.ts";
-import { updateSession } from "../../hook/read_store.ts";
+import { updateSession } from "../../store/sessions.ts";
 import type { Wait } from "../../model/turn.ts";
 import { type Delivery, NO_LONGER_OPEN, type UserAnswer } from "../../model/user_answer.ts";
 import { mailboxOf } from "../../store/mailbox.ts";

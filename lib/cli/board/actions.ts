@@ -3,7 +3,7 @@ import { loadAdapters } from "../../../adapters/hosts.ts";
 import { oneLine } from "../../base/printable.ts";
 import { jumpTo } from "../../features/attention/jump.ts";
 import { rowOf } from "../../features/attention/rows.ts";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import type { Session } from "../../model/session.ts";
 import type { Delivery } from "../../model/user_answer.ts";
 import { findSession } from "../../store/sessions.ts";

@@ -1,6 +1,6 @@
 import { loadAdapters } from "../../../adapters/hosts.ts";
 import { readBoard } from "../../features/attention/rows.ts";
-import { foldOldSpool, withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { configuredMachines } from "../machines/list.ts";
 import { type BoardRow, boardRowOf, merged } from "./board_row.ts";
 
@@ -12,7 +12,6 @@ export interface WholeBoard {
 
 /** This machine's agents and those of the others, which are asked side by side. `withTests` is for a view that shows the test state. */
 export async function readWholeBoard(withTests = true): Promise<WholeBoard> {
-  await foldOldSpool();
   const [adapters, machines] = [await loadAdapters(), await configuredMachines()];
   const here = withStore((store) => readBoard(store, adapters, process.env, Date.now(), withTests)).map(boardRowOf);
   if (machines.length === 0) return { rows: here, missing: [] };

@@ -1,6 +1,6 @@
 // The same keys for an agent on another machine. Each is the command that the user could type.
 import { oneLine, printable } from "../../base/printable.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { deliveryIn } from "../machines/answers.ts";
 import { patchLines } from "../machines/forward.ts";
 import { jumpToMachine } from "../machines/jump.ts";

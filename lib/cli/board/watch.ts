@@ -4,7 +4,7 @@ import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import { BOARD_OPTION, runTmux } from "../../base/tmux.ts";
 import { type Adapters, readBoard } from "../../features/attention/rows.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { journalFile } from "../../store/journal.ts";
 import { storeFile } from "../../store/store.ts";
 import { type ExitCode, UsageError } from "../command.ts";

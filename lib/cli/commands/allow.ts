@@ -7,7 +7,7 @@ import { oneLine } from "../../base/printable.ts";
 import { age } from "../../base/wording.ts";
 import { type Command, UsageError } from "../command.ts";
 import { paint, print } from "../output.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 
 export const command: Command = {
   operands: "[CODE]",

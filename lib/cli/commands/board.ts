@@ -5,7 +5,6 @@ import { readWholeBoard } from "../board/read.ts";
 import { configuredMachines } from "../machines/list.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { print, printError, printJson } from "../output.ts";
-import { foldOldSpool } from "../../hook/read_store.ts";
 
 export const command: Command = {
   maxOperands: 0,
@@ -24,7 +23,6 @@ export const command: Command = {
     const modes = ["watch", "line", "json"].filter(args.has);
     if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
     if (args.has("watch")) {
-      await foldOldSpool();
       return (await import("../board/watch.ts")).watchBoard(await loadAdapters(), await configuredMachines());
     }
     const { rows, missing } = await readWholeBoard(!args.has("line"));

@@ -1,6 +1,6 @@
 import { oneLine } from "../../base/printable.ts";
 import { withCurrentProof } from "../../features/attention/stale_pass.ts";
-import { foldOldSpool, withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import type { Session } from "../../model/session.ts";
 import { stopStands } from "../../model/turn.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
@@ -23,7 +23,6 @@ export const command: Command = {
     ["handback check --json", "the same, with the problems as data"],
   ],
   async run(args): Promise<ExitCode> {
-    await foldOldSpool();
     const session = withStore((store) => withCurrentProof(store, pickSession(store, args.positionals[0])));
     const problems = problemsOf(session);
     const [ok, { tests }] = [problems.length === 0, session.proof];

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import { writeAll } from "../../base/stdio.ts";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import { patchOf } from "../../workspace/patch.ts";
 import { type Command, type ExitCode, UsageError } from "../command.ts";
 import { paint, printError } from "../output.ts";

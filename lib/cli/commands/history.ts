@@ -1,5 +1,5 @@
 import { oneLine } from "../../base/printable.ts";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import { allSessions } from "../../store/sessions.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { describeHistory, historyOf, type HistoryRow } from "../history.ts";

@@ -9,7 +9,7 @@ import { age } from "../../base/wording.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { paint, print, printError, printJson, type Style } from "../output.ts";
 import { sessionNamed } from "../pick_session.ts";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 
 const STYLES: Record<InboxItem["kind"], Style> = {
   permission: "yellow",

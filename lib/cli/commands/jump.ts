@@ -9,7 +9,7 @@ import { type Command, type ExitCode, UsageError } from "../command.ts";
 import { type Elsewhere, locate } from "../machines/locate.ts";
 import { print } from "../output.ts";
 import { chooseAmong, sessionNamed } from "../pick_session.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 
 export const command: Command = {
   operands: "[SESSION]",

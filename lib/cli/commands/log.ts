@@ -14,7 +14,7 @@ import { count } from "../../base/wording.ts";
 import { type Arguments, type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { readFileInput } from "../input.ts";
 import { print, printError, printJson } from "../output.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 
 const DEFAULT_LIMIT = 30;
 const LINES_PER_WRITE = 500;

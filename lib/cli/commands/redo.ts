@@ -1,4 +1,4 @@
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { confirmAndCarryOut, confirmFlags } from "../confirm_undo.ts";
 import { ABOUT_SESSION, latestHere, pickSession } from "../pick_session.ts";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { type Command, type ExitCode, UsageError } from "../command.ts";
 import { dispatch } from "../dispatch.ts";
 import { readStdinInput } from "../input.ts";

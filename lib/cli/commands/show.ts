@@ -8,7 +8,7 @@ import { paint, print, printError, printJson } from "../output.ts";
 import { pickTurn } from "../pick_turn.ts";
 import { ABOUT_SESSION, latestHere, sessionNamed } from "../pick_session.ts";
 import { withCurrentProof } from "../../features/attention/stale_pass.ts";
-import { foldOldSpool, withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 
 export const command: Command = {
   operands: "[SESSION]",
@@ -19,7 +19,6 @@ export const command: Command = {
   flags: { turn: { help: "An earlier turn, by its number", value: "N" }, json: jsonFlag },
   examples: [["handback show", "the latest session here"], ["handback show 3f2a --json", "one session, for a script"]],
   async run(args): Promise<ExitCode> {
-    await foldOldSpool();
     const [name] = args.positionals;
     reportHookFaults();
     const view = withStore((store) => {

@@ -9,7 +9,8 @@ import { oneLine } from "../../base/printable.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { withTask } from "../../features/attention/record.ts";
-import { updateSession, withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
+import { updateSession } from "../../store/sessions.ts";
 
 export const command: Command = {
   maxOperands: 0,

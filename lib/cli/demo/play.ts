@@ -4,7 +4,7 @@ import { type BoardRow, boardRowOf } from "../board/board_row.ts";
 import { printBoard } from "../board/table.ts";
 import { describeInbox } from "../commands/inbox.ts";
 import { print } from "../output.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { describeVerification } from "../../store/log/describe.ts";
 import { readSigner } from "../../store/log/key.ts";
 import { storedLines } from "../../store/log/rows.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { withStoreAsync } from "../../hook/read_store.ts";
+import { withStoreAsync } from "../../app/open_store.ts";
 import { sessionNamed } from "../pick_session.ts";
 import { selectTurn } from "../selection.ts";
 import { carryOutProposal, describeProposal, describeResult, proposeUndo } from "../undo.ts";

@@ -3,7 +3,7 @@ import { isatty } from "node:tty";
 import * as v from "valibot";
 import { printable } from "../../base/printable.ts";
 import { writeAll } from "../../base/stdio.ts";
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import type { Arguments, Command, ExitCode } from "../command.ts";
 import { refuseInsideAgent } from "../only_for_users.ts";
 import { paint, printJson } from "../output.ts";

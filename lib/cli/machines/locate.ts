@@ -1,4 +1,4 @@
-import { withStore } from "../../hook/read_store.ts";
+import { withStore } from "../../app/open_store.ts";
 import { printError } from "../output.ts";
 import { candidatesFor, chooseAmong } from "../pick_session.ts";
 import { configuredMachines } from "./list.ts";

@@ -44,3 +44,20 @@ export interface GuardEnv extends ShellEnv {
   /** Those of all live agents, this one too. */
   agentPanes(): NonNullable<Place["tmux"]>[];
 }
+
+/** What only the session's record can tell. */
+export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn" | "agentPanes"> {
+  /** The folders that the user has opened to it, in the host or by a grant. */
+  openFolders(): string[];
+}
+
+export interface GuardEnvOptions {
+  root: string;
+  hosts: readonly Protected[];
+  /** From the config, as written there. */
+  writeRoots: readonly string[];
+  /** More folders that the event says are open. */
+  addedDirs?: readonly string[];
+  /** Asked only when an answer depends on it. */
+  session?<Topic extends keyof SessionKnowledge>(topic: Topic): SessionKnowledge[Topic] | undefined;
+}

@@ -3,18 +3,18 @@ import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../../workspace/by_products.ts";
 import { findPane } from "../../base/tmux.ts";
 import { runSync } from "../../base/run_sync.ts";
-import type { Protected } from "../../model/guard.ts";
 import { belongsToProject, linkedTrees } from "../../git/worktrees.ts";
 import { runGit } from "../../git/run_git.ts";
 import { gitStatus } from "../../git/status.ts";
 import { localShellEnv } from "../../shell/local_env.ts";
 import { statOf } from "../../base/disk.ts";
+import { localDisk } from "../../base/local_disk.ts";
 import { memo, once } from "../../base/memo.ts";
 import { type Env, homeDir, projectConfigFile, stateDir, userConfigFile } from "../../base/paths.ts";
 import { gitTopLevel, realPath } from "../../base/project_root.ts";
 import { tempDirs } from "../../base/temp_dirs.ts";
 import { isWithin } from "../../base/within.ts";
-import type { GuardEnv, Zone } from "./guard_env.ts";
+import type { GuardEnv, GuardEnvOptions, Zone } from "./guard_env.ts";
 
 /** All of one judgement's git calls together. Past it, git "cannot tell" and the guard is careful. */
 const GIT_BUDGET_MS = 8000;
@@ -25,26 +25,7 @@ const LISTING_MS = 2000;
 const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
-/** What only the session's record can tell. */
-export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn" | "agentPanes"> {
-  /** The folders that the user has opened to it, in the host or by a grant. */
-  openFolders(): string[];
-}
-
-export interface GuardEnvOptions {
-  root: string;
-  env: Env;
-  hosts: readonly Protected[];
-  /** From the config, as written there. */
-  writeRoots: readonly string[];
-  /** More folders that the event says are open. */
-  addedDirs?: readonly string[];
-  scratch?: readonly string[];
-  /** Asked only when an answer depends on it. */
-  session?<Topic extends keyof SessionKnowledge>(topic: Topic): SessionKnowledge[Topic] | undefined;
-}
-
-export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
+export function localGuardEnv(options: GuardEnvOptions & { env: Env; scratch?: readonly string[] }): GuardEnv {
   const { root, env, hosts, session } = options;
   const home = once(() => realPath(homeDir(env)));
   const ours = once(() => [stateDir(env), dirname(userConfigFile(env)), projectConfigFile(root)].map(realPath));
@@ -101,10 +82,7 @@ export function localGuardEnv(options: GuardEnvOptions): GuardEnv {
         maxBuffer: 16 * MAX_COMPARED_BYTES,
       }).output?.toString().split(/\r?\n/),
     real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : realPath(path)),
-    kind(path) {
-      const stats = statOf(path);
-      return stats && (stats.isSymbolicLink() ? "link" : stats.isDirectory() ? "folder" : "file");
-    },
+    kind: localDisk.kind,
     isCompiledProgram: (path) => isCompiledProgram(path, statOf(path)),
     zone(path) {
       const known = zoneOf(path);

@@ -2,5 +2,4 @@
 export { checkStop, type TestRecord, warningBeforeAnswer } from "./check.ts";
 export { closeTurn, withWeakened } from "./close_turn.ts";
 export { logNoteOn } from "./messages.ts";
-export { readProject } from "./project.ts";
 export { settleRuns } from "./settle.ts";

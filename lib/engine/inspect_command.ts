@@ -1,19 +1,18 @@
 import type { Config } from "../config/config.ts";
-import type { Tool } from "../model/event.ts";
-import { localShellEnv } from "../shell/local_env.ts";
+import type { Event, Tool } from "../model/event.ts";
 import { fileMark } from "../model/guard.ts";
 import { filesShown, onlyReads } from "../shell/only_reads.ts";
 import { parseCommand } from "../shell/parse.ts";
-import { isolatedAsync } from "./context.ts";
-import type { CallContext, Inspection } from "./inspect_call.ts";
+import { type CallContext, isolatedAsync } from "./context.ts";
+import type { Inspection } from "./inspection.ts";
 
 export async function inspectCommand(
-  context: CallContext,
+  context: CallContext<Event>,
   { command, dialect }: Extract<Tool, { kind: "shell" }>,
   root: string,
   config: Config,
 ): Promise<Inspection> {
-  const shellEnv = localShellEnv(context.env);
+  const shellEnv = await context.files.shellEnv();
   const script = parseCommand(command, dialect, shellEnv, context.event.cwd, { wrappers: config.guard.wrappers });
   const reads = onlyReads(script);
   // A command that only reads is a test run only if the config calls it one.
@@ -33,7 +32,7 @@ export async function inspectCommand(
   const runners = run && !run.tentative ? run.runners : [];
   const known = reads && runners.length === 0 ? {} : await isolatedAsync(context, "workspace", async () => {
     const { commandFootprint } = await import("../workspace/command_footprint.ts");
-    return { footprint: commandFootprint(script, runners, shellEnv, root) };
+    return { footprint: commandFootprint(script, runners, shellEnv, context.files, root) };
   });
   return {
     ...tests,

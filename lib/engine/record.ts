@@ -1,8 +1,10 @@
 // Records events: one that is being handled, and those that wait in the journal.
+import { recordInAttention } from "../features/attention/record.ts";
+import { recordInGuard } from "../features/guard/record.ts";
+import { recordInProof } from "../features/proof/record.ts";
 import type { Occurrence, Step } from "../model/occurrence.ts";
 import { newSession, type Session, turnAsItEnded } from "../model/session.ts";
-import type { JournalLine } from "../store/journal.ts";
-import { takeFromJournal } from "../store/journal_reader.ts";
+import { type JournalLine, mayHaveUnread, takeFromJournal } from "../store/journal.ts";
 import { nextSequence } from "../store/marks.ts";
 import { addSession, findSession, saveSession } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
@@ -11,13 +13,11 @@ import { answerOf } from "../turn/handback.ts";
 import { recordProgress, timingOf } from "../turn/record.ts";
 import { recordRelays } from "../turn/relayed.ts";
 import { recordInWorkspace } from "../workspace/record.ts";
-import { type HookContext, isolated, loadFeature } from "./context.ts";
+import { type EventContext, isolated } from "./context.ts";
 
-const board = await loadFeature(import("../features/attention/record.ts"));
-const guard = await loadFeature(import("../features/guard/record.ts"));
-const tests = await loadFeature(import("../features/proof/record.ts"));
+export type WaitingEvent = Pick<JournalLine, "host" | "session" | "root" | "occurrence" | "fileTime">;
 
-type Errors = Pick<HookContext, "internalErrors">;
+type Errors = Pick<EventContext, "internalErrors">;
 
 /** The session after an event. Each owner gives its own slice. The caller holds a transaction, and saves the result. */
 export function record(context: Errors, store: Store, before: Session, occurrence: Occurrence): Session {
@@ -32,11 +32,16 @@ export function record(context: Errors, store: Store, before: Session, occurrenc
   recordRelays(store, before.key, step);
   return {
     ...after,
-    guard: isolated(context, "guard", () => guard().recordInGuard(after.guard, step)) ?? after.guard,
+    guard: isolated(context, "guard", () => recordInGuard(after.guard, step)) ?? after.guard,
     workspace: isolated(context, "workspace", () => recordInWorkspace(store, before, after, step)) ?? after.workspace,
-    proof: isolated(context, "tests gate", () => tests().recordInProof(before, after, step)) ?? after.proof,
-    attention: isolated(context, "board", () => board().recordInAttention(before, after, step)) ?? after.attention,
+    proof: isolated(context, "tests gate", () => recordInProof(before, after, step)) ?? after.proof,
+    attention: isolated(context, "board", () => recordInAttention(before, after, step)) ?? after.attention,
   };
+}
+
+/** Whether no line waits in the journal. It takes no lock. */
+export function isFolded(context: Errors, store: Store): boolean {
+  return isolated(context, "reading of the journal", () => mayHaveUnread(store)) === false;
 }
 
 /** The caller holds a transaction. */
@@ -47,7 +52,7 @@ export function foldJournal(context: Errors, store: Store): void {
 }
 
 /** A line that cannot be recorded is skipped. */
-export function recordLines(context: Errors, store: Store, lines: JournalLine[]): void {
+export function recordLines(context: Errors, store: Store, lines: WaitingEvent[]): void {
   const sessions = new Map<string, Session>();
   for (const { host, session: id, root, occurrence, fileTime } of lines) {
     isolated(context, "recording of a waiting event", () => {

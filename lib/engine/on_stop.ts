@@ -1,3 +1,4 @@
+import { projectConfigFile } from "../base/paths.ts";
 import { displayPath } from "../base/within.ts";
 import { someOf } from "../base/wording.ts";
 import type { EventOf } from "../model/event.ts";
@@ -8,29 +9,24 @@ import type { LogNote } from "../store/log/record.ts";
 import { answersOf, saveAnswer } from "../store/turns.ts";
 import { afterStop, blockReason, decideStop, releaseWarning, rulesOf, type StopDecision } from "../turn/decide_stop.ts";
 import { answerOf, type Handback, handbackOf } from "../turn/handback.ts";
-import { type HookContext, isolated, isolatedAsync, loadFeature } from "./context.ts";
+import { type EventContext, isolated, isolatedAsync } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
 import { lossesOf } from "./losses.ts";
-import { configNotice } from "./project_config.ts";
 import type { Reply } from "./reply.ts";
-import { type SessionHandle, withSession } from "./with_session.ts";
-import { witness } from "./witness.ts";
+import type { SessionHandle } from "./session.ts";
+import { scanAndSettle } from "./scan_and_settle.ts";
 
 const MAX_LOGGED_FILES = 100;
 
-type Context = HookContext<EventOf<"stop">>;
+type Context = EventContext<EventOf<"stop">>;
 
-export function onStop(context: Context): Promise<Verdict> {
-  return withSession(context, (handle) => judgeStop(context, handle));
-}
-
-async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply> {
+export async function onStop(context: Context, handle: SessionHandle): Promise<Reply> {
   const { event, env, now, capabilities } = context;
   const { config } = handle;
 
   // Save the answer before anything that could be slow or fail, then scan.
   const { answer, aboveCard } = keepAnswers(context, handle);
-  const { changes, tests } = await witness(context, handle);
+  const { changes, tests } = await scanAndSettle(context, handle);
   const { turn, workspace } = handle.session;
   const handback = handbackOf(handle.session, { ...event, answer }, changes, aboveCard);
 
@@ -54,7 +50,7 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
   // Save the decision.
   const notes = logNotes(handle.session, handback, decision, closing?.weakened);
   const log = notes.length > 0 ? await handle.openLog() : undefined;
-  const attention = await loadFeature(import("../features/attention/alerts.ts"));
+  const attention = await isolatedAsync(context, "board", () => import("../features/attention/alerts.ts"));
   const failed = proof?.record.evidence.runs.some((run) => run.turn === turn.number && run.outcome === "failed");
   const ofRuns = closing && { failed: failed === true, weakened: closing.weakened };
   const facts = { losses, tests: ofRuns, plan: event.plan, goesOn: event.goesOn };
@@ -66,7 +62,7 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
       ...afterStop(before, handback, decision, workspace.scans),
       proof: proof && closing ? proof.gate.withWeakened(before.proof, closing) : before.proof,
     };
-    const board = isolated(context, "board", () => attention().atStop(decided, handback, facts, config.notify, now));
+    const board = isolated(context, "board", () => attention?.atStop(decided, handback, facts, config.notify, now));
     alert = board?.alert;
     return { ...decided, attention: board?.attention ?? decided.attention };
   });
@@ -77,6 +73,14 @@ async function judgeStop(context: Context, handle: SessionHandle): Promise<Reply
   const unsaved = workspace.checkpointFailure &&
     `A checkpoint failed, so this turn may not be undone in full: ${workspace.checkpointFailure}. Run \`handback doctor\`.`;
   return { alert, toUser: [...lost, unsaved, released, ...closing?.toUser ?? [], configNotice(handle)] };
+}
+
+/** Tells of a gate that the project weakens. Each state of the file is told once. */
+function configNotice({ loaded: { narrowed }, session, update }: SessionHandle): string | undefined {
+  const told = narrowed.join("; ");
+  if (told === "" || told === session.projectConfig?.told) return undefined;
+  update((latest) => ({ ...latest, projectConfig: { ...latest.projectConfig!, told } }));
+  return `${projectConfigFile(session.root)} weakens your checks in this project: ${told}.`;
 }
 
 function keepAnswers({ event, adapter, now }: Context, handle: SessionHandle): { answer?: string; aboveCard?: string } {

@@ -2,12 +2,12 @@ import type { OwedItem } from "../model/attention.ts";
 import type { Change } from "../model/workspace.ts";
 import { shortIdsIn } from "../store/short_ids.ts";
 import { changesAfter } from "../workspace/changes.ts";
-import { type HookContext, isolatedAsync } from "./context.ts";
-import type { SessionHandle } from "./with_session.ts";
+import { type EventContext, isolatedAsync } from "./context.ts";
+import type { SessionHandle } from "./session.ts";
 
 /** The notice of uncommitted work that the turn has destroyed since its last stop, if it has. */
 export async function lossesOf(
-  context: HookContext,
+  context: EventContext,
   { store, session }: SessionHandle,
   changes: Change[],
 ): Promise<Omit<OwedItem, "id">[]> {

@@ -2,11 +2,11 @@ import { protectedParts } from "../../adapters/hosts.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Config } from "../config/config.ts";
 import { judgeEdit, judgeRelay } from "../features/guard/judge_edit.ts";
-import { localGuardEnv, type SessionKnowledge } from "../features/guard/local_env.ts";
+import type { SessionKnowledge } from "../features/guard/guard_env.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
 import type { EventOf } from "../model/event.ts";
-import type { HookContext } from "./context.ts";
-import type { Inspection } from "./inspect_call.ts";
+import type { CallContext } from "./context.ts";
+import type { Inspection } from "./inspection.ts";
 
 export interface Guarded {
   /** It found harm, or a rule asked something that only the session's record can tell. */
@@ -19,7 +19,7 @@ export interface Guarded {
 
 /** Judges a call without the store first, which settles nearly all of them. The rules for commands load only for one. */
 export async function guardCall(
-  { adapter, env, event, internalErrors }: HookContext<EventOf<"tool-start">>,
+  { event, files, internalErrors }: CallContext<EventOf<"tool-start">>,
   { script: parsed }: Inspection,
   root: string,
   config: Config["guard"],
@@ -27,13 +27,11 @@ export async function guardCall(
   const { call: { name, tool }, addedDirs = [], cwd } = event;
   let known: SessionKnowledge | undefined;
   const asked = new Set<keyof SessionKnowledge>();
-  const guardEnv = localGuardEnv({
+  const guardEnv = await files.guardEnv({
     root,
-    env,
     hosts: protectedParts,
     writeRoots: config.writeRoots,
     addedDirs,
-    scratch: adapter.scratchDirs(env),
     session: (topic) => (asked.add(topic), known?.[topic]),
   });
   const command = "command" in tool ? tool.command : undefined;

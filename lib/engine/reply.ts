@@ -1,10 +1,9 @@
 // Makes the host's verdict of what a handler has to say.
 import { printable } from "../base/printable.ts";
 import { type Alert, SIGNATURE, type Verdict } from "../model/verdict.ts";
-import { type HookContext, isolatedAsync } from "./context.ts";
-import type { SessionHandle } from "./with_session.ts";
-
-const MAX_PENDING = 5;
+import { dueMessages, withMessages } from "../turn/queue.ts";
+import type { EventContext } from "./context.ts";
+import type { SessionHandle } from "./session.ts";
 
 type Texts = (string | false | undefined)[];
 
@@ -14,26 +13,20 @@ export interface Reply {
   toUser?: Texts;
   cardNote?: string;
   alert?: Alert;
+  /** It answers a prompt that the user typed. */
+  isTyped?: boolean;
   /** The end of the call that has just started has more to do than be recorded. */
   endNeedsStore?: boolean;
 }
 
-export async function verdictOf(context: HookContext, handle: SessionHandle, reply: Reply): Promise<Verdict> {
+export function verdictOf(context: EventContext, handle: SessionHandle, reply: Reply): Verdict {
   const { event, internalErrors } = context;
-  const alert = reply.alert && handle.config.notify !== "off"
-    ? await isolatedAsync(
-      context,
-      "alert",
-      async () => (await import("./deliver.ts")).deliver(context, handle, reply.alert!),
-    )
-    : undefined;
   // A warning on every tool call would bury the session.
   const speaksUp = !event.agentId && (event.kind === "session-start" || event.kind === "stop");
   return signedVerdict({
     ...reply,
-    toAgent: whenHeard(context, handle, (reply.toAgent ?? []).filter((text) => typeof text === "string")),
+    toAgent: whenHeard(context, handle, reply),
     toUser: [...reply.toUser ?? [], ...speaksUp ? [...handle.loaded.warnings, ...internalErrors] : []],
-    alert,
   });
 }
 
@@ -48,15 +41,23 @@ function signedVerdict({ decision, toAgent = [], toUser = [], cardNote, alert }:
   };
 }
 
-/** Some hosts pass context on only at some events. Until one of those, it waits in the session. */
-function whenHeard({ event, capabilities }: HookContext, handle: SessionHandle, texts: string[]): string[] {
-  if (event.agentId || (texts.length === 0 && handle.session.pendingContext.length === 0)) return texts;
+/** Adds what has waited for this event. Some hosts pass context on only at some events, and until then all of it waits. */
+function whenHeard(
+  { event, capabilities }: EventContext,
+  handle: SessionHandle,
+  { toAgent = [], isTyped }: Reply,
+): string[] {
+  const texts = toAgent.filter((text) => typeof text === "string");
+  const hasDue = dueMessages(handle.session.queue, isTyped === true).length > 0;
+  if (event.agentId || (texts.length === 0 && !hasDue)) return texts;
   const isDropped = capabilities().dropsContext;
-  if (!isDropped && handle.session.pendingContext.length === 0) return texts;
+  if (!isDropped && !hasDue) return texts;
   let all: string[] = [];
   handle.update((session) => {
-    all = [...new Set([...session.pendingContext, ...texts])].slice(-MAX_PENDING);
-    return { ...session, pendingContext: isDropped ? all : [] };
+    const due = dueMessages(session.queue, isTyped === true);
+    all = [...due.map(({ text }) => text), ...texts];
+    const rest = session.queue.filter((message) => !due.includes(message));
+    return { ...session, queue: isDropped ? withMessages(rest, "context", all) : rest };
   });
   return isDropped ? [] : all;
 }

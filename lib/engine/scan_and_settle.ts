@@ -2,15 +2,13 @@
 import type { TestRecord } from "../features/proof/gate.ts";
 import { unverified } from "../model/proof.ts";
 import type { Session } from "../model/session.ts";
-import type { Change, OwnFile } from "../model/workspace.ts";
-import { changesAfterScan, loadOwnFiles } from "../store/files.ts";
+import type { Change } from "../model/workspace.ts";
+import { changesAfterScan } from "../store/files.ts";
 import { uncommittedEditsOf } from "../store/uncommitted_edits.ts";
-import { enterScan } from "../workspace/enter_scan.ts";
-import { type Scan, scanWorkspace } from "../workspace/scan.ts";
-import { type HookContext, isolated, isolatedAsync } from "./context.ts";
-import type { SessionHandle } from "./with_session.ts";
+import { type EventContext, isolated, isolatedAsync } from "./context.ts";
+import type { SessionHandle } from "./session.ts";
 
-export interface Witnessed {
+export interface Settled {
   /** Since the turn began. */
   changes: Change[];
   /** For the agent, about a run that has just ended and told us nothing. */
@@ -20,26 +18,23 @@ export interface Witnessed {
 }
 
 /** `also` is a further change of the session, in the same update. A call is about to work in `trees`. */
-export async function witness(
-  context: HookContext,
+export async function scanAndSettle(
+  context: EventContext,
   handle: SessionHandle,
   also: (session: Session) => Session = (session) => session,
   trees?: readonly string[],
-): Promise<Witnessed> {
-  const { event, env, clock, adapter, now } = context;
+): Promise<Settled> {
+  const { event, files, clock, adapter, now } = context;
   const { store, config, session: { root, proof } } = handle;
   // With no store, no scan could be compared with another.
-  if (!store.durable) return (handle.update(also), { changes: [] });
+  if (!handle.remembers) return (handle.update(also), { changes: [] });
 
-  const scanOf = (session: Session): Scan =>
-    scanWorkspace(store, session, {
-      env,
-      clock,
-      thorough: event.kind === "prompt" || event.kind === "wake" || trees !== undefined,
-      checkpoints: config.checkpoints,
-      trees,
-    });
-  const scan = isolated(context, "scan of the files", () => scanOf(handle.session));
+  const thorough = event.kind === "prompt" || event.kind === "wake" || trees !== undefined;
+  const enter = await isolatedAsync(
+    context,
+    "scan of the files",
+    () => files.scan(store, handle.session, { clock, thorough, checkpoints: config.checkpoints, trees }),
+  );
   const loaded = await isolatedAsync(context, "tests gate", async () => {
     const gate = await import("../features/proof/gate.ts");
     // Most scans follow no run, and need no readers of output.
@@ -49,33 +44,23 @@ export async function witness(
       (run) => run.transcript ? adapter.resultOf?.(run.transcript, run.callId, run.taskId) : undefined,
     );
     const log = finished.length > 0 ? await handle.openLog() : undefined;
-    return { gate, finished, log, project: await gate.readProject(root, config.tests, env) };
+    return { gate, finished, log, project: await files.project(root, config.tests) };
   });
 
-  /** Another hook of this session may have scanned meanwhile. If it began no earlier than ours, its scan will do. */
-  function enter(session: Session, early: Scan): { workspace: Session["workspace"]; files: Map<string, OwnFile> } {
-    const { workspace } = session;
-    if (workspace.scans !== early.after && workspace.scannedThrough >= early.through) {
-      return { workspace, files: loadOwnFiles(store, session.key) };
-    }
-    const latest = workspace.scans === early.after ? early : scanOf(session);
-    return { workspace: enterScan(store, session, latest), files: latest.ownFiles };
-  }
-
-  let witnessed: Witnessed = { changes: [] };
+  let result: Settled = { changes: [] };
   handle.update((before) => {
-    const entered = scan && isolated(context, "scan of the files", () => store.transaction(() => enter(before, scan)));
+    const entered = enter && isolated(context, "scan of the files", () => store.transaction(() => enter(before)));
     const scanned: Session = { ...before, workspace: entered?.workspace ?? before.workspace };
     const settled = entered && loaded && isolated(context, "tests gate", () =>
       store.transaction(() => {
-        const result = loaded.gate.settleRuns(store, scanned, entered.files, loaded.finished, loaded.project, now);
-        loaded.log?.(...result.settled.map((run) => loaded.gate.logNoteOn(run, scanned.workspace.trees[root]?.head)));
-        return result;
+        const runs = loaded.gate.settleRuns(store, scanned, entered.files, loaded.finished, loaded.project, now);
+        loaded.log?.(...runs.settled.map((run) => loaded.gate.logNoteOn(run, scanned.workspace.trees[root]?.head)));
+        return runs;
       }));
     const note = "handback failed while it checked the files. `handback doctor` has the error.";
     const session: Session = { ...scanned, proof: settled?.proof ?? unverified(scanned.proof, note) };
     const { key, turn: { firstScan } } = session;
-    witnessed = !settled ? { changes: changesAfterScan(store, key, firstScan) } : {
+    result = !settled ? { changes: changesAfterScan(store, key, firstScan) } : {
       changes: settled.evidence.changes.filter(({ scan }) => scan > firstScan),
       hint: config.tests.mode === "off" ? undefined : settled.hint,
       tests: {
@@ -90,5 +75,5 @@ export async function witness(
     };
     return also(session);
   });
-  return witnessed;
+  return result;
 }

@@ -1,11 +1,11 @@
 import type { Config } from "../config/config.ts";
 import type { Enforcement, Gate } from "../model/finding.ts";
-import type { HookContext } from "./context.ts";
-import type { SessionHandle } from "./with_session.ts";
+import type { EventContext } from "./context.ts";
+import type { SessionHandle } from "./session.ts";
 
 /** `auto` blocks only where that cannot cost the answer. Nothing blocks while the count of blocks cannot be saved. */
-export function enforcement({ capabilities }: HookContext, { config, store }: SessionHandle): Enforcement {
+export function enforcement({ capabilities }: EventContext, { config, remembers }: SessionHandle): Enforcement {
   const enforces = ({ mode }: Config[Gate]): boolean =>
-    store.durable && (mode === "block" || (mode === "auto" && capabilities().blockKeepsAnswer));
+    remembers && (mode === "block" || (mode === "auto" && capabilities().blockKeepsAnswer));
   return { report: enforces(config.report), tests: enforces(config.tests) };
 }

@@ -2,12 +2,10 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
 import { spoolDir, stateDir } from "../base/paths.ts";
-import type { Session } from "../model/session.ts";
+import { openLiveStore } from "../engine/open_store.ts";
+import { foldJournal, isFolded } from "../engine/record.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import { mayHaveUnread } from "../store/journal_reader.ts";
-import { saveSession, sessionWithKey } from "../store/sessions.ts";
 import { isCorruption, memoryStore, openStore, type Store, StoreError, storeFile } from "../store/store.ts";
-import { foldJournal } from "./record.ts";
 
 /** Runs `use` on the user's store. Where there is none yet it gets an empty one, and none is created. */
 export function withStore<T>(use: (store: Store) => T, dir: string = stateDir()): T {
@@ -21,7 +19,6 @@ export function withStore<T>(use: (store: Store) => T, dir: string = stateDir())
 
 /** As `withStore`, for work that waits. */
 export async function withStoreAsync<T>(use: (store: Store) => Promise<T>, dir: string = stateDir()): Promise<T> {
-  await foldOldSpool(dir);
   const store = currentStore(dir);
   try {
     return await use(store);
@@ -31,11 +28,12 @@ export async function withStoreAsync<T>(use: (store: Store) => Promise<T>, dir: 
 }
 
 function currentStore(dir: string): Store {
-  const store = existsSync(storeFile(dir)) ? open(dir) : memoryStore(dir);
+  if (!existsSync(storeFile(dir))) return memoryStore(dir);
+  const store = open(dir);
   try {
-    if (store.durable && mayHaveUnread(store)) {
-      whileUsable(dir, (internalErrors) => store.transaction(() => foldJournal({ internalErrors }, store)));
-    }
+    whileUsable(dir, (internalErrors) => {
+      if (!isFolded({ internalErrors }, store)) store.transaction(() => foldJournal({ internalErrors }, store));
+    });
     return store;
   } catch (error) {
     store.close();
@@ -43,29 +41,16 @@ function currentStore(dir: string): Store {
   }
 }
 
-/** Changes the latest state of a session, under the write lock. */
-export function updateSession(store: Store, key: number, change: (session: Session) => Session): Session {
-  return store.transaction(() => {
-    const session = change(sessionWithKey(store, key)!);
-    saveSession(store, session);
-    return session;
-  });
-}
-
-/** Enters what hooks of version 0.1 could not store, so that a command shows it even if no event has come since. */
-export async function foldOldSpool(dir: string = stateDir()): Promise<void> {
+/** Migrates a store that has a spool, which `withStore` cannot wait for. */
+export async function upgradeStore(dir: string = stateDir()): Promise<void> {
   if (!existsSync(spoolDir(dir))) return;
-  const { foldSpool } = await import("./fold_spool.ts");
   const internalErrors = new Set<string>();
-  let store: Store | undefined;
   try {
-    await foldSpool({ env: process.env, internalErrors }, store = openStore(dir));
+    (await openLiveStore(dir, process.env, internalErrors)).close();
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
-  } finally {
-    store?.close();
-    report(dir, internalErrors);
   }
+  report(dir, internalErrors);
 }
 
 /** A store that is locked or read-only can still be read, and the lines go on waiting. */

@@ -2,14 +2,15 @@ import { messageOf } from "../base/errors.ts";
 import type { Env } from "../base/paths.ts";
 import type { Adapter, Capabilities } from "../model/adapter.ts";
 import type { Event } from "../model/event.ts";
+import type { FileView } from "./file_view.ts";
 
 /** One event, and all around it that a handler may use. */
-export interface HookContext<E extends Event = Event> {
+export interface EventContext<E extends Event = Event> {
   host: string;
   adapter: Adapter;
   event: E;
   env: Env;
-  stateDir: string;
+  files: FileView;
   /** When the host started the hook. It brackets a call's writes better than any later moment. */
   now: number;
   /** The time at this moment, counted on from `now`. */
@@ -19,7 +20,10 @@ export interface HookContext<E extends Event = Event> {
   internalErrors: Set<string>;
 }
 
-type Errors = Pick<HookContext, "internalErrors">;
+/** Enough to judge a tool call, with no host and no session. */
+export type CallContext<E extends Event> = Pick<EventContext<E>, "event" | "files" | "internalErrors">;
+
+type Errors = Pick<EventContext, "internalErrors">;
 
 /** Runs one feature's step. If it throws, the result is undefined and the other features go on. */
 export function isolated<T>(context: Errors, feature: string, step: () => T): T | undefined {
@@ -33,13 +37,6 @@ export function isolated<T>(context: Errors, feature: string, step: () => T): T 
 /** As `isolated`, for a step that loads code. */
 export function isolatedAsync<T>(context: Errors, feature: string, step: () => Promise<T>): Promise<T | undefined> {
   return step().catch((error) => noteFailure(context, feature, error));
-}
-
-/** A feature's module, for use within `isolated`. If it could not be loaded, that is where it throws. */
-export function loadFeature<Module>(loading: Promise<Module>): Promise<() => Module> {
-  return loading.then((module) => () => module, (error) => () => {
-    throw error;
-  });
 }
 
 function noteFailure({ internalErrors }: Errors, feature: string, error: unknown): undefined {

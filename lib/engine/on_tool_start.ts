@@ -9,97 +9,93 @@ import { fileMark } from "../model/guard.ts";
 import { needsBaseline, type Session } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
 import { listedSessions } from "../store/sessions.ts";
+import { isLive } from "../turn/liveness.ts";
 import { changesAfter, ownNetChanges } from "../workspace/changes.ts";
-import { type HookContext, isolated, isolatedAsync } from "./context.ts";
+import { type EventContext, isolated, isolatedAsync } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
-import { examine, type Examined } from "./on_tool_start.ts";
+import { examine, type Examined } from "./examine.ts";
 import type { Reply } from "./reply.ts";
-import { type SessionHandle, withSession } from "./with_session.ts";
-import type { Witnessed } from "./witness.ts";
+import type { SessionHandle } from "./session.ts";
+import type { Settled } from "./scan_and_settle.ts";
 
-type Context = HookContext<EventOf<"tool-start">>;
+type Context = EventContext<EventOf<"tool-start">>;
 
-/** The start of a call that needs the session: it may do harm, runs tests, shows a card or asks for the footer. */
-export function admitCall(context: Context, early: Examined | undefined): Promise<Verdict> {
-  return withSession(context, async (handle): Promise<Reply> => {
-    const { tool } = context.event.call;
-    const before = handle.session;
-    const call = early?.loaded === handle.loaded ? early : await examine(context, before.root, handle.loaded);
-    const { footprint, plan, checks, reads, relay, status } = call;
+export async function onToolStart(
+  context: Context,
+  handle: SessionHandle,
+  early: Examined | undefined,
+): Promise<Reply> {
+  const { tool } = context.event.call;
+  const before = handle.session;
+  const call = early?.loaded === handle.loaded ? early : await examine(context, before.root, handle.loaded);
+  const { footprint, plan, checks, reads, relay, status } = call;
 
-    // Check and decide. The guard comes first, and depends on no other feature.
-    const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
-      call.guarded?.harms() ?? [];
-    const { decision, toUser } = harms.length > 0
-      ? await intercept(context, handle, harms)
-      : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
-    const denied = decision?.kind === "deny";
-    const recordStart = (session: Session): Session =>
-      handle.record(session, { footprint, run: plan, checks, reads, relay, denied, asked: decision?.kind === "ask" });
-    if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
+  // Check and decide. The guard comes first, and depends on no other feature.
+  const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
+    call.guarded?.harms() ?? [];
+  const { decision, toUser } = harms.length > 0
+    ? await intercept(context, handle, harms)
+    : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
+  const denied = decision?.kind === "deny";
+  const recordStart = (session: Session): Session =>
+    handle.record(session, { footprint, run: plan, checks, reads, relay, denied, asked: decision?.kind === "ask" });
+  if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
-    // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
-    // A checkpoint is also taken before a call that discards work, or is the first in another work tree.
-    const newTrees = footprint?.trees.filter((tree) =>
-      tree !== before.root && !before.workspace.trees[tree] && belongsToProject(tree, before.root)
+  // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
+  // A checkpoint is also taken before a call that discards work, or is the first in another work tree.
+  const newTrees =
+    footprint?.trees.filter((tree) =>
+      handle.isLive && tree !== before.root && !before.workspace.trees[tree] && belongsToProject(tree, before.root)
     ) ?? [];
-    const discards = call.guarded?.discards === true;
-    const needsCheckpoint = handle.config.checkpoints.enabled &&
-      (discards || newTrees.length > 0 || (footprint !== undefined && needsBaseline(before)));
-    const seen = needsCheckpoint || plan || status || tool.kind === "picker"
-      ? await (await import("./witness.ts")).witness(
-        context,
-        handle,
-        recordStart,
-        needsCheckpoint ? newTrees : undefined,
-      )
-      : undefined;
-    if (!seen) {
-      handle.update(recordStart);
-    }
+  const discards = call.guarded?.discards === true;
+  const needsCheckpoint = handle.config.checkpoints.enabled &&
+    (discards || newTrees.length > 0 || (footprint !== undefined && needsBaseline(before)));
+  const seen = needsCheckpoint || plan || status || tool.kind === "picker"
+    ? await (await import("./scan_and_settle.ts")).scanAndSettle(
+      context,
+      handle,
+      recordStart,
+      needsCheckpoint ? newTrees : undefined,
+    )
+    : undefined;
+  if (!seen) {
+    handle.update(recordStart);
+  }
 
-    const toAgent = [
-      seen && isolated(context, "tests gate", () =>
-        adviceOnTests(context, handle, call, before, seen)),
-      ...await isolatedAsync(context, "board", () => warnOfSharedFiles(context, handle, call)) ?? [],
-    ];
-    if (status) await isolatedAsync(context, "footer", () => prepareFooter(context, handle, status.task));
-    const isCard = tool.kind === "picker";
-    return {
-      decision,
-      toAgent,
-      cardNote: isCard ? noteForCard(handle, seen!) : undefined,
-      alert: isCard
-        ? await isolatedAsync(
-          context,
-          "board",
-          async () => (await import("../features/attention/alerts.ts")).alertOnChange(before, handle.session),
-        )
-        : undefined,
-      endNeedsStore: plan !== undefined || checks !== undefined || isCard || decision !== undefined ||
-        (footprint?.kind !== "edit" && Boolean(footprint?.paths.length)),
-    };
-  }, early);
+  const toAgent = [
+    seen && isolated(context, "tests gate", () => adviceOnTests(context, handle, call, before, seen)),
+    ...await isolatedAsync(context, "board", () => warnOfSharedFiles(context, handle, call)) ?? [],
+  ];
+  if (status) await isolatedAsync(context, "footer", () => prepareFooter(context, handle, status.task));
+  const isCard = tool.kind === "picker";
+  return {
+    decision,
+    toAgent,
+    cardNote: isCard ? noteForCard(handle, seen!) : undefined,
+    alert: isCard
+      ? await isolatedAsync(
+        context,
+        "board",
+        async () => (await import("../features/attention/alerts.ts")).alertOnChange(before, handle.session),
+      )
+      : undefined,
+    endNeedsStore: plan !== undefined || checks !== undefined || isCard || decision !== undefined ||
+      (footprint?.kind !== "edit" && Boolean(footprint?.paths.length)),
+  };
 }
 
 async function harmsOf(
-  { adapter, now }: Context,
+  { adapter, now, files }: Context,
   { store, session }: SessionHandle,
   { guarded }: Examined,
 ): Promise<GuardFinding[]> {
   if (!guarded?.needsSession) return [];
-  const [{ ownWork }, { peersIn }, { isLive }] = await Promise.all([
-    import("../workspace/own_work.ts"),
-    import("../workspace/peers.ts"),
-    import("../turn/liveness.ts"),
-  ]);
   const { guard, transcript } = session;
   return guarded.harms({
     openFolders: once(() => [...guard.openFolders, ...transcript ? adapter.addedDirs?.(transcript) ?? [] : []]),
-    isOwnWork: ownWork(store, session),
+    ...await files.ownership(store, session, now),
     hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
     agentPanes: () => listedSessions(store, now).flatMap((one) => isLive(one, now) && one.attention.tmux || []),
-    peersIn: peersIn(store, session, (other) => isLive(other, now), now),
   });
 }
 
@@ -114,7 +110,7 @@ async function intercept(
   let verdict: Verdict = {};
   // Under the lock, which makes a grant good for exactly one use.
   handle.update((session) => {
-    const harmful = { event, harms, answer, canGrant: handle.store.durable, turn: session.turn.number, now } as const;
+    const harmful = { event, harms, answer, canGrant: handle.remembers, turn: session.turn.number, now } as const;
     const decided = decideHarm(session.guard, harmful);
     log(decided.note);
     verdict = decided.verdict;
@@ -140,7 +136,7 @@ function adviceOnTests(
   { config }: SessionHandle,
   { run, status }: Examined,
   { turn }: Session,
-  { tests, changes }: Witnessed,
+  { tests, changes }: Settled,
 ): string | undefined {
   if (!tests || config.tests.mode === "off") return undefined;
   if (run) return undefined;
@@ -153,7 +149,7 @@ async function warnOfSharedFiles(
   handle: SessionHandle,
   { footprint }: Examined,
 ): Promise<string[]> {
-  if (footprint?.kind !== "edit") return [];
+  if (footprint?.kind !== "edit" || !handle.isLive) return [];
   const { sharedFileWarnings, warnedOf } = await import("../features/attention/shared_files.ts");
   const warnings = sharedFileWarnings(handle.store, handle.session, footprint.paths, env, now);
   if (warnings.length > 0) {
@@ -164,11 +160,11 @@ async function warnOfSharedFiles(
 
 /** Does for the agent's `handback status` what the host's sandbox may not let it do. */
 async function prepareFooter(
-  { event, adapter, stateDir, now }: Context,
+  { event, adapter, now }: Context,
   handle: SessionHandle,
   task?: string,
 ): Promise<void> {
-  if (event.agentId || !handle.store.durable) return;
+  if (event.agentId || !handle.isLive) return;
   const [{ footerOf }, { withContextUsed }, { writeSnapshot }, { withTask }] = await Promise.all([
     import("../features/footer/footer.ts"),
     import("../features/footer/instruction.ts"),
@@ -181,11 +177,11 @@ async function prepareFooter(
     attention: task ? withTask(before.attention, task) : before.attention,
     footer: withContextUsed(before.footer, share),
   }));
-  writeSnapshot(stateDir, footerOf(handle.store, session, now));
+  writeSnapshot(handle.store.dir, footerOf(handle.store, session, now));
 }
 
 /** A card can hide the report above it, so it carries the evidence itself. */
-function noteForCard({ config, session: { root, proof } }: SessionHandle, { changes }: Witnessed): string | undefined {
+function noteForCard({ config, session: { root, proof } }: SessionHandle, { changes }: Settled): string | undefined {
   const changed = ownNetChanges(changes).map(({ path }) => oneLine(displayPath(path, root), 60));
   if (changed.length === 0 || config.report.card === "off") return undefined;
   const tests = config.tests.mode === "off" ? "" : ` Tests ${proof.tests}. ${proof.note ?? ""}`;

@@ -1,41 +1,39 @@
 import type { EventOf } from "../model/event.ts";
 import { grantInPrompt } from "../model/guard.ts";
-import type { Verdict } from "../model/verdict.ts";
 import { isRelayed } from "../turn/relayed.ts";
-import { type HookContext, isolated, isolatedAsync } from "./context.ts";
+import { type EventContext, isolated, isolatedAsync } from "./context.ts";
 import { instructions } from "./instructions.ts";
 import { placeOf } from "./occurrence.ts";
 import type { Reply } from "./reply.ts";
-import { type SessionHandle, withSession } from "./with_session.ts";
-import { witness } from "./witness.ts";
+import type { SessionHandle } from "./session.ts";
+import { scanAndSettle } from "./scan_and_settle.ts";
 
-type Context = HookContext<EventOf<"prompt">>;
+type Context = EventContext<EventOf<"prompt">>;
 
-export function onPrompt(context: Context): Promise<Verdict> {
-  return withSession(context, async (handle): Promise<Reply> => {
-    const { event, adapter } = context;
-    if (isRelayed(handle.store, handle.session.key, event.text, context.now)) return onRelayed(context, handle);
-    const { turn, reminder, attention, workspace: { news = [] } } = handle.session;
-    const place = isolated(context, "board", () => placeOf(context, attention));
+export async function onPrompt(context: Context, handle: SessionHandle): Promise<Reply> {
+  const { event, adapter } = context;
+  if (isRelayed(handle.store, handle.session.key, event.text, context.now)) return onRelayed(context, handle);
+  const { turn, attention } = handle.session;
+  const place = isolated(context, "board", () => placeOf(context, attention));
 
-    // The scan comes first: what changed before the prompt is no part of a new turn.
-    await witness(context, handle, (session) => handle.record(session, { place }));
+  // The scan comes first: what changed before the prompt is no part of a new turn.
+  await scanAndSettle(context, handle, (session) => handle.record(session, { place }));
 
-    const wasCompacted = (adapter.compactedAt?.(event.transcript ?? "") ?? 0) > turn.promptedAt;
-    const again = wasCompacted ? await instructions(context, handle) : [];
-    const granted = await isolatedAsync(context, "guard", () => takeGrant(context, handle));
-    const footer = await isolatedAsync(context, "footer", () => askForFooter(context, handle));
-    return {
-      toAgent: [...again, ...news, reminder, ...granted?.toAgent ?? [], ...footer ?? []],
-      toUser: granted?.toUser,
-    };
-  });
+  const wasCompacted = (adapter.compactedAt?.(event.transcript ?? "") ?? 0) > turn.promptedAt;
+  const again = wasCompacted ? await instructions(context, handle) : [];
+  const granted = await isolatedAsync(context, "guard", () => takeGrant(context, handle));
+  const footer = await isolatedAsync(context, "footer", () => askForFooter(context, handle));
+  return {
+    toAgent: [...again, ...granted?.toAgent ?? [], ...footer ?? []],
+    toUser: granted?.toUser,
+    isTyped: true,
+  };
 }
 
 /** What an agent wrote only wakes the session: it grants nothing, answers nothing and clears nothing. */
 async function onRelayed(context: Context, handle: SessionHandle): Promise<Reply> {
   const { text, ...sender } = context.event;
-  await witness(
+  await scanAndSettle(
     context,
     handle,
     (session) => handle.record(session, { event: { ...sender, kind: "wake", finished: [] } }),

@@ -1,0 +1,38 @@
+// The one way into the guard, for every tool call.
+import type { LoadedConfig } from "../config/load.ts";
+import type { EventOf } from "../model/event.ts";
+import { type CallContext, isolatedAsync } from "./context.ts";
+import type { Guarded } from "./guard_call.ts";
+import { inspectCall } from "./inspect_call.ts";
+import type { Inspection } from "./inspection.ts";
+
+/** All that is known of a call before the store is opened. */
+export interface Examined extends Inspection {
+  root: string;
+  loaded: LoadedConfig;
+  /** Undefined for a call in which no rule could find harm. */
+  guarded?: Guarded;
+}
+
+export async function examine(
+  context: CallContext<EventOf<"tool-start">>,
+  root: string,
+  loaded: LoadedConfig,
+): Promise<Examined> {
+  const { tool } = context.event.call;
+  const { guard } = loaded.config;
+  const inspection = await inspectCall(context, root, loaded.config);
+  const mayHarm = tool.kind === "shell"
+    ? guard.rules.length > 0 || !inspection.onlyReads
+    : tool.kind === "other"
+    ? tool.command ?? tool.edit
+    : tool.kind === "edit" || inspection.relay;
+  const guarded = mayHarm && guard.mode !== "off"
+    ? await isolatedAsync(
+      context,
+      "guard",
+      async () => (await import("./guard_call.ts")).guardCall(context, inspection, root, guard),
+    )
+    : undefined;
+  return { ...inspection, root, loaded, guarded };
+}

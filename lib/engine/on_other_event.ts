@@ -1,0 +1,17 @@
+import { type EventContext, isolatedAsync } from "./context.ts";
+import type { Reply } from "./reply.ts";
+import type { SessionHandle } from "./session.ts";
+
+/** Waits, wake-ups, interrupts, the session's end, and a subagent's events apart from its calls. None is judged. */
+export async function onOtherEvent(context: EventContext, handle: SessionHandle): Promise<Reply> {
+  const { event, now } = context;
+  const before = handle.session;
+  const isWorking = before.attention.phase === "working" && before.turn.outcome !== "waiting";
+  if (event.kind === "interrupt" && event.ifWorking && (!isWorking || before.movedAt > now)) return {};
+  const after = handle.update(handle.record);
+  if (["wake", "interrupt", "stop"].includes(event.kind)) {
+    await (await import("./scan_and_settle.ts")).scanAndSettle(context, handle);
+  }
+  const attention = import("../features/attention/alerts.ts");
+  return { alert: await isolatedAsync(context, "board", async () => (await attention).alertOnChange(before, after)) };
+}
