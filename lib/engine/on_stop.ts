@@ -4,7 +4,7 @@ import { someOf } from "../base/wording.ts";
 import type { EventOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
-import type { Alert, Verdict } from "../model/verdict.ts";
+import type { Alert } from "../model/verdict.ts";
 import type { LogNote } from "../store/log/record.ts";
 import { answersOf, saveAnswer } from "../store/turns.ts";
 import { afterStop, blockReason, decideStop, releaseWarning, rulesOf, type StopDecision } from "../turn/decide_stop.ts";

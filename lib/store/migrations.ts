@@ -107,13 +107,13 @@ const FORMAT_3 = `
     WHEN document ->> '$.byEditTool' THEN 'named'
     ELSE 'inferred'
   END) WHERE document ->> '$.call' IS NOT NULL OR document ->> '$.owner' = 'own';
-  UPDATE sessions SET document = json_remove(json_set(document, '$.queue', (
+  UPDATE sessions SET document = json_remove(json_set(document, '$.queue', json((
     SELECT json_group_array(json_object('kind', kind, 'text', value)) FROM (
       SELECT 'context' AS kind, value FROM json_each(document, '$.pendingContext')
       UNION ALL SELECT 'news', value FROM json_each(document, '$.workspace.news')
       UNION ALL SELECT 'reminder', value FROM json_each(document, '$.reminder')
     )
-  )), '$.pendingContext', '$.workspace.news', '$.reminder');
+  ))), '$.pendingContext', '$.workspace.news', '$.reminder');
 `;
 
 /** Step N takes a store from `user_version` N to N + 1. A released step is never edited: add another. */

@@ -47,7 +47,8 @@ export function attribute({ path, at }: Dated, calls: WritingCall[], self: numbe
   if (writers.length > 0) return { owner: "other" };
   // An earlier command may have changed it before someone else did, or have left a process running.
   const earlier = commands.findLast((call) =>
-    isOwn(call) && (call.earliest ?? call.startedAt) <= at && (call.kind === "shell" || names(call, path))
+    isOwn(call) && (call.earliest ?? call.startedAt) <= at &&
+    (call.kind === "shell" || (!call.versions && names(call, path)))
   );
   return unclear(earlier?.id);
 }

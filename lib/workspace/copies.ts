@@ -46,7 +46,7 @@ export function unlistedDifferences(
       seen.add(path);
       const tree = call.trees.findLast((one) => isWithin(path, one)) ?? call.trees[0]!;
       const isOutput = call.kind !== "edit" && isByProduct(displayPath(path, tree), false);
-      if (isOutput || found.stamp === stampAt(path) || statOf(path)?.isDirectory()) return [];
+      if (isOutput || !statOf(tree) || found.stamp === stampAt(path) || statOf(path)?.isDirectory()) return [];
       if ((readStamp(found.stamp).mode & FILE_TYPE) === FOLDER) return [];
       const before = copiedContent(path, found.stamp, ABSENT, checkpoint) ??
         { kind: "unread", why: "ignored", stamp: found.stamp };

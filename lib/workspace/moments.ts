@@ -72,6 +72,6 @@ export function momentsOf(baseline: Baseline, { self, calls, othersChanges }: Wi
   const [first, ...rest] = isLatest ? known : [...known, dated(present, at)];
   const isBorn = first!.by.byEditTool || first!.born === undefined || wasBornInOwnCall(first!.born, calls, self);
   if (!wasAbsent || first!.by.owner !== "own" || isBorn) return [first!, ...rest];
-  const move = mover?.moves!.findLast(({ to }) => isWithin(path, to));
+  const move = mover?.moves?.findLast(({ to }) => isWithin(path, to));
   return [{ ...first!, arrived: true, movedFrom: move && move.from + path.slice(move.to.length) }, ...rest];
 }

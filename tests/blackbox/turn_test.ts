@@ -1,7 +1,5 @@
 // Commands here are only reported to the hook. None is ever run.
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
-import { join } from "node:path";
 import { Agent, assertBlocked, assertEnds, codeIn, GOOD_REPORT } from "../support/agent.ts";
 import { DirectAgent } from "../support/direct_agent.ts";
 import { FAILING, initNodeProject } from "../support/project.ts";

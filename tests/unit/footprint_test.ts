@@ -5,6 +5,7 @@ import { relative } from "node:path";
 import { recogniseTestRun } from "../../lib/features/proof/runs/recognise.ts";
 import { localShellEnv } from "../../lib/shell/local_env.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
+import { localDisk } from "../../lib/base/local_disk.ts";
 import { commandFootprint } from "../../lib/workspace/command_footprint.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
 
@@ -29,7 +30,7 @@ function assertFootprints(cases, dialect = "bash") {
   const summaryOf = (command) => {
     const script = parseCommand(command, dialect, shellEnv, box.project);
     const run = recogniseTestRun(script, shellEnv, []);
-    const found = commandFootprint(script, run && !run.tentative ? run.runners : [], shellEnv, box.project);
+    const found = commandFootprint(script, run && !run.tentative ? run.runners : [], shellEnv, localDisk, box.project);
     const { kind = "none", paths = [], moves = [] } = found ?? {};
     const others = paths.filter((path) => !moves.some(({ from, to }) => path === from || path === to));
     return [kind, ...moves.map(({ from, to }) => `${name(from)}>${name(to)}`), ...others.map(name)].join(" ");

@@ -22,7 +22,7 @@ export const command: Command = {
     ['claude -p "Fix the bug" && handback check', "fail a script on a false claim or untested work"],
     ["handback check --json", "the same, with the problems as data"],
   ],
-  async run(args): Promise<ExitCode> {
+  run(args): ExitCode {
     const session = withStore((store) => withCurrentProof(store, pickSession(store, args.positionals[0])));
     const problems = problemsOf(session);
     const [ok, { tests }] = [problems.length === 0, session.proof];

@@ -18,7 +18,7 @@ export const command: Command = {
     `${ABOUT_SESSION} Default: the latest session in this project.`,
   flags: { turn: { help: "An earlier turn, by its number", value: "N" }, json: jsonFlag },
   examples: [["handback show", "the latest session here"], ["handback show 3f2a --json", "one session, for a script"]],
-  async run(args): Promise<ExitCode> {
+  run(args): ExitCode {
     const [name] = args.positionals;
     reportHookFaults();
     const view = withStore((store) => {
