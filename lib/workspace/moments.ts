@@ -2,7 +2,15 @@
 import { isWithin } from "../base/within.ts";
 import type { Content } from "../model/content.ts";
 import type { Change, Version, WritingCall } from "../model/workspace.ts";
-import { attribute, attributeDeletion, type Attribution, namedBy, wasBornInOwnCall, wasRunning } from "./attribute.ts";
+import {
+  attribute,
+  attributeDeletion,
+  type Attribution,
+  namedBy,
+  unclear,
+  wasBornInOwnCall,
+  wasRunning,
+} from "./attribute.ts";
 import { versionOf } from "./versions.ts";
 
 export interface Witnesses {
@@ -65,8 +73,15 @@ export function momentsOf(baseline: Baseline, { self, calls, othersChanges }: Wi
   }
 
   // Another session's change can be known twice, and its stored content is the one that lasts.
-  const known = moments.filter((one) => one.content || !moments.some((other) => other.content && other.at === one.at))
-    .sort((a, b) => a.at - b.at);
+  const known = moments.flatMap((one): Moment[] => {
+    // Another session wrote the file before our edit's end was told, so nobody saw what the edit alone left.
+    const isOverwritten = one.by.byEditTool &&
+      moments.some((other) =>
+        other.by.owner === "other" && (other.content ? other.at === one.at : other.stamp === one.stamp)
+      );
+    if (isOverwritten) return [{ ...one, by: unclear(one.by.call) }];
+    return one.content || !moments.some((other) => other.content && other.at === one.at) ? [one] : [];
+  }).sort((a, b) => a.at - b.at);
   const last = known.at(-1);
   const isLatest = last && (last.stamp === "" ? last.at === (at ?? present.at) : last.stamp === present.stamp);
   const [first, ...rest] = isLatest ? known : [...known, dated(present, at)];

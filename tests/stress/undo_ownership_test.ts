@@ -23,6 +23,11 @@ const step = fc.record({
 });
 const turn = fc.record({ steps: fc.array(step, { minLength: 2, maxLength: 5 }), after: sometimes(bystander) });
 
+/** Another agent edits a file between this one's edit of it and that call's end. */
+const EXAMPLES = ["new.txt", "a.txt"].map((name) => [{
+  steps: [{ kind: "edit", name, dialog: "none", during: { who: "peer", name }, fault: "none" }],
+}]);
+
 const linesIn = (tree) => new Set(Object.values(tree).flatMap((text) => text.split("\n")));
 
 class World {
@@ -220,7 +225,7 @@ Deno.test("whoever acts during a turn, undo takes only the agent's work, loses n
   ignore: isWindows,
 }, async () => {
   const seen = new Set();
-  const options = { seed: 19, numRuns: 24, endOnFailure: true, includeErrorInReport: true };
+  const options = { seed: 19, numRuns: 24, examples: EXAMPLES, endOnFailure: true, includeErrorInReport: true };
   await fc.assert(fc.asyncProperty(turn, (one) => check(one, seen)), options);
   // An undo that never did anything would hold all three invariants.
   assert.deepEqual([...seen].sort(), ["partly undone", "undone"]);
