@@ -102,6 +102,32 @@ export function maskSecrets(text: string): string {
   );
 }
 
+/**
+ * As `maskSecrets`, for a request that the user approves by what they see. Each mask stands for one plain word, so it
+ * hides no operator, no quote and no further command.
+ */
+export function maskValues(text: string): string {
+  return text.replace(KEY_LINES, (key) => key.replace(/(?<=^|\\n)[A-Za-z0-9+/=]{16,}(?=$|\\n)/gm, MASK))
+    .split(/(\n)/).map((line) => onlyPlainWords(line, maskSecrets(line))).join("");
+}
+
+const KEY_LINES = /-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----(?:(?:\r?\n|\\n)[A-Za-z0-9+/=]{1,100})+/g;
+const PLAIN_WORD = /^[\w.,:@%+=/~^!#*?-]+$/;
+
+/** Puts back each part of `line` that a mask of `masked` stands for, unless it is a plain word. */
+function onlyPlainWords(line: string, masked: string): string {
+  if (masked === line) return line;
+  const [first = "", ...rest] = masked.split(MASK);
+  let [shown, at] = [first, first.length];
+  for (const [index, kept] of rest.entries()) {
+    const end = index === rest.length - 1 ? line.length - kept.length : line.indexOf(kept, at + 1);
+    if (end < at) return line;
+    shown += (PLAIN_WORD.test(line.slice(at, end)) ? MASK : line.slice(at, end)) + kept;
+    at = end + kept.length;
+  }
+  return shown;
+}
+
 function maskValue(whole: string, lead: string, value: string): string {
   const quote = /^\\?["']/.exec(value)?.[0] ?? "";
   const close = quote && value.length >= 2 * quote.length && value.endsWith(quote) ? quote : "";

@@ -1,4 +1,5 @@
-import { loadConfig, type LoadedConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/config.ts";
+import { loadConfig } from "../config/load.ts";
 import { projectRoot } from "../base/project_root.ts";
 import { printable } from "../base/printable.ts";
 import { printError } from "./output.ts";

@@ -1,9 +1,8 @@
 import { isRecord } from "../base/is_record.ts";
 import { oneLine } from "../base/printable.ts";
 import { someOf } from "../base/wording.ts";
-import type { Config } from "./config.ts";
-import type { LoadedConfig } from "./load.ts";
-import { readConfigFile } from "./read_file.ts";
+import type { Config, LoadedConfig } from "./config.ts";
+import { readConfigFile, type ReadOptions } from "./read_file.ts";
 
 const GUARD_STRICTNESS: readonly unknown[] = ["off", "observe", "block"];
 const STOP_STRICTNESS: readonly unknown[] = ["off", "observe", "auto", "block"];
@@ -24,8 +23,14 @@ const USER_ONLY: readonly string[] = [
 /** Lists that a project adds to. It replaces the others. */
 const ADDED_TO: readonly string[] = ["tests.commands", "guard.rules"];
 
-export async function applyFile(loaded: LoadedConfig, file: string, scope: "user" | "project"): Promise<void> {
-  const { text, values, warnings } = await readConfigFile(file, scope === "project" ? loaded.project.text : undefined);
+export async function applyFile(
+  loaded: LoadedConfig,
+  file: string,
+  scope: "user" | "project",
+  options: ReadOptions,
+): Promise<void> {
+  const { text, values, warnings, doubtsRetention } = await readConfigFile(file, options);
+  if (scope === "user") loaded.retentionInDoubt = doubtsRetention;
   if (scope === "project") loaded.project = { ...loaded.project, text };
   loaded.warnings.push(...warnings);
 

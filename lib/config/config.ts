@@ -1,3 +1,5 @@
+import { fingerprint } from "../base/fingerprint.ts";
+import type { ConfigText } from "../model/session.ts";
 import type { ConfigFile } from "./schema.ts";
 
 type Filled<T> = { [K in keyof T]-?: NonNullable<T[K]> };
@@ -14,7 +16,29 @@ export interface Config {
   machines: string[];
 }
 
+export interface LoadedConfig {
+  config: Config;
+  /** For each dotted key that is not at its default, the file or variable that set it. */
+  sources: Record<string, string>;
+  warnings: string[];
+  /** The project's file, as it was applied. */
+  project: ConfigText;
+  /** The ways in which that file makes a gate weaker than the user has it. */
+  narrowed: string[];
+  /** The user may have asked to keep things for longer than `config` says, so nothing may be pruned. */
+  retentionInDoubt?: boolean;
+}
+
 export type ReportStyle = Config["report"]["style"];
+
+/** What a scan goes by. */
+export function checkpointSettings({ config, retentionInDoubt }: LoadedConfig): Config["checkpoints"] {
+  return retentionInDoubt ? { ...config.checkpoints, maxStoreMB: Infinity } : config.checkpoints;
+}
+
+export function warningsFingerprint({ warnings }: LoadedConfig): string | undefined {
+  return warnings.length > 0 ? fingerprint(warnings.join()) : undefined;
+}
 
 export function defaultConfig(): Config {
   return {

@@ -1,33 +1,33 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../base/errors.ts";
-import { type Env, projectConfigFile, userConfigFile } from "../base/paths.ts";
+import { type Env, projectConfigFile, stateDir, userConfigFile } from "../base/paths.ts";
 import type { ConfigText } from "../model/session.ts";
-import { type Config, defaultConfig } from "./config.ts";
+import { defaultConfig, type LoadedConfig } from "./config.ts";
 import { disabledParts, PARTS } from "./disabled.ts";
 import { projectConfigStamp } from "./project_file.ts";
 
-export interface LoadedConfig {
-  config: Config;
-  /** For each dotted key that is not at its default, the file or variable that set it. */
-  sources: Record<string, string>;
-  warnings: string[];
-  /** The project's file, as it was applied. */
-  project: ConfigText;
-  /** The ways in which that file makes a gate weaker than the user has it. */
-  narrowed: string[];
-}
-
-/** Defaults, then the user's file, then the project's, then HANDBACK_DISABLE. Never throws. */
-export async function loadConfig(root: string, env: Env, pinned?: ConfigText): Promise<LoadedConfig> {
+/** Defaults, then the user's file, then the project's, then HANDBACK_DISABLE. Never throws. A hook `remembers` each good file. */
+export async function loadConfig(
+  root: string,
+  env: Env,
+  pinned?: ConfigText,
+  remembers = false,
+): Promise<LoadedConfig> {
   const project = pinned ?? { stamp: projectConfigStamp(root) };
   const loaded: LoadedConfig = { config: defaultConfig(), sources: {}, warnings: [], project, narrowed: [] };
   for (const scope of ["user", "project"] as const) {
     try {
       const file = scope === "user" ? userConfigFile(env) : projectConfigFile(root);
       if (scope === "user" ? existsSync(file) : project.stamp !== "") {
-        await (await import("./apply_file.ts")).applyFile(loaded, file, scope);
+        const text = scope === "project" ? project.text : undefined;
+        await (await import("./apply_file.ts")).applyFile(loaded, file, scope, {
+          stateDir: stateDir(env),
+          text,
+          remembers,
+        });
       }
     } catch (error) {
+      loaded.retentionInDoubt ||= scope === "user";
       loaded.warnings.push(`The ${scope} config is ignored: ${messageOf(error)}. Run \`handback doctor\`.`);
     }
   }

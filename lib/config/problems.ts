@@ -14,6 +14,12 @@ export function describeIssue(issue: v.BaseIssue<unknown>, parent?: string): str
   }`;
 }
 
+/** The keys that lead to the wrong value. */
+export function pathOf({ path, issues }: v.BaseIssue<unknown>): unknown[] {
+  const inner = issues?.find((issue) => issue.path);
+  return [...path?.map(({ key }) => key) ?? [], ...inner ? pathOf(inner) : []];
+}
+
 /** The dotted keys of `given` that validation left out of `kept`. */
 export function unknownKeys(given: unknown, kept: unknown, prefix = ""): string[] {
   if (typeof given !== "object" || given === null || typeof kept !== "object" || kept === null) return [];

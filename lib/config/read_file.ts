@@ -1,63 +1,70 @@
-import * as v from "valibot";
+// Each file's last good text is kept with what it says. That stands in while the file is broken, and spares most
+// hooks the parser and the schema.
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import { isRecord } from "../base/is_record.ts";
-import { parseJsonc } from "../base/jsonc.ts";
-import { oneLine } from "../base/printable.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import { readText } from "../base/read_text.ts";
-import { ruleProblem } from "./guard_rules.ts";
-import { describeIssue, unknownKeys } from "./problems.ts";
-import { type ConfigFile, configFileSchema } from "./schema.ts";
+import { version } from "../base/version.ts";
+import type { ParsedConfig } from "./parse.ts";
 
 const MAX_BYTES = 256 * 1024;
-const MAX_WARNINGS = 10;
 
-export interface ReadResult {
-  /** Empty when the file could not be read. */
+export interface ConfigRead extends Omit<ParsedConfig, "problems"> {
+  /** The text that is in force. */
   text: string;
-  values: ConfigFile;
   warnings: string[];
 }
 
-/** Never throws: a broken file gives no values, and a warning that says how to mend it. A bad guard rule costs only itself. */
-export async function readConfigFile(file: string, knownText?: string): Promise<ReadResult> {
+interface LastGood extends ParsedConfig {
+  text: string;
+  version: string;
+}
+
+export interface ReadOptions {
+  stateDir: string;
+  /** Stands in for what the file holds. */
+  text?: string;
+  /** A good text becomes the last good one. */
+  remembers: boolean;
+}
+
+/** Never throws. */
+export async function readConfigFile(file: string, options: ReadOptions): Promise<ConfigRead> {
+  const copy = join(options.stateDir, "configs", `${fingerprint(file)}.json`);
+  const last = readLastGood(copy);
+  const inForce = async (text: string): Promise<ConfigRead> => {
+    const isKnown = last?.text === text && last.version === version;
+    const { values, problems, doubtsRetention } = isKnown ? last : await (await import("./parse.ts")).parseConfig(text);
+    if (!isKnown && options.remembers) await remember(copy, { values, problems, doubtsRetention, text, version });
+    return { text, values, doubtsRetention, warnings: problems.map((problem) => `${file}: ${problem}`) };
+  };
   let text = "";
   try {
-    text = knownText ?? readText(file, MAX_BYTES) ?? "";
-    const raw = await parseObject(text);
-    const badRules = removeBadRules(raw);
-    const result = v.safeParse(configFileSchema, raw, { abortEarly: true });
-    if (!result.success) throw new Error(describeIssue(result.issues[0]));
-    const unknown = unknownKeys(raw, result.output)
-      .map((key) => `"${oneLine(key, 80)}" is not a setting. \`handback config\` lists them all.`);
-    const problems = [...badRules, ...unknown];
-    const more = problems.splice(MAX_WARNINGS).length;
-    if (more > 0) problems.push(`mend these to see ${more} more.`);
-    return { text, values: result.output, warnings: problems.map((problem) => `${file}: ${problem}`) };
+    return await inForce(text = options.text ?? readText(file, MAX_BYTES) ?? "");
   } catch (error) {
     const cause = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
-    return { text, values: {}, warnings: [`${file} is ignored until you mend it: ${cause}.`] };
+    const earlier = last && await inForce(last.text).catch(() => undefined);
+    const warning = earlier
+      ? `${file} cannot be read: ${cause}. Its last good version holds until you mend it.`
+      : `${file} is ignored until you mend it: ${cause}.`;
+    return { text, values: {}, ...earlier, doubtsRetention: true, warnings: [warning] };
   }
 }
 
-/** Returns what was wrong with each. */
-function removeBadRules({ guard }: Record<string, unknown>): string[] {
-  if (!isRecord(guard) || guard.rules === undefined) return [];
-  const { rules } = guard;
-  if (!Array.isArray(rules)) {
-    delete guard.rules;
-    return ["guard.rules is ignored until you mend it: it must be a list, [ … ]."];
+function readLastGood(copy: string): LastGood | undefined {
+  try {
+    return existsSync(copy) ? JSON.parse(readFileSync(copy, "utf8")) : undefined;
+  } catch {
+    return undefined;
   }
-  const problems = rules.map(ruleProblem);
-  guard.rules = rules.filter((_, index) => problems[index] === undefined);
-  return problems.filter((problem) => problem !== undefined);
 }
 
-async function parseObject(text: string): Promise<Record<string, unknown>> {
-  const { value = {}, error } = parseJsonc(text);
-  if (error) {
-    const { causeOf, positionIn } = await import("../base/jsonc_error.ts");
-    throw new Error(`${causeOf(error)} at ${positionIn(text, error.offset)}`);
+async function remember(copy: string, good: LastGood): Promise<void> {
+  try {
+    mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+    (await import("../base/atomic_write.ts")).writeAtomically(copy, JSON.stringify(good), { mode: 0o600 });
+  } catch {
+    // A full or read-only disk only means that the file is parsed again.
   }
-  if (!isRecord(value)) throw new Error("it must hold one object, { … }");
-  return value;
 }

@@ -1,5 +1,5 @@
 // The one way into the guard, for every tool call.
-import type { LoadedConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/config.ts";
 import type { EventOf } from "../model/event.ts";
 import { type CallContext, isolatedAsync } from "./context.ts";
 import type { Guarded } from "./guard_call.ts";

@@ -1,6 +1,5 @@
 import type { Disk } from "../base/local_disk.ts";
-import type { Config } from "../config/config.ts";
-import type { LoadedConfig } from "../config/load.ts";
+import type { Config, LoadedConfig } from "../config/config.ts";
 import type { GuardEnv, GuardEnvOptions, SessionKnowledge } from "../features/guard/guard_env.ts";
 import type { Project } from "../features/proof/project.ts";
 import type { ConfigText, Session } from "../model/session.ts";

@@ -11,7 +11,7 @@ export function localFiles(env: Env, hostDirs: () => string[] = () => []): FileV
     ...localDisk,
     projectRoot,
     scratchDirs: () => [...tempDirs(env), ...hostDirs().map(realPath)],
-    config: async (root, pinned) => (await import("../config/load.ts")).loadConfig(root, env, pinned),
+    config: async (root, pinned) => (await import("../config/load.ts")).loadConfig(root, env, pinned, true),
     versions: (footprint, copies) => versionsOf(footprint, copies ? stateDir(env) : undefined),
     shellEnv: async () => (await import("../shell/local_env.ts")).localShellEnv(env),
     guardEnv: async (options) =>

@@ -8,7 +8,16 @@ export async function onOtherEvent(context: EventContext, handle: SessionHandle)
   const before = handle.session;
   const isWorking = before.attention.phase === "working" && before.turn.outcome !== "waiting";
   if (event.kind === "interrupt" && event.ifWorking && (!isWorking || before.movedAt > now)) return {};
-  const after = handle.update(handle.record);
+  const tool = event.kind === "wait" ? event.call?.tool : undefined;
+  const shown = tool?.kind === "shell"
+    ? (await import("./shown_request.ts")).shownCommand(
+      tool.command,
+      tool.dialect,
+      await context.files.shellEnv(),
+      event.cwd,
+    )
+    : undefined;
+  const after = handle.update((session) => handle.record(session, { shown }));
   if (["wake", "interrupt", "stop"].includes(event.kind)) {
     await (await import("./scan_and_settle.ts")).scanAndSettle(context, handle);
   }

@@ -14,7 +14,7 @@ export async function onSessionStart(
   const { store, config } = handle;
   const place = isolated(context, "board", () => placeOf(context, handle.session.attention));
   const { turn } = handle.update((session) => handle.record(session, { place }));
-  if (handle.isLive && isPruneDue(store, now)) {
+  if (handle.isLive && !handle.loaded.retentionInDoubt && isPruneDue(store, now)) {
     isolated(context, "pruning of old records", () => store.transaction(() => prune(store, config, now)));
   }
   // A resumed conversation has the instructions already, unless it began before we were installed.

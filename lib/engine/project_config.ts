@@ -1,5 +1,5 @@
 // The project's config holds still from one prompt to the next.
-import type { LoadedConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/config.ts";
 import type { Session } from "../model/session.ts";
 import type { EventContext } from "./context.ts";
 

@@ -1,5 +1,6 @@
 // Makes the host's verdict of what a handler has to say.
 import { printable } from "../base/printable.ts";
+import { warningsFingerprint } from "../config/config.ts";
 import { type Alert, SIGNATURE, type Verdict } from "../model/verdict.ts";
 import { dueMessages, withMessages } from "../turn/queue.ts";
 import type { EventContext } from "./context.ts";
@@ -26,8 +27,16 @@ export function verdictOf(context: EventContext, handle: SessionHandle, reply: R
   return signedVerdict({
     ...reply,
     toAgent: whenHeard(context, handle, reply),
-    toUser: [...reply.toUser ?? [], ...speaksUp ? [...handle.loaded.warnings, ...internalErrors] : []],
+    toUser: [...reply.toUser ?? [], ...configWarnings(context, handle, speaksUp), ...speaksUp ? internalErrors : []],
   });
+}
+
+/** A new one is given at once, since a rule may be off meanwhile. */
+function configWarnings({ event }: EventContext, handle: SessionHandle, speaksUp: boolean): string[] {
+  const warned = warningsFingerprint(handle.loaded);
+  if (event.agentId || warned === handle.session.warned) return speaksUp ? handle.loaded.warnings : [];
+  handle.update((session) => ({ ...session, warned }));
+  return handle.loaded.warnings;
 }
 
 function signedVerdict({ decision, toAgent = [], toUser = [], cardNote, alert }: Reply): Verdict {

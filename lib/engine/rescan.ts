@@ -1,3 +1,4 @@
+import { checkpointSettings } from "../config/config.ts";
 import { settleRuns } from "../features/proof/gate.ts";
 import type { Session } from "../model/session.ts";
 import { updateSession } from "../store/sessions.ts";
@@ -11,9 +12,14 @@ export async function rescan(
   session: Session,
   undone?: ReadonlySet<string>,
 ): Promise<Session> {
-  const { config } = await files.config(session.root, session.projectConfig);
-  const project = await files.project(session.root, config.tests);
-  const enter = await files.scan(store, session, { clock, thorough: true, checkpoints: config.checkpoints, undone });
+  const loaded = await files.config(session.root, session.projectConfig);
+  const project = await files.project(session.root, loaded.config.tests);
+  const enter = await files.scan(store, session, {
+    clock,
+    thorough: true,
+    checkpoints: checkpointSettings(loaded),
+    undone,
+  });
   return updateSession(store, session.key, (latest) => {
     const { workspace, files: ownFiles } = enter(latest);
     const scanned = { ...latest, workspace };

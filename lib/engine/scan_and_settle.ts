@@ -1,4 +1,5 @@
 // Scans the files, stores what changed, and takes the results of test runs.
+import { checkpointSettings } from "../config/config.ts";
 import type { TestRecord } from "../features/proof/gate.ts";
 import { unverified } from "../model/proof.ts";
 import type { Session } from "../model/session.ts";
@@ -33,7 +34,7 @@ export async function scanAndSettle(
   const enter = await isolatedAsync(
     context,
     "scan of the files",
-    () => files.scan(store, handle.session, { clock, thorough, checkpoints: config.checkpoints, trees }),
+    () => files.scan(store, handle.session, { clock, thorough, checkpoints: checkpointSettings(handle.loaded), trees }),
   );
   const loaded = await isolatedAsync(context, "tests gate", async () => {
     const gate = await import("../features/proof/gate.ts");

@@ -1,5 +1,5 @@
 // A handler's access to its session.
-import type { LoadedConfig } from "../config/load.ts";
+import type { LoadedConfig } from "../config/config.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { newSession, type Session } from "../model/session.ts";
 import type { LogNote } from "../store/log/record.ts";

@@ -11,9 +11,9 @@ import { runSync } from "../base/run_sync.ts";
 const GIT_TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
-/** A git that hangs once would hang again, so for the rest of that event it is not asked. */
+/** A git that hangs once would hang again, so for a while it is not asked about that repo. */
 const SHUN_MS = 30_000;
-let shunnedUntil = 0;
+const shunnedUntil = new Map<string, number>();
 const TOO_SLOW: GitFailure = { failure: `git took more than ${GIT_TIMEOUT_MS / 1000} s` };
 
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
@@ -81,7 +81,7 @@ function spawnGit(
 ): Buffer | GitFailure {
   const [program] = onPath("git", env, [".exe"]);
   if (!program) return { failure: "git is not on PATH" };
-  if (performance.now() < shunnedUntil) return TOO_SLOW;
+  if (performance.now() < (shunnedUntil.get(top) ?? 0)) return TOO_SLOW;
   // GIT_DIR and its kin would point git at another repo. Config is the user's, however it is given.
   const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_|TEST_ASSUME_DIFFERENT_OWNER)/.test(name));
   const given = Math.max(0, parseInt(env.GIT_CONFIG_COUNT ?? "") || 0);
@@ -106,7 +106,7 @@ function spawnGit(
   });
   if (output) return output;
   if (codeOf(error) === "ETIMEDOUT") {
-    shunnedUntil = performance.now() + SHUN_MS;
+    shunnedUntil.set(top, performance.now() + SHUN_MS);
     return TOO_SLOW;
   }
   return /dubious ownership|unsafe repository/.test(complaint)

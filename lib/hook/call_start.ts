@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
+import { warningsFingerprint } from "../config/config.ts";
 import type { EventContext } from "../engine/context.ts";
 import { examine, type Examined } from "../engine/examine.ts";
 import type { EventOf } from "../model/event.ts";
@@ -12,8 +13,9 @@ type Context = EventContext<EventOf<"tool-start">>;
 export async function serveCallStart(context: Context, stateDir: string): Promise<Verdict> {
   const last = lastNote(context, stateDir);
   const examined = last && await examine(context, last.root, await context.files.config(last.root));
-  const isPinned = examined?.loaded.project.stamp === last?.config;
-  if (examined && isPinned && !last.needsStore && isOrdinary(context, examined, last.alone === true)) {
+  const isKnown = examined && examined.loaded.project.stamp === last.config &&
+    (context.event.agentId !== undefined || warningsFingerprint(examined.loaded) === last.warned);
+  if (isKnown && !last.needsStore && isOrdinary(context, examined, last.alone === true)) {
     const { footprint, checks, reads, relay } = examined;
     if (writeDown(context, stateDir, last, { footprint, checks, reads, relay })) return {};
   }

@@ -9,24 +9,27 @@ import { openSession, type SessionHandle } from "../engine/session.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { needsBaseline } from "../model/session.ts";
 import type { Verdict } from "../model/verdict.ts";
-import { isCorruption, memoryStore, setAside, StoreError } from "../store/store.ts";
+import { readValue, writeValue } from "../store/marks.ts";
+import { isCorruption, memoryStore, setAside, type Store, StoreError } from "../store/store.ts";
 import { editorsOf } from "../store/uncommitted_edits.ts";
 import { isLive } from "../turn/liveness.ts";
 import { dueMessages } from "../turn/queue.ts";
 import { lastNote, leaveNote, type Note } from "./journal.ts";
 
 const OUTPUT_TAIL = 8192;
+const SET_ASIDE = "set aside";
 
 export async function serveWithStore(context: EventContext, dir: string, examined?: Examined): Promise<Verdict> {
   const { env, now, internalErrors } = context;
   let handle: SessionHandle | undefined;
 
-  async function attempt(): Promise<Verdict> {
+  async function attempt(setAsideAs?: string): Promise<Verdict> {
     const store = await openLiveStore(dir, env, internalErrors);
     try {
       handle = await openSession(context, { store, remembers: true, isLive: true }, examined);
       const reply = await handleEvent(context, handle, examined);
-      const verdict = await deliverReply(context, handle, reply);
+      const toUser = [...reply.toUser ?? [], corruptionNotice(context, store, setAsideAs)];
+      const verdict = await deliverReply(context, handle, { ...reply, toUser });
       leaveNote(context, dir, noteAfter(context, handle, reply));
       return verdict;
     } finally {
@@ -37,13 +40,27 @@ export async function serveWithStore(context: EventContext, dir: string, examine
   try {
     return await attempt().catch((error) => {
       if (!isCorruption(error)) throw error;
-      internalErrors.add(`The store was corrupt, so a new one was started. The old one is ${setAside(dir, now)}.`);
-      return attempt();
+      return attempt(setAside(dir, now));
     });
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
     return await serveWithoutStore(context, dir, examined, error, handle?.recorded !== undefined);
   }
+}
+
+/** It is said at once, and again at the next stop, since hosts show a message only at some events. */
+function corruptionNotice(
+  { event, internalErrors }: EventContext,
+  store: Store,
+  setAsideAs?: string,
+): string | undefined {
+  const isStop = event.kind === "stop" && !event.agentId;
+  const file = setAsideAs ?? (isStop ? readValue<string>(store, SET_ASIDE) : undefined);
+  if (!file) return undefined;
+  writeValue(store, SET_ASIDE, isStop ? "" : file);
+  const notice = `The store was corrupt, so a new one was started. The old one is ${file}.`;
+  if (setAsideAs) internalErrors.add(notice);
+  return notice;
 }
 
 /** The handler runs on an empty store in memory, and the event waits in the journal. */
@@ -84,12 +101,13 @@ async function deliverReply(
 
 /** Tells the session's next tool events what they need to know to leave the store alone. */
 function noteAfter({ event, now }: EventContext, { store, session, config }: SessionHandle, reply: Reply): Note {
-  const { key, root, queue, calls, projectConfig } = session;
+  const { key, root, queue, calls, projectConfig, warned } = session;
   const asked = event.kind === "wait" ? calls.findLast(({ askedAt }) => askedAt === now) : undefined;
   return {
     call: asked?.callId,
     root,
     config: projectConfig?.stamp,
+    warned,
     copies: config.checkpoints.enabled,
     needsStore: reply.endNeedsStore || asked !== undefined || dueMessages(queue, false).length > 0 ||
       needsBaseline(session),

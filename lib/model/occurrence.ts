@@ -24,6 +24,8 @@ export interface Occurrence<E extends Event = Event> {
   place?: Place;
   /** The call was denied, so it will report no end. */
   denied?: boolean;
+  /** The command that waits for permission, as the user is to see it. */
+  shown?: string;
   /** The guard had the host ask the user about the call. */
   asked?: boolean;
   /** The store was unusable, so nothing was scanned or judged. */

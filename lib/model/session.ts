@@ -24,6 +24,8 @@ export interface Session extends Readonly<Progress> {
   readonly footer: Readonly<FooterState>;
   /** What the agent is still to be told. */
   readonly queue: readonly Message[];
+  /** A fingerprint of the warnings about the config that the user has been given. */
+  readonly warned?: string;
   /** The project's config as it was when the user last typed. */
   readonly projectConfig?: ConfigText & { /** What the user has been told of it. */ told?: string };
 }

@@ -26,6 +26,8 @@ export interface JournalLine {
   root: string;
   /** The stamp of the project's config file that the session goes by. */
   config?: string;
+  /** The session's `warned`. */
+  warned?: string;
   /** Checkpoints are on, so a call's files are copied. */
   copies?: boolean;
   /** The session's next event, or the end of this call, has more to do than be recorded. */

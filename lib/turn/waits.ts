@@ -1,7 +1,7 @@
 import { isRecord } from "../base/is_record.ts";
 import { isSecretFile } from "../base/precious_files.ts";
 import { oneLine, printable } from "../base/printable.ts";
-import { maskSecrets } from "../base/secrets.ts";
+import { maskValues } from "../base/secrets.ts";
 import { sha256 } from "../base/sha256.ts";
 import type { EventOf, ToolCall } from "../model/event.ts";
 import type { Step } from "../model/occurrence.ts";
@@ -55,7 +55,7 @@ function waitBegunBy(step: Step, calls: readonly OpenCall[], waits: readonly Wai
   if (!event.call) return waits.length > 0 ? undefined : { ...from, ...describeMessage(event) };
   const { mark } = event.call;
   const callId = calls.findLast((call) => call.mark === mark && call.agentId === event.agentId)?.callId;
-  const wait = { ...from, callId, ...describeCall(event.call, event.input) };
+  const wait = { ...from, callId, ...describeCall(event.call, event.input, step.shown) };
   const known = waits.some((other) => other.agentId === wait.agentId && other.request === wait.request);
   return known ? undefined : wait;
 }
@@ -67,7 +67,7 @@ function describeMessage({ reason, message }: EventOf<"wait">): Description {
   return { kind: "permission", title: oneLine(message ?? fallback), detail: "" };
 }
 
-function describeCall(call: Omit<ToolCall, "id">, input?: unknown): Description {
+function describeCall(call: Omit<ToolCall, "id">, input?: unknown, shown?: string): Description {
   const { name, tool } = call;
   const request = requestOf(call, input);
   if (tool.kind === "picker") {
@@ -86,10 +86,11 @@ function describeCall(call: Omit<ToolCall, "id">, input?: unknown): Description 
       })),
     };
   }
-  const subject = tool.kind === "shell" ? tool.command : tool.kind === "edit" ? tool.paths.join(", ") : "";
+  const subject = tool.kind === "shell" ? shown ?? tool.command : tool.kind === "edit" ? tool.paths.join(", ") : "";
   const whole = tool.kind === "shell" ? subject : [subject, ...fieldsOf(input)].join("\n").trim();
-  const detail = printable(maskSecrets(whole.slice(0, MAX_DETAIL_LENGTH)));
-  const title = `Allow ${name}${subject && `: ${maskSecrets(subject.slice(0, 2000))}`}`;
+  const masked = (text: string): string => tool.kind === "shell" ? text : maskValues(text);
+  const detail = printable(masked(whole.slice(0, MAX_DETAIL_LENGTH)));
+  const title = `Allow ${name}${subject && `: ${masked(subject.slice(0, 2000))}`}`;
   const isShown = tool.kind !== "edit" || !tool.paths.some((path) => isSecretFile(path.replaceAll("\\", "/")));
   return {
     kind: "permission",

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { userConfigFile } from "../../lib/base/paths.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { repoRoot } from "../../scripts/bun.ts";
@@ -51,9 +52,36 @@ Deno.test("a broken file gives the defaults and says why", async () => {
   ];
   for (const [text, cause] of cases) {
     const { config, warnings } = await load(text);
-    assert.deepEqual(config, defaultConfig());
+    assert.deepEqual({ ...config, notify: "auto" }, defaultConfig());
     assert.match(warnings.join(), cause);
   }
+});
+
+Deno.test("a wrong value costs only itself", async () => {
+  const { config, warnings, retentionInDoubt } = await load(undefined, {
+    footer: false,
+    guard: { ...OWN_GUARD, mode: 1, disable: [1, "git.expire", ""] },
+    notify: { command: ["say", 1], afterSeconds: 5 },
+    retention: { days: 90 },
+  });
+  assert.deepEqual([config.guard, config.notify, config.retention.days], [OWN_GUARD, { afterSeconds: 5 }, 90]);
+  assert.deepEqual([warnings.length, retentionInDoubt], [5, false]);
+});
+
+Deno.test("a fault that may hide a longer retention puts it in doubt", async () => {
+  for (const user of [{ retention: { days: "90" } }, { retension: {} }, { checkpoints: { day: 90 } }]) {
+    assert.equal((await load(undefined, user)).retentionInDoubt, true);
+  }
+});
+
+Deno.test("while a file cannot be parsed, its last good version holds", async () => {
+  using box = new Sandbox();
+  box.configure({ guard: OWN_GUARD });
+  await loadConfig(box.project, box.env, undefined, true);
+  fs.appendFileSync(userConfigFile(box.env), "}");
+  const { config, warnings, retentionInDoubt } = await loadConfig(box.project, box.env, undefined, true);
+  assert.deepEqual([config.guard, retentionInDoubt], [OWN_GUARD, true]);
+  assert.match(warnings.join(), /last good version holds/);
 });
 
 Deno.test("an unknown key is named, and the rest applies", async () => {
@@ -107,7 +135,7 @@ Deno.test("no project file costs the user's guard settings", async () => {
     ["[".repeat(250_000), /nested too deeply/],
     [" ".repeat(300_000), /larger than 256 KB/],
     [`{"guard":{"rules":[${many(1)}]}}`, /99990 more/],
-    [`{"tests":{"ignore":[${many(1)}]}}`, /tests\.ignore\.0 must be string/],
+    [`{"tests":{"ignore":[${many(1)}]}}`, /99990 more/],
     [`{"tests":{"ignore":["${"*(".repeat(50_000)}"]}}`, /tests\.ignore\.0: invalid length/],
     ['{"guard":{"rules":{"id":"a"}}}', /must be a list/],
     ['{"guard":null}', /guard must be Object/],

@@ -165,7 +165,7 @@ Deno.test("config: a file gives values or a warning that names it", async () => 
   const text = fc.oneof(soup('{|}|[|"tests"|:|,|//|/*|*/|\n|"|null|\ufeff'), mutated([sample]).map(JSON.stringify));
   const property = fc.asyncProperty(text, async (content) => {
     fs.writeFileSync(file, content);
-    const { values, warnings } = await readConfigFile(file);
+    const { values, warnings } = await readConfigFile(file, { stateDir: `${file}.state`, remembers: false });
     assert.ok(Object.keys(values).every((key) => key in sample));
     for (const warning of warnings) {
       assert.ok(warning.startsWith(file));

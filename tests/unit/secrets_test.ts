@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { maskSecrets } from "../../lib/base/secrets.ts";
+import { shownCommand } from "../../lib/engine/shown_request.ts";
+import { localShellEnv } from "../../lib/shell/local_env.ts";
 
 const RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
 
@@ -90,4 +92,20 @@ Deno.test("a secret is found after a long run of near misses", () => {
   for (const piece of ["a", "key=", 'token="', "://a:", "eyJ-", "mysql ", "token ", "curl -u", "bearer ", " "]) {
     assert.ok(!maskSecrets(`${piece.repeat(20_000)}\n\nx; PASSWORD=hunter`).includes("hunter"), piece);
   }
+});
+
+Deno.test("a request that is shown for approval keeps every program, operator and redirect", () => {
+  const shown = (command) => shownCommand(command, "bash", localShellEnv({ HOME: "/nowhere" }), "/nowhere");
+  const whole = [
+    'grep "password=" a.js && node job.js && echo "done"',
+    `grep -e "-----BEGIN RSA ${"PRIVATE"} KEY-----" . | xargs node job.js`,
+    'TOKEN="a$(node job.js)" make',
+    "TOKEN= python3 job.py",
+    "env -u --token python3 job.py",
+    "echo x > token=abc123",
+    `python3 -c "a='password='; job(); b='c'"`,
+  ];
+  assert.deepEqual(whole.map(shown), whole);
+  assert.match(shown("echo Cookie: a=b; node job.js"), /; node job\.js$/);
+  assert.equal(shown(`API_KEY=abc tool --token ${RANDOM} > out && ls`), "API_KEY=*** tool --token *** > out && ls");
 });

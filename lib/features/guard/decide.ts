@@ -1,5 +1,5 @@
 import { oneLine } from "../../base/printable.ts";
-import { maskSecrets } from "../../base/secrets.ts";
+import { maskSecrets, maskValues } from "../../base/secrets.ts";
 import { sha256 } from "../../base/sha256.ts";
 import type { EventOf } from "../../model/event.ts";
 import { awaitsGrant, type GuardState, type Interception, isGranted } from "../../model/guard.ts";
@@ -49,7 +49,7 @@ export function decideHarm(
   const [first] = harms as [GuardFinding];
   // A folder is offered only when opening it would let this whole action through.
   const folder = harms.every((harm) => harm.folder === first.folder) ? first.folder : undefined;
-  const [part, loss] = [maskSecrets(first.part), oneLine(maskSecrets(first.loss), 400)];
+  const [part, loss] = [maskValues(first.part), oneLine(maskSecrets(first.loss), 400)];
   const interception = { ...first, part, loss, folder, action, callId: event.call.id, at: now, turn, answer, code };
   return {
     guard: replacing(interception),
