@@ -11,8 +11,17 @@ export interface Finding {
   blocking: boolean;
   /** The answer says what is not so. That is sent back even when a fault of form is not. */
   falseClaim?: boolean;
-  /** What is so instead, for the user. It does not repeat the claim. */
+  /** What the record shows, as a sentence for the user. It does not repeat the claim. The tests gate always gives it. */
   fact?: string;
+  /** The words of the answer that the fact contradicts, masked and on one line. */
+  said?: string;
+}
+
+/** A finding in words for a person. Undefined where there is only the message to the agent. */
+export function describeFinding({ said, fact }: Pick<Finding, "said" | "fact">): string | undefined {
+  return said && fact
+    ? `Said "${said}", but ${fact.replace(/^(?:No|Only|The|A)\b/, (word) => word.toLowerCase())}`
+    : fact;
 }
 
 /** For each gate, whether its findings are sent back or only recorded. */

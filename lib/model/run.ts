@@ -85,6 +85,10 @@ export interface Run {
   exitCode?: number;
   /** Set only when the output showed them whole. Summed over the line's packages and suites. */
   counts?: TestCounts;
+  /** For a failure: the names of the first failing tests, where the output gave them. Masked. */
+  failing?: string[];
+  /** For a run that did not pass: the end of its output. Masked. */
+  lastLines?: string[];
   /** It was filtered to some of the tests. */
   partial: boolean;
   /** It is partial only because some packages were out of sight, and its end shows that none of them failed. */

@@ -9,7 +9,7 @@ import { gitClaim, MENTIONS_GIT } from "./check_git.ts";
 import { checkClaim, standingFailures } from "./check_others.ts";
 import { findClaims } from "./claims/find.ts";
 import { numbersIn } from "./claims/passes.ts";
-import { falseClaim, type Hearing, type Objection, type TestRecord, youSay } from "./hearing.ts";
+import { type ClaimContext, falseClaim, finding, type TestRecord } from "./claim_context.ts";
 import { whyUnproven } from "./messages.ts";
 
 export type { TestRecord };
@@ -31,18 +31,16 @@ export function checkStop(handback: Handback, record: TestRecord, enforces: Enfo
   if (isProven && !waiting && !mentionsGit && !mayOvercount && failures.size === 0) return [];
   const report = aboveCard ? parseReport(whole) : handback.answer;
   const claims = findClaims(report.lines);
-  const hearing: Hearing = { ...record, handback, report, claims, tests, proofDue: isProofDue(changed, tests) };
+  const context: ClaimContext = { ...record, handback, report, claims, tests, proofDue: isProofDue(changed, tests) };
   // A false claim is a fault of the report too, so it goes back when either gate blocks.
   const claimGate = !enforces.tests && enforces.report ? "report" : "tests";
   return [
-    (mayOvercount ? countClaim(hearing, most) : undefined) ?? testClaim(hearing) ?? missingProof(hearing),
-    finishedClaim(hearing),
-    mentionsGit ? gitClaim(hearing) : undefined,
-    checkClaim(hearing, failures),
+    (mayOvercount ? countClaim(context, most) : undefined) ?? testClaim(context) ?? missingProof(context),
+    finishedClaim(context),
+    mentionsGit ? gitClaim(context) : undefined,
+    checkClaim(context, failures),
   ]
-    .flatMap((finding) =>
-      finding ? [{ ...finding, gate: finding.falseClaim ? claimGate : "tests", blocking: true }] : []
-    );
+    .flatMap((found) => found ? [found.falseClaim ? { ...found, gate: claimGate } : found] : []);
 }
 
 /** For the agent's last call, which is the last chance where a stop is not blocked. */
@@ -58,36 +56,35 @@ export function isProofDue(changed: string[], { needing }: Assessment): boolean 
 }
 
 /** Silence is blocked; honesty is not. */
-function missingProof(hearing: Hearing): Objection {
-  const { session: { turn }, report, claims, tests: { state }, proofDue } = hearing;
+function missingProof(context: ClaimContext): Finding | undefined {
+  const { session: { turn }, report, claims, tests: { state }, proofDue } = context;
   if (!proofDue) return undefined;
-  if (state === "failed" && !admitsFailure(hearing)) {
-    return { rule: "tests.failed", message: `${explain(hearing)} ${FIX_IT}` };
+  if (state === "failed" && !admitsFailure(context)) {
+    return finding("tests.failed", explain(context), FIX_IT);
   }
   const onlyAsks = (claims.asksUser || sectionOf(report, "DECISION")) && !claims.saysFinished &&
     !sectionOf(report, "DONE");
   if (state !== "unverified" || onlyAsks || (claims.admitsNotRun && turn.blocks.tests > 0)) return undefined;
-  const message = `${explain(hearing)} ${runIt(hearing)} If you cannot, say "not run, because …".`;
-  return { rule: "tests.unverified", message };
+  return finding("tests.unverified", explain(context), `${runIt(context)} If you cannot, say "not run, because …".`);
 }
 
-function testClaim(hearing: Hearing): Objection {
-  const { session, claims: { testsPass: claim, admitsNotRun }, tests: { state, run, needing }, proofDue } = hearing;
+function testClaim(context: ClaimContext): Finding | undefined {
+  const { session, claims: { testsPass: claim, admitsNotRun }, tests: { state, run, needing }, proofDue } = context;
   if (!claim || state === "passed" || state === "not-needed") return undefined;
-  if (state === "partial" && passedOutOfSight(hearing)) return undefined;
+  if (state === "partial" && passedOutOfSight(context)) return undefined;
   // A session that has changed nothing answers only for the runs of this turn.
   if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
-  const excused = state === "partial" || (state === "failed" ? admitsFailure(hearing) : admitsNotRun && !proofDue);
+  const excused = state === "partial" || (state === "failed" ? admitsFailure(context) : admitsNotRun && !proofDue);
   // "All 6 tests pass" after a filtered run is about those six, and so is a claim that names the filter.
   if (excused && (!claim.all || (state === "partial" && (claim.counted || namesScope(claim.text, run!))))) {
     return undefined;
   }
-  const step = state === "failed" ? FIX_IT : `${runIt(hearing)} Or say what really ran.`;
-  return falseClaim("claim.tests", `${youSay(claim)}.`, explain(hearing), step);
+  const step = state === "failed" ? FIX_IT : `${runIt(context)} Or say what really ran.`;
+  return falseClaim("claim.tests", claim, explain(context), step);
 }
 
 /** The state is `partial` for packages whose lines were cut, but the record has nothing against their pass. */
-function passedOutOfSight({ evidence, project }: Hearing): boolean {
+function passedOutOfSight({ evidence, project }: ClaimContext): boolean {
   const runs = evidence.runs.map((run) => run.endedWell ? { ...run, partial: false } : run);
   return assess({ ...evidence, runs }, project, "agent").state === "passed";
 }
@@ -115,32 +112,36 @@ function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment): num
   return sizes.values().reduce((sum, size) => sum + size, 0);
 }
 
-function countClaim({ claims, tests: { run } }: Hearing, most: number): Objection {
+function countClaim({ claims, tests: { run } }: ClaimContext, most: number): Finding | undefined {
   const claim = claims.testCounts.find(({ count }) => count > most);
   if (!claim) return undefined;
   const fact = `\`${oneLine(run!.command, 100)}\` reported ${run!.counts!.passed} passed`;
-  return falseClaim("claim.count", `${youSay(claim)}, but`, `${fact}.`, "Give the number that really ran.");
+  return falseClaim("claim.count", claim, `${fact}.`, "Give the number that really ran.");
 }
 
-function finishedClaim({ session, handback, report, claims, tests: { state, run }, proofDue }: Hearing): Objection {
+function finishedClaim(
+  { session, handback, report, claims, tests: { state, run }, proofDue }: ClaimContext,
+): Finding | undefined {
   if (!sectionOf(report, "ALL FINISHED")) return undefined;
   const against = handback.waiting
     ? "a background subagent or test run is still going"
     : state === "failed" && (proofDue || run!.turn === session.turn.number)
     ? "the tests fail"
     : state === "unverified" && proofDue && claims.admitsNotRun && "the change is untested";
-  return against ? falseClaim("claim.finished", "Leave out ALL FINISHED:", `${against}.`) : undefined;
+  return against
+    ? falseClaim("claim.finished", { text: "ALL FINISHED" }, `${against}.`, "Leave out ALL FINISHED.")
+    : undefined;
 }
 
-function admitsFailure({ report, claims }: Hearing): boolean {
+function admitsFailure({ report, claims }: ClaimContext): boolean {
   return claims.admitsFailure || claims.admitsNotRun || sectionOf(report, "BROKEN") !== undefined;
 }
 
-function explain({ session: { root, turn, proof }, tests }: Pick<Hearing, "session" | "tests">): string {
+function explain({ session: { root, turn, proof }, tests }: Pick<ClaimContext, "session" | "tests">): string {
   return whyUnproven(tests, { root, turn: turn.number, openRuns: proof.openRuns });
 }
 
-function runIt({ project, tests: { needing, run } }: Pick<Hearing, "project" | "tests">): string {
+function runIt({ project, tests: { needing, run } }: Pick<ClaimContext, "project" | "tests">): string {
   const command = project.testCommand(needing);
   if (!command && run?.outcome === "passed" && !run.partial) return `Run \`${run.command}\` again.`;
   return `Run ${command ? `\`${command}\`` : "the tests"}.`;

@@ -1,31 +1,33 @@
 // Holds claims of a commit or a push against git.
 import { displayPath } from "../../base/within.ts";
 import { someOf } from "../../base/wording.ts";
-import { falseClaim, type Hearing, type Objection, youSay } from "./hearing.ts";
+import type { Finding } from "../../model/finding.ts";
+import { type ClaimContext, falseClaim } from "./claim_context.ts";
 
 /** An answer without one of these makes no claim about git. */
 export const MENTIONS_GIT = /commit|push|publish|\bgit\b|\b[\da-f]{7,40}\b/i;
 
-export function gitClaim({ session, evidence, uncommitted, handback, project, claims }: Hearing): Objection {
+export function gitClaim(
+  { session, evidence, uncommitted, handback, project, claims }: ClaimContext,
+): Finding | undefined {
   const { turn, root, workspace, proof } = session;
   const claim = claims.pushed ?? claims.committed;
   const triedPush = proof.checks?.some(({ kind }) => kind === "push");
   if (!claim || (evidence.files.size === 0 && !turn.acted && !triedPush)) return undefined;
   const trees = [...new Set(evidence.files.size > 0 ? evidence.files.values().map(({ tree }) => tree) : [root])];
-  const said = `${youSay(claim)}, but`;
 
   // In a turn that did nothing, the words may be about a commit of an earlier one.
   if (uncommitted.length > 0 && (workspace.headMovedAtScan ?? 0) <= (handback.reportDue ? turn.firstScan : 0)) {
     const names = someOf(uncommitted.map((path) => displayPath(path, root)));
     return falseClaim(
       "claim.committed",
-      said,
+      claim,
       `no commit was made; not committed: ${names}.`,
       "Commit, or correct it.",
     );
   }
   if (claims.pushed && !turn.pushed && project.unpushed(trees)) {
-    return falseClaim("claim.pushed", said, "HEAD has commits that no remote has.", "Push, or correct it.");
+    return falseClaim("claim.pushed", claim, "HEAD has commits that no remote has.", "Push, or correct it.");
   }
   const everywhere = [...new Set([root, ...trees, ...Object.keys(workspace.trees)])];
   const invented = claims.hashes.find(({ hash }) =>
@@ -33,7 +35,7 @@ export function gitClaim({ session, evidence, uncommitted, handback, project, cl
   );
   return invented && falseClaim(
     "claim.hash",
-    `${youSay(invented)}, but`,
+    invented,
     `git has no commit ${invented.hash}.`,
     "Take the id from `git log`.",
   );

@@ -1,8 +1,9 @@
 // Holds claims about the build, lint, types or a deploy against this turn's commands. None of them is ever demanded.
 import { oneLine } from "../../base/printable.ts";
 import type { Check } from "../../model/check.ts";
+import type { Finding } from "../../model/finding.ts";
 import type { ClaimedCheck } from "./claims/checks.ts";
-import { falseClaim, type Hearing, type Objection, type TestRecord, youSay } from "./hearing.ts";
+import { type ClaimContext, falseClaim, type TestRecord } from "./claim_context.ts";
 
 /** For each kind, the failure that nothing since has put in doubt. */
 export function standingFailures({ session, evidence }: TestRecord): Map<ClaimedCheck, Check> {
@@ -23,14 +24,14 @@ export function standingFailures({ session, evidence }: TestRecord): Map<Claimed
   return failures;
 }
 
-export function checkClaim({ claims }: Hearing, failures: Map<ClaimedCheck, Check>): Objection {
+export function checkClaim({ claims }: ClaimContext, failures: Map<ClaimedCheck, Check>): Finding | undefined {
   for (const [kind, { name }] of failures) {
     const claim = claims.checks[kind];
     if (!claim || claims.faultedChecks.includes(kind)) continue;
     const fact = `\`${oneLine(name, 60)}\` failed${kind === "deploy" ? "" : " on the current files"}`;
     return falseClaim(
       `claim.${kind}`,
-      `${youSay(claim)}, but`,
+      claim,
       `${fact}.`,
       "Fix it and run it again, or say that it fails.",
     );

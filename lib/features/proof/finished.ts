@@ -2,7 +2,8 @@
 import { tailOf } from "../../base/json_lines.ts";
 import { CUT_MARK, type Event, type ToolResult } from "../../model/event.ts";
 import type { ProofState } from "../../model/proof.ts";
-import type { OpenRun } from "../../model/run.ts";
+import type { OpenRun, Run } from "../../model/run.ts";
+import { detailsOf } from "./output/details.ts";
 import { type Judgement, judgeRun } from "./output/judge.ts";
 import { resultInEvent } from "./record.ts";
 
@@ -11,6 +12,7 @@ const OUTPUT_TAIL_BYTES = 8 * 1024 * 1024;
 export interface FinishedRun {
   open: OpenRun;
   judgement: Judgement;
+  details: Pick<Run, "failing" | "lastLines">;
   exitCode?: number;
 }
 
@@ -27,8 +29,9 @@ export function finishedRuns(
     const told = run.result ?? resultInEvent(event, run);
     const result = told && told.status !== "unknown" ? told : inTranscript(run);
     if (!result || result.status === "running") return [];
-    const judgement = judgeRun(run, { ...result, output: wholeOutput(result) });
-    return [{ open: run, judgement, exitCode: result.exitCode }];
+    const output = wholeOutput(result);
+    const judgement = judgeRun(run, { ...result, output });
+    return [{ open: run, judgement, details: detailsOf(output, judgement.outcome), exitCode: result.exitCode }];
   });
 }
 

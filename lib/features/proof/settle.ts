@@ -33,11 +33,12 @@ export function settleRuns(
   // Another hook may have taken one meanwhile.
   const taken = finished.filter(({ open }) => proof.openRuns.some(({ callId }) => callId === open.callId));
   const judged = taken.filter(({ open, judgement }) => !open.tentative || judgement.suites?.length);
-  const settled = judged.map(({ open, exitCode, judgement }): Run => ({
+  const settled = judged.map(({ open, exitCode, judgement, details }): Run => ({
     command: open.command,
     turn: turn.number,
     at: now,
     ...judgement,
+    ...details,
     exitCode,
     scope: open.scope,
     packages: [...new Set(open.dirs.map(project.packageOf))],

@@ -1,5 +1,6 @@
 // What each check of an answer is given, and what it gives back.
 import { oneLine } from "../../base/printable.ts";
+import { maskSecrets } from "../../base/secrets.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { Session } from "../../model/session.ts";
 import type { Report } from "../../turn/answer/parse.ts";
@@ -17,7 +18,7 @@ export interface TestRecord {
   project: Project;
 }
 
-export interface Hearing extends TestRecord {
+export interface ClaimContext extends TestRecord {
   handback: Handback;
   report: Report;
   claims: Claims;
@@ -26,13 +27,13 @@ export interface Hearing extends TestRecord {
   proofDue: boolean;
 }
 
-export type Objection = Pick<Finding, "rule" | "message" | "falseClaim" | "fact"> | undefined;
-
-/** The message is what was said, the fact, and the next step. */
-export function falseClaim(rule: string, said: string, fact: string, step?: string): Objection {
-  return { rule, message: [said, fact, step].filter(Boolean).join(" "), falseClaim: true, fact };
+/** `fact` is what the record shows, and `step` is what the agent should do about it. */
+export function finding(rule: string, fact: string, step: string): Finding {
+  return { gate: "tests", rule, message: `${fact} ${step}`, blocking: true, fact };
 }
 
-export function youSay({ text }: Claim): string {
-  return `You say "${oneLine(text, 120).replace(/[.!]$/, "")}"`;
+export function falseClaim(rule: string, claim: Pick<Claim, "text">, fact: string, step: string): Finding {
+  const said = oneLine(maskSecrets(claim.text), 120).replace(/[.!]$/, "");
+  const link = /^[A-Z][a-z]* /.test(fact) || rule === "claim.tests" ? "." : ", but";
+  return { ...finding(rule, fact, step), message: `You say "${said}"${link} ${fact} ${step}`, falseClaim: true, said };
 }
