@@ -1,9 +1,9 @@
-import { spawn } from "node:child_process";
+import spawn, { type SubprocessError } from "nano-spawn";
+import { messageOf } from "./errors.ts";
 import { onPath } from "./on_path.ts";
 import type { Env } from "./paths.ts";
 
 export const PROGRAM_TIMEOUT_MS = 15_000;
-const MAX_OUTPUT_CHARS = 64 * 1024;
 
 export interface Outcome {
   stdout: string;
@@ -17,35 +17,28 @@ export function startable(program: string, args: string[], env: Env): [string, s
   return /\.cmd$/i.test(program) ? [env.ComSpec ?? "cmd.exe", ["/d", "/c", program, ...args]] : [program, args];
 }
 
-/** Not spawnSync: Deno's loses the status and output of a program that exits without reading its input. */
-export function runProgram(
+/** The program sees only `env`. */
+export async function runProgram(
   program: string,
   args: string[],
   env: Env,
   { cwd, input = "", timeoutMs = PROGRAM_TIMEOUT_MS }: { cwd?: string; input?: string; timeoutMs?: number } = {},
 ): Promise<Outcome> {
-  return new Promise((resolve) => {
-    const printed = { stdout: "", stderr: "" };
-    const child = spawn(...startable(program, args, env), { cwd, env, windowsHide: true });
-    const end = (failure?: string): void => {
-      clearTimeout(timer);
-      resolve({ ...printed, failure });
-    };
-    const timer = setTimeout(() => {
-      child.kill("SIGKILL");
-      // A child of the program may still hold the pipes.
-      for (const stream of child.stdio) stream?.destroy();
-      end(`no answer in ${timeoutMs / 1000} s`);
-    }, timeoutMs);
-    child.on("error", (error) => end(error.message));
-    child.on("close", (status, signal) => end(status === 0 ? undefined : signal ?? `exit ${status}`));
-    for (const name of ["stdout", "stderr"] as const) {
-      child[name]?.setEncoding("utf8").on("data", (text: string) => {
-        if (printed[name].length < MAX_OUTPUT_CHARS) printed[name] += text;
-      });
-    }
-    child.stdin?.on("error", () => {}).end(input);
-  });
+  const only = { ...Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined])), ...env };
+  const running = spawn(program, args, { cwd, env: only, input, windowsHide: true });
+  let isLate = false;
+  // Not the library's timeout: it would wait for a child of the program that still holds the pipes.
+  const timer = setTimeout(async () => {
+    isLate = true;
+    const child = await running.nodeChildProcess;
+    child.kill("SIGKILL");
+    for (const stream of child.stdio) stream?.destroy();
+  }, timeoutMs);
+  return await running.then(({ stdout, stderr }) => ({ stdout, stderr }), (error: SubprocessError) => {
+    const { stdout, stderr, signalName, exitCode, cause } = error;
+    const ending = signalName ?? (exitCode ? `exit ${exitCode}` : messageOf(cause));
+    return { stdout, stderr, failure: isLate ? `no answer in ${timeoutMs / 1000} s` : ending };
+  }).finally(() => clearTimeout(timer));
 }
 
 /** The shell that hosts run a hook's command with, and its arguments before the command. */

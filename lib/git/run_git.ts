@@ -79,7 +79,7 @@ function spawnGit(
   settings: string[],
   input?: string,
 ): Buffer | GitFailure {
-  const [program] = onPath("git", env, [".exe"]);
+  const [program] = onPath("git", env, ".exe");
   if (!program) return { failure: "git is not on PATH" };
   if (performance.now() < (shunnedUntil.get(top) ?? 0)) return TOO_SLOW;
   // GIT_DIR and its kin would point git at another repo. Config is the user's, however it is given.

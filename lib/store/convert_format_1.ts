@@ -1,7 +1,7 @@
 // Format 1 kept one document of evidence per session, and ordered events by the clock. This writes format 2 as it was
 // released, so it uses its own SQL and none of today's types.
 import { isAbsolute, join } from "node:path";
-import type { Store } from "./store.ts";
+import type { Queries } from "./queries.ts";
 
 // deno-lint-ignore no-explicit-any
 type Old = any;
@@ -9,7 +9,7 @@ type Old = any;
 /** Made-up scans, one for each moment of which format 1 knew a file's content. */
 const SCANS = { prompt: 1, judged: 2, authored: 3, current: 4 } as const;
 
-export function convertFormat1(store: Store): void {
+export function convertFormat1(store: Queries): void {
   const sequenceAt = convertCalls(store);
   const sql = "SELECT key, s.document, e.document AS evidence FROM sessions s LEFT JOIN evidence e ON session = key";
   for (const row of store.all<{ key: number; document: string; evidence: string | null }>(sql)) {
@@ -27,7 +27,7 @@ export function convertFormat1(store: Store): void {
 }
 
 /** Numbers the calls' starts and ends. Returns the number of the last one up to a time. */
-function convertCalls(store: Store): (time: number) => number {
+function convertCalls(store: Queries): (time: number) => number {
   const calls = store.all<Old>("SELECT * FROM calls");
   const edges = calls.flatMap((call) => [
     { call, name: "started", at: call.started_at },
@@ -59,7 +59,7 @@ function contentOf(id: string, inGit = false): object {
   return { kind: "unread", why: "too big", stamp: id };
 }
 
-function convertFiles(store: Store, key: number, { turn, root }: Old, { trees, files }: Old): void {
+function convertFiles(store: Queries, key: number, { turn, root }: Old, { trees, files }: Old): void {
   for (const [tree, snapshot] of Object.entries<Old>(trees)) {
     for (const [name, { base, content, stamp, program }] of snapshot.files) {
       const state = { base: contentOf(base, true), content: contentOf(content), stamp, program };
@@ -86,7 +86,7 @@ function convertFiles(store: Store, key: number, { turn, root }: Old, { trees, f
   }
 }
 
-function convertRuns(store: Store, key: number, { runs, files }: Old): void {
+function convertRuns(store: Queries, key: number, { runs, files }: Old): void {
   for (const { covers, ...run } of runs) {
     const seen = (path: string): string => covers[path] ?? files[path].origin;
     const stale = Object.keys(files).filter((path) => seen(path) !== files[path].current);
@@ -111,7 +111,7 @@ function convertTurn({ faults, carriesOver: _a, hints: _b, unclear: _c, weakened
 }
 
 /** Of an earlier turn, format 1 has only the answers, the latest runs and the guard's latest stops. */
-function convertEarlierTurns(store: Store, key: number, old: Old, { runs }: Old): void {
+function convertEarlierTurns(store: Queries, key: number, old: Old, { runs }: Old): void {
   const sql = "SELECT turn, min(at) AS at FROM answers WHERE session = ? AND turn < ? GROUP BY turn";
   for (const { turn: number, at } of store.all<{ turn: number; at: number }>(sql, key, old.turn.number)) {
     const blank = { reportDue: false, acted: false, pushed: false, dispatched: false, blockedAnswers: [], faults: [] };
@@ -139,7 +139,13 @@ function convertEarlierTurns(store: Store, key: number, old: Old, { runs }: Old)
   }
 }
 
-function convertSession(store: Store, key: number, old: Old, evidence: Old, sequenceAt: (time: number) => number): Old {
+function convertSession(
+  store: Queries,
+  key: number,
+  old: Old,
+  evidence: Old,
+  sequenceAt: (time: number) => number,
+): Old {
   const { waits, phaseAt, items, ...presence } = old.presence;
   const { lookedAt, headMovedAt } = evidence;
   const scannedThrough = sequenceAt(lookedAt ?? old.startedAt - 1);

@@ -1,10 +1,10 @@
 import { convertFormat1 } from "./convert_format_1.ts";
-import type { Store } from "./store.ts";
+import type { Queries } from "./queries.ts";
 
 export interface Migration {
   schema: string;
   /** Moves the data into the new schema. */
-  convert?(store: Store): void;
+  convert?(store: Queries): void;
 }
 
 const FORMAT_1 = `

@@ -5,6 +5,7 @@ import { messageOf } from "../base/errors.ts";
 import { memo } from "../base/memo.ts";
 import { pause } from "../base/stdio.ts";
 import { type Migration, migrations } from "./migrations.ts";
+import type { Queries } from "./queries.ts";
 
 /** The longest that one statement waits for another process's lock. */
 const LOCK_WAIT_MS = 2000;
@@ -31,13 +32,9 @@ export class StoreError extends Error {
   }
 }
 
-export interface Store {
+export interface Store extends Queries {
   /** The state folder. */
   dir: string;
-  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined;
-  all<Row>(sql: string, ...values: SQLInputValue[]): Row[];
-  /** Returns the number of rows that changed. */
-  run(sql: string, ...values: SQLInputValue[]): number;
   /** Runs `work` under the write lock: all of it is kept, or none. One transaction may lie within another. */
   transaction<T>(work: () => T): T;
   close(): void;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { PassThrough } from "node:stream";
 import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { NEEDS } from "../../lib/features/attention/rows.ts";
@@ -7,7 +8,7 @@ import { detailsOf } from "../../lib/cli/board/details.ts";
 import { entriesOf } from "../../lib/cli/board/entries.ts";
 import { shortIds } from "../../lib/store/short_ids.ts";
 import { renderFrame } from "../../lib/cli/board/frame.ts";
-import { decodeKeys } from "../../lib/cli/board/keys.ts";
+import { onKeys } from "../../lib/cli/board/keys.ts";
 import { plain, wrap } from "../../lib/cli/board/lines.ts";
 import { EMPTY_VIEW, press, update } from "../../lib/cli/board/view.ts";
 
@@ -55,9 +56,10 @@ Deno.test("wrapping keeps every word and the indent", () => {
 Deno.test("keys decode the same wherever the input is split", () => {
   const input = "j\x1b[A\x1bOB\x1b[6~\x1b[1;5C\x1b[99~\x1bd\x1b[200~dq\r\x1b[A\x1b[201~é\r";
   for (let at = 0; at <= input.length; at++) {
-    const first = decodeKeys(input.slice(0, at));
-    const { keys, rest } = decodeKeys(first.rest + input.slice(at));
-    assert.deepEqual([...first.keys, ...keys], [
+    const [stream, keys] = [new PassThrough(), []];
+    onKeys(stream, (key) => keys.push(key));
+    for (const part of [input.slice(0, at), input.slice(at)]) stream.emit("data", Buffer.from(part));
+    assert.deepEqual(keys, [
       "j",
       "up",
       "down",
@@ -67,7 +69,6 @@ Deno.test("keys decode the same wherever the input is split", () => {
       "é",
       "enter",
     ]);
-    assert.equal(rest, "");
   }
 });
 

@@ -12,7 +12,7 @@ const sh = (script, options) => runProgram("/bin/sh", ["-c", script], {}, option
 Deno.test("a program that leaves its input unread still gives its status and output", posix, async () => {
   // More than a pipe holds, so the write always fails.
   const outcome = await sh("echo out; echo err >&2; exit 127", { input: "x".repeat(1 << 20) });
-  assert.deepEqual(outcome, { stdout: "out\n", stderr: "err\n", failure: "exit 127" });
+  assert.deepEqual(outcome, { stdout: "out", stderr: "err", failure: "exit 127" });
 });
 
 Deno.test("a program that is missing, killed or silent is a failure with a cause", posix, async () => {

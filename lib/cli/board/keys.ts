@@ -1,59 +1,38 @@
+import { emitKeypressEvents, type Key as Keypress } from "node:readline";
+
 /** A named key such as "up", one typed character, or pasted text, which is never taken for commands. */
 export type Key = string | { pasted: string };
 
-const PASTE_START = "\x1b[200~";
-const PASTE_END = "\x1b[201~";
-/** An escape sequence, Alt with a key, or one character. */
-const TOKEN = /^(?:\x1b\[[0-?]*[ -/]*[@-~]?|\x1bO[@-~]?|\x1b[^\x00-\x1f]|[^])/u;
-const UNFINISHED = /^\x1b(?:\[[0-?]*[ -/]*|O)?$/;
-
 const NAMES: Record<string, string> = {
-  "\r": "enter",
-  "\n": "enter",
-  "\t": "tab",
-  "\x7f": "backspace",
-  "\b": "backspace",
-  "\x1b": "escape",
-  "\x02": "page-up",
-  "\x03": "ctrl-c",
-  "\x06": "page-down",
-  "\x0c": "ctrl-l",
-  "\x0e": "down",
-  "\x10": "up",
-  "\x15": "ctrl-u",
-  "\x1a": "ctrl-z",
+  return: "enter",
+  pageup: "page-up",
+  pagedown: "page-down",
+  "ctrl-b": "page-up",
+  "ctrl-f": "page-down",
+  "ctrl-n": "down",
+  "ctrl-p": "up",
 };
-const SEQUENCES: Record<string, string> = {
-  A: "up",
-  B: "down",
-  C: "right",
-  D: "left",
-  H: "home",
-  F: "end",
-  "1~": "home",
-  "7~": "home",
-  "4~": "end",
-  "8~": "end",
-  "5~": "page-up",
-  "6~": "page-down",
-};
+/** An Esc that nothing follows for this long is the key, and not the start of a sequence. */
+const ESCAPE_MS = 120;
 
-/** The keys in `input`. `rest` may be the start of a sequence, and belongs before the next input. */
-export function decodeKeys(input: string): { keys: Key[]; rest: string } {
-  const keys: Key[] = [];
-  let rest = input;
-  while (rest && !UNFINISHED.test(rest)) {
-    if (rest.startsWith(PASTE_START)) {
-      const end = rest.indexOf(PASTE_END);
-      if (end < 0) break;
-      keys.push({ pasted: rest.slice(PASTE_START.length, end) });
-      rest = rest.slice(end + PASTE_END.length);
-      continue;
+/** Returns the function that stops listening. */
+export function onKeys(input: NodeJS.ReadableStream, take: (key: Key) => void): () => void {
+  let pasted: string | undefined;
+  let isMarkerOpen = false;
+  function listener(_: unknown, { name = "", sequence = "", ctrl, meta }: Keypress): void {
+    // Deno reports the last character of a paste's markers as a key of its own.
+    if (isMarkerOpen && sequence === "~") return void (isMarkerOpen = false);
+    isMarkerOpen = /^\x1b\[20[01]$/.test(sequence);
+    if (sequence.startsWith("\x1b[200")) pasted = "";
+    else if (pasted !== undefined && !sequence.startsWith("\x1b[201")) pasted += sequence;
+    else if (pasted !== undefined) pasted = void take({ pasted });
+    else if (!/\p{Cc}/u.test(sequence)) take(sequence);
+    else if (name === "escape" || (!meta && /^[a-z]+$/.test(name) && name !== "undefined")) {
+      const full = ctrl && name.length === 1 ? `ctrl-${name}` : name;
+      take(NAMES[full] ?? full);
     }
-    const [token] = TOKEN.exec(rest)!;
-    const key = NAMES[token] ?? (token.startsWith("\x1b") ? SEQUENCES[token.slice(2).replace(/^1;\d+/, "")] : token);
-    if (key && !/\p{Cc}/u.test(key)) keys.push(key);
-    rest = rest.slice(token.length);
   }
-  return { keys, rest };
+  emitKeypressEvents(input, { escapeCodeTimeout: ESCAPE_MS } as never);
+  input.on("keypress", listener);
+  return () => void input.off("keypress", listener);
 }

@@ -1,13 +1,10 @@
 import { writeAll } from "../../base/stdio.ts";
 import type { Size } from "./frame.ts";
-import { decodeKeys, type Key } from "./keys.ts";
+import { type Key, onKeys } from "./keys.ts";
 
 // The second screen, no cursor, marked pastes, and no wrapping, in case the terminal finds a character wider than we do.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?7l";
 const LEAVE = "\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l";
-/** An Esc that nothing follows for this long is the key, and not the start of a sequence. */
-const ESCAPE_MS = 120;
-const ABANDONED_MS = 2000;
 const SUSPEND_MS = 100;
 
 export interface Screen {
@@ -34,7 +31,6 @@ export function openScreen(listener: Listener): Screen {
   const hasJobs = process.platform !== "win32";
   let drawn: string[] = [];
   let active = false;
-  let pending = "";
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function enter(): void {
@@ -59,26 +55,13 @@ export function openScreen(listener: Listener): Screen {
     listener.damaged();
   }
 
-  function read(chunk: string): void {
-    if (!active) return;
-    clearTimeout(timer);
-    const { keys, rest } = decodeKeys(pending + chunk);
-    pending = rest;
-    if (rest) {
-      timer = setTimeout(() => {
-        pending = "";
-        if (rest === "\x1b") listener.keys(["escape"]);
-      }, rest === "\x1b" ? ESCAPE_MS : ABANDONED_MS);
-    }
-    listener.keys(keys);
-  }
-
   const signals = ["SIGINT", "SIGTERM", "SIGHUP", ...hasJobs ? ["SIGQUIT"] : []];
   // Each call names `process`: as a value, it would make the compiler keep every API of the runtime.
   for (const signal of signals) process.on(signal, listener.ended);
   process.on("exit", leave);
   stdout.on("resize", damaged);
-  stdin.setEncoding("utf8").on("error", listener.ended).on("end", listener.ended).on("data", read);
+  stdin.on("error", listener.ended).on("end", listener.ended);
+  const stopKeys = onKeys(stdin, (key) => active && listener.keys([key]));
   enter();
 
   return {
@@ -108,7 +91,8 @@ export function openScreen(listener: Listener): Screen {
       for (const signal of signals) process.off(signal, listener.ended);
       process.off("exit", leave);
       stdout.off("resize", damaged);
-      stdin.off("end", listener.ended).off("data", read).pause();
+      stopKeys();
+      stdin.off("end", listener.ended).pause();
     },
   };
 }

@@ -5,7 +5,7 @@ import { displayPath, isWithin } from "../../base/within.ts";
 import { type Call, isKnown, shown, UNKNOWN } from "../../shell/model.ts";
 import { type AtRiskFile, atRiskUnder } from "./at_risk.ts";
 import { afterEarlierSteps, movedInto } from "./earlier_steps.ts";
-import type { FileEffect } from "./file_effects.ts";
+import type { FileEffect } from "./file_effect.ts";
 import { readSearch } from "./find_expression.ts";
 import type { GuardEnv } from "./guard_env.ts";
 import { describeAtRisk, harmOfLosing } from "./loss.ts";

@@ -1,7 +1,7 @@
 // Programs that empty a folder or write over an env file on their way to doing something else.
 import type { Call, Word } from "../../shell/model.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
-import type { FileEffect } from "./file_effects.ts";
+import type { FileEffect } from "./file_effect.ts";
 
 const VALUED =
   "-d -o -t -m --template --outDir --out-dir --destination --site-dir --out-file --environment --python --target-dir";
