@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import stringWidth from "string-width";
 import { silent } from "../lib/cli/demo/narrator.ts";
-import { boardOf } from "../lib/cli/demo/play.ts";
+import { board } from "../lib/app/board.ts";
 import { playScenes } from "../lib/cli/demo/scenes.ts";
 import { setStage, writeFile } from "../lib/cli/demo/stage.ts";
 import { entriesOf } from "../lib/cli/board/entries.ts";
@@ -75,7 +75,7 @@ process.env.FORCE_COLOR = "1";
 const stage = setStage();
 try {
   await playScenes(stage, silent);
-  const entries = entriesOf(await boardOf(stage));
+  const entries = entriesOf(await stage.call(board, {}));
   const selected = entries.find(({ items }) => items.some(({ kind }) => kind === "decision"))?.key;
   const { lines } = renderFrame(update(EMPTY_VIEW, { entries, selected }), SIZE, Date.now());
   writeFile(join(repoRoot, "docs", "board.svg"), drawScreen(lines.map(painted)));

@@ -19,6 +19,7 @@ export const adapter: Adapter = {
   scratchDirs: (env) => ["plans", "projects"].map((name) => join(userDir(env), name)),
   locate: (_event, env) => ({ env }),
   shellSession: () => undefined,
+  shellMarker: "CURSOR_AGENT",
   resumeCommand: (id) => ["cursor-agent", "--resume", id],
   render: ({ decision, toAgent }) => ({
     ...decision?.kind === "block" && { followup_message: decision.reason },

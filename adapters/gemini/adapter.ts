@@ -40,6 +40,7 @@ export const adapter: Adapter = {
   activity: ({ transcript }) => transcript && wasCancelled(transcript) ? "idle" : undefined,
   sighting,
   shellSession: () => undefined,
+  shellMarker: "GEMINI_CLI",
   resumeCommand: (id) => ["gemini", "--resume", id],
   emptyInput: /\n[ │]?[ ][>*] +Type your message or @path\/to\/file.*(?:\n.*){0,6}$/,
   render: ({ decision, toAgent, toUser }, event) => ({

@@ -1,80 +1,65 @@
-// The store for a command: with all that hooks have left in the journal folded in.
+// The store for an operation: with all that hooks have left in the journal folded in.
 import { existsSync } from "node:fs";
+import { statOf } from "../base/disk.ts";
 import { messageOf } from "../base/errors.ts";
-import { spoolDir, stateDir } from "../base/paths.ts";
+import { spoolDir } from "../base/paths.ts";
 import { openLiveStore } from "../engine/open_store.ts";
 import { foldJournal, isFolded } from "../engine/record.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import { isCorruption, memoryStore, openStore, type Store, StoreError, storeFile } from "../store/store.ts";
+import { journalFile } from "../store/journal.ts";
+import { isCorruption, memoryStore, type Store, StoreError, storeFile } from "../store/store.ts";
+import type { App } from "./app.ts";
 
 /** Runs `use` on the user's store. Where there is none yet it gets an empty one, and none is created. */
-export function withStore<T>(use: (store: Store) => T, dir: string = stateDir()): T {
-  const store = currentStore(dir);
+export async function withStore<T>(app: App, use: (store: Store) => T | Promise<T>): Promise<T> {
+  const exists = existsSync(storeFile(app.dir)) || existsSync(spoolDir(app.dir));
+  const store = exists ? await open(app) : memoryStore(app.dir);
   try {
-    return use(store);
-  } finally {
-    store.close();
-  }
-}
-
-/** As `withStore`, for work that waits. */
-export async function withStoreAsync<T>(use: (store: Store) => Promise<T>, dir: string = stateDir()): Promise<T> {
-  const store = currentStore(dir);
-  try {
+    if (exists) catchUp(app, store);
     return await use(store);
   } finally {
     store.close();
   }
 }
 
-function currentStore(dir: string): Store {
-  if (!existsSync(storeFile(dir))) return memoryStore(dir);
-  const store = open(dir);
-  try {
-    whileUsable(dir, (internalErrors) => {
-      if (!isFolded({ internalErrors }, store)) store.transaction(() => foldJournal({ internalErrors }, store));
-    });
-    return store;
-  } catch (error) {
-    store.close();
-    throw error;
-  }
-}
-
-/** Migrates a store that has a spool, which `withStore` cannot wait for. */
-export async function upgradeStore(dir: string = stateDir()): Promise<void> {
-  if (!existsSync(spoolDir(dir))) return;
+/** Folds in the journal. A store that is locked or read-only can still be read, and the lines go on waiting. */
+export function catchUp(app: App, store: Store): void {
   const internalErrors = new Set<string>();
   try {
-    (await openLiveStore(dir, process.env, internalErrors)).close();
-  } catch (error) {
-    if (!(error instanceof StoreError)) throw error;
-  }
-  report(dir, internalErrors);
-}
-
-/** A store that is locked or read-only can still be read, and the lines go on waiting. */
-function whileUsable(dir: string, work: (internalErrors: Set<string>) => void): void {
-  const internalErrors = new Set<string>();
-  try {
-    work(internalErrors);
-    report(dir, internalErrors);
+    if (!isFolded({ internalErrors }, store)) store.transaction(() => foldJournal({ internalErrors }, store));
+    report(app, internalErrors);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
   }
 }
 
-function report(dir: string, messages: Set<string>): void {
-  for (const message of messages) recordInternalError(dir, { at: Date.now(), host: "", message });
+export interface Revision {
+  /** It differs once the store has been replaced. Undefined while there is none. */
+  inode?: number;
+  /** It differs once anything has been recorded. */
+  stamp: string;
 }
 
-function open(dir: string): Store {
+/** For a live view, which asks often: it opens nothing. */
+export function revisionOf({ dir }: App): Revision {
+  const files = [storeFile(dir), `${storeFile(dir)}-wal`, journalFile(dir)].map((file) => statOf(file));
+  return { inode: files[0]?.ino, stamp: files.map((file) => `${file?.ino} ${file?.size} ${file?.mtimeMs}`).join() };
+}
+
+async function open(app: App): Promise<Store> {
+  const internalErrors = new Set<string>();
   try {
-    return openStore(dir);
+    return await openLiveStore(app.dir, app.env, internalErrors);
   } catch (error) {
     const fix = isCorruption(error)
       ? "The next hook event sets it aside and starts a new one."
       : "`handback doctor` has the fix.";
-    throw new Error(`Cannot open ${storeFile(dir)}: ${messageOf(error)}. ${fix}`);
+    throw new Error(`Cannot open ${storeFile(app.dir)}: ${messageOf(error)}. ${fix}`);
+  } finally {
+    report(app, internalErrors);
   }
+}
+
+function report({ dir, clock }: App, messages: Set<string>): void {
+  for (const message of messages) recordInternalError(dir, { at: clock(), host: "", message });
 }

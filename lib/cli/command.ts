@@ -1,3 +1,5 @@
+import { oneLine } from "../base/printable.ts";
+
 /** 0 is fine, 1 a finding. Bad usage is thrown as a `UsageError` and exits 2. */
 export type ExitCode = 0 | 1 | 2;
 
@@ -24,8 +26,6 @@ export interface Command {
   operands?: string;
   maxOperands: number;
   takesPaths?: boolean;
-  /** Its first operand may name a session on another machine, and it then runs there. */
-  onAnyMachine?: "for anyone" | "for the user";
   about: string;
   flags: Record<string, Flag>;
   examples: [line: string, meaning: string][];
@@ -36,3 +36,17 @@ export interface Command {
 export class UsageError extends Error {}
 
 export const jsonFlag: Flag = { help: "Print JSON" };
+
+export const ABOUT_SESSION = "SESSION is a unique start of an id, or the name of a project, worktree or branch.";
+
+export function turnIn(args: Arguments): number | undefined {
+  const given = args.value("turn");
+  if (given === undefined || /^\d{1,9}$/.test(given)) return given === undefined ? undefined : Number(given);
+  throw new UsageError(`There is no turn "${oneLine(given, 20)}". --turn takes a number from \`handback history\`.`);
+}
+
+export function pathsIn({ paths }: Arguments): string[] {
+  const flag = paths.find((path) => /^--(?:yes|dry-run|json|stat|all|to-green|turn|plan)(?:=|$)/.test(path));
+  if (flag) throw new UsageError(`Put ${oneLine(flag)} before the \`--\`. All after it are paths.`);
+  return paths;
+}

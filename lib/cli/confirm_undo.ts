@@ -1,9 +1,10 @@
-import { createInterface } from "node:readline/promises";
-import { isatty } from "node:tty";
-import type { Store } from "../store/store.ts";
+import { previewRedo, previewUndo, redo, type Target, undo } from "../app/undo.ts";
+import type { Preview } from "../app/undo_schemas.ts";
+import { canAsk, userAgrees } from "./ask.ts";
 import { type Arguments, type ExitCode, type Flag, jsonFlag, UsageError } from "./command.ts";
+import { locate } from "./machines/locate.ts";
 import { print, printError, printJson } from "./output.ts";
-import { carryOutProposal, describeProposal, describeRest, describeResult, type Proposal, resultOf } from "./undo.ts";
+import { describePreview, describeResult, describeSurprises } from "./undo_view.ts";
 
 export const confirmFlags: Record<string, Flag> = {
   "dry-run": { help: "Show what would change, and write nothing" },
@@ -13,27 +14,25 @@ export const confirmFlags: Record<string, Flag> = {
 };
 
 /** Previews, asks, and carries out. Exits 1 if a path was left. */
-export async function confirmAndCarryOut(store: Store, proposal: Proposal, args: Arguments): Promise<ExitCode> {
-  const asJson = args.has("json");
-  const needsYes = !args.has("yes") && !args.has("dry-run") && proposal.restores.length > 0;
-  if (!asJson || needsYes) (asJson ? printError : print)(describeProposal(proposal).join("\n"));
-  if (needsYes && !await userAgrees()) return (printError("Nothing was changed."), 1);
-
-  const result = args.has("dry-run") ? resultOf(proposal) : await carryOutProposal(store, proposal, args.value("plan"));
-  if (asJson) printJson(result);
-  else if (!args.has("dry-run")) {
-    const surprises = { ...result, skipped: result.skipped.slice(proposal.skipped.length), commits: [] };
-    print([...describeRest(surprises), describeResult(result, proposal)].join("\n"));
+export async function confirmAndCarryOut(verb: "undo" | "redo", args: Arguments, which: Target = {}): Promise<ExitCode> {
+  const { call, session } = await locate(args.positionals[0]);
+  const [asJson, onlyLooking, target] = [args.has("json"), args.has("dry-run"), { ...which, session }];
+  let seen: Preview | undefined;
+  if (onlyLooking || !args.has("yes")) {
+    seen = await call(verb === "undo" ? previewUndo : previewRedo, { ...target, onlyLooking });
+    const asks = !onlyLooking && seen.files.length > 0;
+    if (!asJson || asks) (asJson ? printError : print)(describePreview(seen).join("\n"));
+    if (onlyLooking) {
+      if (asJson) printJson(seen.expected);
+      return seen.expected.skipped.length > 0 ? 1 : 0;
+    }
+    if (asks && !canAsk()) throw new UsageError("Nothing was changed: there is no terminal to ask at. Add --yes.");
+    if (asks && !await userAgrees("Go on?")) return (printError("Nothing was changed."), 1);
   }
-  return result.skipped.length > 0 ? 1 : 0;
-}
 
-async function userAgrees(): Promise<boolean> {
-  if (!isatty(0) || !isatty(2)) throw new UsageError("Nothing was changed: there is no terminal to ask at. Add --yes.");
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  try {
-    return /^y(?:es)?$/i.test((await terminal.question("Go on? [y/N] ").catch(() => "")).trim());
-  } finally {
-    terminal.close();
-  }
+  const plan = args.value("plan") ?? seen?.expected.plan;
+  const done = await call(verb === "undo" ? undo : redo, { ...target, session: seen?.session ?? session, plan });
+  if (asJson) printJson(done.result);
+  else print([...seen ? [] : describePreview(done.preview), ...describeSurprises(done), describeResult(done)].join("\n"));
+  return done.result.skipped.length > 0 ? 1 : 0;
 }

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
-import { messageOf } from "../base/errors.ts";
 import { version } from "../base/version.ts";
 import { oneLine, printable } from "../base/printable.ts";
 import { type Arguments, type Command, type ExitCode, UsageError } from "./command.ts";
+import { failureOf } from "./failure.ts";
 import { helpFor, overview } from "./help.ts";
 import { commands } from "./list.ts";
 import { print, printError } from "./output.ts";
@@ -12,8 +12,9 @@ export async function dispatch(argv: string[]): Promise<ExitCode> {
   try {
     return await run(argv);
   } catch (error) {
-    printError(`handback: ${printable(messageOf(error))}`);
-    return error instanceof UsageError ? 2 : 1;
+    const { message, exitCode } = failureOf(error);
+    printError(`handback: ${printable(message)}`);
+    return exitCode;
   }
 }
 
@@ -27,11 +28,7 @@ async function run([name, ...rest]: string[]): Promise<ExitCode> {
   const { command } = await commands[name]!.load();
   const args = parse(name, command, rest);
   if (args.has("help")) return printed(helpFor(name, command));
-  await (await import("../app/open_store.ts")).upgradeStore();
-  const elsewhere = command.onAnyMachine && await (await import("./machines/locate.ts")).locate(args.positionals[0]);
-  return elsewhere
-    ? (await import("./machines/forward.ts")).forward(elsewhere, name, command, args)
-    : command.run(args);
+  return command.run(args);
 }
 
 function printed(text: string): ExitCode {

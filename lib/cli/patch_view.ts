@@ -39,12 +39,12 @@ export function statOfPatch(files: readonly FilePatch[]): StyledLine[] {
   const sum = (field: "added" | "removed"): number => files.reduce((total, file) => total + file[field], 0);
   return [
     ...files.map(({ note, added, removed }, at) => ({
-      text: ` ${names[at]!.padEnd(width)} | ${note ?? `+${added} -${removed}`}`,
+      text: ` ${names[at]!.padEnd(width)} | ${note ? oneLine(note, 300) : `+${added} -${removed}`}`,
     })),
     { text: ` ${count(new Set(names).size, "file")} changed, +${sum("added")} -${sum("removed")}`, style: "bold" },
   ];
 }
 
 function noteOn({ name, note }: FilePatch): string {
-  return `# ${oneLine(name, 300)}: ${note}`;
+  return `# ${oneLine(name, 300)}: ${oneLine(note!, 300)}`;
 }

@@ -1,5 +1,5 @@
 // The second hook entry of a permission request. It waits beside the host's dialog for an answer from outside.
-import { upgradeStore, withStore } from "../app/open_store.ts";
+import { withStore } from "../app/open_store.ts";
 import { poll } from "../base/poll.ts";
 import { isAlive, processWithId } from "../base/processes.ts";
 import type { EventContext } from "../engine/context.ts";
@@ -20,10 +20,9 @@ const STORE_POLL_MS = 700;
 export async function awaitAnswer(context: EventContext, stateDir: string): Promise<UserAnswer | undefined> {
   const { event, host, adapter, env, now, clock } = context;
   if (event.kind !== "wait" || !event.call || !context.capabilities().attended) return undefined;
-  await upgradeStore(stateDir);
   const request = requestOf(event.call, event.input);
   const parent = processWithId(process.ppid);
-  const latest = (): Session | undefined => withStore((store) => findSession(store, host, event.sessionId), stateDir);
+  const latest = (): Promise<Session | undefined> => withStore({ dir: stateDir, env, clock }, (store) => findSession(store, host, event.sessionId));
   let wasShown = false;
   const isShown = (session: Session): boolean => {
     const activity = adapter.activity?.(session, env);
@@ -34,8 +33,8 @@ export async function awaitAnswer(context: EventContext, stateDir: string): Prom
   };
 
   const found = await poll(
-    () => {
-      const session = latest();
+    async () => {
+      const session = await latest();
       const wait = session?.waits.find((one) => one.request === request && one.agentId === event.agentId);
       // A later event means that the request has come and gone.
       const isOver = session && !wait && session.updatedAt > now + DIALOG_MS;
@@ -51,7 +50,7 @@ export async function awaitAnswer(context: EventContext, stateDir: string): Prom
   try {
     for (;;) {
       const hasAnswer = await poll(mailbox.hasAnswer, STORE_POLL_MS, ANSWER_POLL_MS);
-      const session = latest();
+      const session = await latest();
       if (!session?.waits.some(({ id }) => id === found.id) || !isShown(session) || !mailbox.isOwn()) return undefined;
       const answer = hasAnswer && mailbox.take();
       if (answer) return answer;

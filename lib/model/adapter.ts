@@ -64,6 +64,8 @@ export interface Adapter {
   sighting?(session: Session, screen: () => string | undefined): Sighting | undefined;
   /** The session's id, seen from the agent's own shell. */
   shellSession(env: Env): string | undefined;
+  /** For a host that gives its shell no id: a variable that it sets there. */
+  shellMarker?: string;
   resumeCommand(sessionId: string): string[];
   /** Fits the host's screen, without its faint text, only when it shows an empty input and no dialog. */
   emptyInput?: RegExp;

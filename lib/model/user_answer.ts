@@ -4,7 +4,6 @@ import type { Wait } from "./turn.ts";
 /** What the user says to a wait. `picks` has one text for each question of a card. */
 export type UserAnswer = { kind: "approve" } | { kind: "deny"; reason?: string } | { kind: "pick"; picks: string[] };
 
-/** This is the JSON of `approve`, `deny` and `reply`. */
 export interface Delivery {
   /** The host has confirmed it. */
   delivered: boolean;

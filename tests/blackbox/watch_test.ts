@@ -158,8 +158,8 @@ inTmux("a fault in the view restores the terminal before it is reported", async 
   const script = box.write(
     "faulty.ts",
     `import { watchBoard } from "${import.meta.resolve("../../lib/cli/board/watch.ts")}";
-    const watching = watchBoard(() => undefined, []);
-    Date.now = () => { throw new Error("no clock"); };
+    const watching = watchBoard([]);
+    process.stdin.prependOnceListener("data", () => Date.now = () => { throw new Error("no clock"); });
     await watching.catch((error) => console.log("reported:", error.message));
     setTimeout(() => {}, 30_000);`,
   );

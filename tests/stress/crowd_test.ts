@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import * as fc from "fast-check";
-import { withStore } from "../../lib/app/open_store.ts";
+import { withStore } from "../support/app.ts";
 import { Agent } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -1,15 +1,19 @@
 // A shortcut may skip work, and never changes a verdict. Random sessions are played with and without each.
+// The same sessions show that all views agree.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { viewTurn } from "../../lib/cli/turn_view.ts";
-import { withStore } from "../../lib/app/open_store.ts";
+import { board } from "../../lib/app/board.ts";
+import { check } from "../../lib/app/check.ts";
+import { history } from "../../lib/app/history.ts";
+import { show } from "../../lib/app/show.ts";
+import { status } from "../../lib/app/status.ts";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { appendToJournal } from "../../lib/store/journal.ts";
-import { allSessions } from "../../lib/store/sessions.ts";
 import { ATTENDED, GOOD_REPORT } from "../support/agent.ts";
+import { call as callApp } from "../support/app.ts";
 import { initNodeProject } from "../support/project.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -19,8 +23,8 @@ const step = fc.record({
   file: fc.constantFrom("src/sum.js", "src/new.js", "README.md"),
 });
 
-/** Returns every reply, and how each session stands. `before` runs ahead of each event. */
-async function play(steps, before) {
+/** Returns every reply, and how each session stands. `before` runs ahead of each event, `after` after each step. */
+async function play(steps, before, after = () => {}) {
   using box = new Sandbox();
   initNodeProject(box);
   const replies = [];
@@ -50,8 +54,9 @@ async function play(steps, before) {
     }
     if (does === "stop") await send(who, "Stop", { last_assistant_message: GOOD_REPORT });
     if (does === "prompt") await send(who, "UserPromptSubmit", { prompt: "More" });
+    await after(box, who);
   }
-  const turns = withStore((store) => allSessions(store).map((session) => viewTurn(store, session)), box.state)
+  const turns = (await Promise.all(["a", "b"].map((session) => callApp(box, show, { session }))))
     .map(({ session, changed, tests, outcome }) => ({ session, changed, tests, outcome }));
   return JSON.parse(JSON.stringify({ replies, turns }).replaceAll(box.dir, "").replace(/--turn \d+|undo \S+/g, ""));
 }
@@ -85,3 +90,44 @@ for (const [name, switchOff] of Object.entries(SHORTCUTS)) {
     );
   });
 }
+
+/** The test state of a session, by each view. */
+async function statesOf(box, session) {
+  return {
+    board: (await callApp(box, board)).find((row) => row.session === session).tests,
+    show: (await callApp(box, show, { session })).tests,
+    history: (await callApp(box, history, { session }))[0].tests,
+    check: (await callApp(box, check, { session })).tests,
+    status: (await callApp(box, status, {}, { env: { CLAUDE_CODE_SESSION_ID: session } })).tests,
+  };
+}
+
+Deno.test("every view shows the same test state, after each step", async () => {
+  const seen = new Set();
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 14 }), async (steps) => {
+      await play(steps, () => {}, async (box) => {
+        for (const session of ["a", "b"]) {
+          const states = await statesOf(box, session);
+          assert.equal(new Set(Object.values(states)).size, 1, JSON.stringify(states));
+          seen.add(states.board);
+        }
+      });
+    }),
+    { seed: 10, numRuns: 6, endOnFailure: true },
+  );
+  assert.deepEqual([...seen].sort(), ["failed", "not-needed", "passed", "unverified"]);
+});
+
+Deno.test("in mid-turn the test state is the one that the stop will find", async () => {
+  for (const run of ["read", "pass", "fail"]) {
+    for (const file of ["LICENSE", "src/sum.js"]) {
+      const steps = [["edit", "README.md"], [run, "README.md"], ["edit", file], ["stop"]];
+      const states = [];
+      await play(steps.map(([does, file]) => ({ who: "a", does, file })), () => {}, async (box) => {
+        states.push((await callApp(box, show, { session: "a" })).tests);
+      });
+      assert.equal(states[2], states[3], `${run}, then an edit of ${file}`);
+    }
+  }
+});

@@ -2,7 +2,7 @@
 import { loadAdapters } from "../../adapters/hosts.ts";
 import assert from "node:assert/strict";
 import { readBoard } from "../../lib/features/attention/rows.ts";
-import { withStore } from "../../lib/app/open_store.ts";
+import { withStore } from "../support/app.ts";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { ATTENDED } from "../support/agent.ts";
 import { Sandbox } from "../support/sandbox.ts";

@@ -1,6 +1,6 @@
 // The live board's page for answering one item, and its keys.
 import { printable } from "../../base/printable.ts";
-import { NO_ITEM, type Request } from "../answer/request.ts";
+import { NO_ITEM, type Request } from "../../app/answer/request.ts";
 import type { Entry } from "./entries.ts";
 import type { Key } from "./keys.ts";
 import { span } from "./lines.ts";

@@ -1,4 +1,5 @@
-import { describeTurn, type TurnView } from "../turn_view.ts";
+import type { TurnView } from "../../app/show.ts";
+import { describeTurn } from "../turn_view.ts";
 import { printable } from "../../base/printable.ts";
 import type { Entry } from "./entries.ts";
 import { type Span, span } from "./lines.ts";

@@ -1,7 +1,9 @@
 import type { Style } from "../output.ts";
-import { type BoardRow, nameOf } from "./board_row.ts";
+import type { BoardRow } from "../../app/board.ts";
+import { nameOf } from "../../app/candidate.ts";
+import type { SessionName } from "../../app/schemas.ts";
 import { oneLine, printable } from "../../base/printable.ts";
-import type { InboxItem } from "../../features/attention/inbox.ts";
+import type { InboxItem } from "../../features/attention/inbox_item.ts";
 import type { Need, Row } from "../../features/attention/rows.ts";
 
 export const NO_AGENTS = "No agents yet. They show up here as they start; `handback install` sets up the hooks.";
@@ -17,7 +19,8 @@ export const LOOKS: Record<Need, { mark: string; style: Style; group: string; co
 };
 
 /** A row as it is shown. All of its text but `key` and an item's id is safe to print. */
-export interface Entry extends Pick<Row, "need" | "state" | "since" | "tests" | "project" | "headline"> {
+export interface Entry extends Pick<Row, "need" | "state" | "since" | "project" | "headline"> {
+  tests: BoardRow["tests"];
   key: string;
   branch: string;
   host: string;
@@ -28,6 +31,10 @@ export interface Entry extends Pick<Row, "need" | "state" | "since" | "tests" | 
 
 export function keyOf({ machine, host, session }: BoardRow): string {
   return `${machine ? `${machine}:` : ""}${host} ${session}`;
+}
+
+export function exactSession({ host, session }: BoardRow): SessionName {
+  return { host, id: session };
 }
 
 export function entriesOf(rows: readonly BoardRow[]): Entry[] {

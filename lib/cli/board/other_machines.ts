@@ -1,8 +1,9 @@
 // Keeps the other machines' rows fresh for the live board. Each is asked by itself, so a slow one holds up nothing.
 import { setTimeout as sleep } from "node:timers/promises";
+import { board } from "../../app/board.ts";
 import { messageOf } from "../../base/errors.ts";
 import { oneLine } from "../../base/printable.ts";
-import { boardOn } from "../machines/answers.ts";
+import { callOn } from "../machines/remote_client.ts";
 import type { WholeBoard } from "./read.ts";
 
 const PAUSE_MS = 2000;
@@ -25,10 +26,10 @@ export function followMachines(
   async function follow(machine: string): Promise<void> {
     while (!signal.aborted) {
       // Old rows would say "working" of an agent that nobody can see.
-      const board = await boardOn(machine, TIMEOUT_MS, signal)
-        .then((rows) => ({ rows, missing: [] }), (error) => ({ rows: [], missing: [oneLine(messageOf(error), 300)] }));
+      const answer = await callOn(machine, board, {}, TIMEOUT_MS, signal)
+        .then((rows) => ({ rows: rows.map((row) => ({ ...row, machine })), missing: [] }), (error) => ({ rows: [], missing: [oneLine(messageOf(error), 300)] }));
       if (signal.aborted) return;
-      known.set(machine, board);
+      known.set(machine, answer);
       tell();
       await sleep(PAUSE_MS, undefined, { signal }).catch(() => {});
     }

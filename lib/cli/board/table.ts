@@ -1,6 +1,6 @@
 import { print } from "../output.ts";
 import { age } from "../../base/wording.ts";
-import type { BoardRow } from "./board_row.ts";
+import type { BoardRow } from "../../app/board.ts";
 import { layOut } from "./columns.ts";
 import { entriesOf, NO_AGENTS } from "./entries.ts";
 import { painted } from "./lines.ts";

@@ -1,5 +1,5 @@
 import { oneLine } from "../../base/printable.ts";
-import type { Request } from "../answer/request.ts";
+import type { Request } from "../../app/answer/request.ts";
 import { answering, openAnswer } from "./answer_keys.ts";
 import { type Entry, LOOKS } from "./entries.ts";
 import type { Key } from "./keys.ts";

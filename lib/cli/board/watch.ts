@@ -1,25 +1,22 @@
-import { statSync } from "node:fs";
+import { answers } from "../../app/answer/answer.ts";
+import { board, type BoardRow } from "../../app/board.ts";
+import { dismiss } from "../../app/dismiss.ts";
+import { type Revision, revisionOf } from "../../app/open_store.ts";
 import { messageOf } from "../../base/errors.ts";
-import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import { BOARD_OPTION, runTmux } from "../../base/tmux.ts";
-import { type Adapters, readBoard } from "../../features/attention/rows.ts";
-import { withStore } from "../../app/open_store.ts";
-import { journalFile } from "../../store/journal.ts";
-import { storeFile } from "../../store/store.ts";
+import { clientOf, here } from "../client.ts";
 import { type ExitCode, UsageError } from "../command.ts";
-import { findSession } from "../../store/sessions.ts";
-import { type Loaded, localActions } from "./actions.ts";
-import { type BoardRow, boardRowOf, merged } from "./board_row.ts";
+import { localApp } from "../local.ts";
+import { jumpOn } from "../machines/jump.ts";
 import { followMachines } from "./other_machines.ts";
-import type { WholeBoard } from "./read.ts";
-import { remoteActions } from "./remote_actions.ts";
-import { entriesOf, keyOf } from "./entries.ts";
+import { merged, type WholeBoard } from "./read.ts";
+import { entriesOf, exactSession, keyOf } from "./entries.ts";
 import { renderFrame } from "./frame.ts";
 import type { Key } from "./keys.ts";
 import { painted } from "./lines.ts";
 import { openScreen, type Screen } from "./screen.ts";
-import { detailsPage } from "./turn_page.ts";
+import { type Loaded, loadPage } from "./turn_page.ts";
 import { EMPTY_VIEW, press, type Reach, type Step, update, type View } from "./view.ts";
 
 const STAT_MS = 500;
@@ -27,7 +24,6 @@ const STAT_MS = 500;
 const LIVENESS_MS = 5000;
 
 interface Watch {
-  adapters: Adapters;
   screen: Screen;
   view: View;
   /** This machine's, and all that are shown. */
@@ -35,7 +31,7 @@ interface Watch {
   rows: BoardRow[];
   others: WholeBoard;
   reach: Reach;
-  files?: StoreFiles;
+  files?: Revision;
   readAt: number;
   /** Pressed, and not yet acted on. */
   keys: Key[];
@@ -44,14 +40,8 @@ interface Watch {
   confirm?: Loaded["confirm"];
 }
 
-interface StoreFiles {
-  /** Undefined while there is no store. */
-  inode?: number;
-  stamp: string;
-}
-
 /** Shows the board until the user quits. The store is open only during a read. */
-export function watchBoard(adapters: Adapters, machines: readonly string[]): Promise<ExitCode> {
+export function watchBoard(machines: readonly string[]): Promise<ExitCode> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
     throw new UsageError(
       "--watch needs a terminal. For a pipe or a file, use `handback board` or `handback board --json`.",
@@ -83,19 +73,21 @@ export function watchBoard(adapters: Adapters, machines: readonly string[]): Pro
     });
     const reach = { page: 1, maxScroll: 0 };
     const others = { rows: [], missing: [] };
-    const watch: Watch = { adapters, screen, view: EMPTY_VIEW, here: [], rows: [], others, reach, readAt: 0, keys: [] };
-    const timer = setInterval(() => guarded(() => poll(watch)), STAT_MS);
-    guarded(() => poll(watch));
-    followMachines(machines, ending.signal, (board) => {
-      watch.others = board;
+    const watch: Watch = { screen, view: EMPTY_VIEW, here: [], rows: [], others, reach, readAt: 0, keys: [] };
+    const refresh = (): Promise<void> => guarded(async () => await poll(watch) || quit());
+    const timer = setInterval(refresh, STAT_MS);
+    refresh();
+    followMachines(machines, ending.signal, (others) => {
+      watch.others = others;
       if (!watch.busy && !ending.signal.aborted) guarded(() => (showRows(watch), draw(watch)));
     });
   });
 }
 
-function poll(watch: Watch): void {
-  const [before, files] = [watch.files, storeFiles()];
-  if (watch.busy || (files.stamp === before?.stamp && performance.now() - watch.readAt < LIVENESS_MS)) return;
+/** Reads the board anew if that is due. Returns false when a key that was pressed meanwhile ends the view. */
+async function poll(watch: Watch): Promise<boolean> {
+  const [before, files] = [watch.files, revisionOf(localApp())];
+  if (watch.busy || (files.stamp === before?.stamp && performance.now() - watch.readAt < LIVENESS_MS)) return true;
   watch.files = files;
   if (before?.inode !== files.inode && before) {
     const news = files.inode === undefined
@@ -103,33 +95,20 @@ function poll(watch: Watch): void {
       : "The store was replaced.";
     watch.view = { ...watch.view, notice: before.inode === undefined ? undefined : news };
   }
-  read(watch);
-  draw(watch);
+  watch.busy = true;
+  await read(watch);
+  watch.busy = false;
+  return takeKeys(watch, []);
 }
 
-function storeFiles(): StoreFiles {
-  const dir = stateDir();
-  const files = [storeFile(dir), `${storeFile(dir)}-wal`, journalFile(dir)].map((file) => {
-    try {
-      return statSync(file, { throwIfNoEntry: false });
-    } catch {
-      return undefined;
-    }
-  });
-  return { inode: files[0]?.ino, stamp: files.map((file) => `${file?.ino} ${file?.size} ${file?.mtimeMs}`).join() };
-}
-
-function read(watch: Watch): void {
+async function read(watch: Watch): Promise<void> {
   try {
-    withStore((store) => {
-      watch.here = readBoard(store, watch.adapters, process.env, Date.now()).map(boardRowOf);
-      showRows(watch);
-      const view = watch.view = { ...watch.view, problem: undefined };
-      const index = view.mode === "details" ? selectedIndex(watch) : -1;
-      const row = watch.rows[index];
-      if (!row || row.machine) return;
-      view.page = detailsPage(store, findSession(store, row.host, row.session)!, view.entries[index]!, view.turn);
-    });
+    watch.here = await here(board, {});
+    showRows(watch);
+    const view = watch.view = { ...watch.view, problem: undefined };
+    const index = view.mode === "details" ? selectedIndex(watch) : -1;
+    const row = watch.rows[index];
+    if (row && !row.machine) view.page = (await loadPage(row, view.entries[index]!, view)).page;
   } catch (error) {
     watch.view = { ...watch.view, problem: `Not up to date. ${oneLine(messageOf(error), 500)}` };
   }
@@ -177,22 +156,22 @@ async function act(watch: Watch, { action, request }: Step): Promise<void> {
   const { view } = watch;
   const index = selectedIndex(watch);
   const row = watch.rows[index]!;
-  const actions = row.machine ? remoteActions(row, row.machine) : localActions(row);
+  const [call, session] = [clientOf(row.machine), exactSession(row)];
   try {
     if (action === "load") {
-      ({ page: view.page, confirm: watch.confirm } = await actions.load(view.entries[index]!, view));
+      ({ page: view.page, confirm: watch.confirm } = await loadPage(row, view.entries[index]!, view));
     }
-    if (action === "jump") view.notice = await actions.jump();
+    if (action === "jump") view.notice = await jumpOn(row.machine, session, false);
     if (action === "confirm") view.notice = await watch.confirm!();
     if (action === "dismiss") {
       const isOpen = row.owed > 0 || !["input", "working", "idle"].includes(row.need);
-      if (isOpen) await actions.dismiss();
+      if (isOpen) await call(dismiss, { session });
       view.notice = isOpen ? `Dismissed ${oneLine(row.project, 40)}.` : "Nothing to dismiss.";
     }
     if (action === "send") {
       view.notice = "Sending…";
       draw(watch);
-      const { delivered, why } = await actions.answer(request!);
+      const { delivered, why } = await call(answers[request!.verb], { ...request, session });
       view.notice = oneLine(`${delivered ? "Delivered." : "Not delivered."} ${why}`, 500);
     }
   } catch (error) {
@@ -201,5 +180,5 @@ async function act(watch: Watch, { action, request }: Step): Promise<void> {
   }
   // A key that was pressed before a question showed does not answer it.
   if (action === "show" || action === "send" || view.mode === "undo") watch.keys = [];
-  if (action === "dismiss" || action === "confirm" || action === "send") read(watch);
+  if (action === "dismiss" || action === "confirm" || action === "send") await read(watch);
 }

@@ -1,10 +1,11 @@
-import { loadAdapters } from "../../../adapters/hosts.ts";
+import { glance } from "../../app/glance.ts";
 import { count } from "../../base/wording.ts";
+import { byNeed } from "../../features/attention/rows.ts";
 import { statusLine } from "../../features/attention/status_line.ts";
-import { readWholeBoard } from "../board/read.ts";
-import { configuredMachines } from "../machines/list.ts";
+import { here } from "../client.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
-import { print, printError, printJson } from "../output.ts";
+import { askOthers, configuredMachines, reportMissing } from "../machines/list.ts";
+import { print, printJson } from "../output.ts";
 
 export const command: Command = {
   maxOperands: 0,
@@ -22,21 +23,17 @@ export const command: Command = {
   async run(args): Promise<ExitCode> {
     const modes = ["watch", "line", "json"].filter(args.has);
     if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
-    if (args.has("watch")) {
-      return (await import("../board/watch.ts")).watchBoard(await loadAdapters(), await configuredMachines());
-    }
-    const { rows, missing } = await readWholeBoard(!args.has("line"));
+    if (args.has("watch")) return (await import("../board/watch.ts")).watchBoard(await configuredMachines());
     if (args.has("line")) {
-      print(
-        [statusLine(rows), missing.length > 0 && `${count(missing.length, "machine")} silent`].filter(Boolean).join(
-          " · ",
-        ),
-      );
+      const [own, { rows, missing }] = [await here(glance, {}), await askOthers(glance, {})];
+      const silent = missing.length > 0 && `${count(missing.length, "machine")} silent`;
+      print([statusLine([...own, ...rows].sort(byNeed)), silent].filter(Boolean).join(" · "));
       return 0;
     }
+    const { rows, missing } = await (await import("../board/read.ts")).readWholeBoard();
     if (args.has("json")) printJson(rows);
     else (await import("../board/table.ts")).printBoard(rows, Date.now());
-    for (const sentence of missing) printError(`handback: ${sentence}`);
+    reportMissing(missing);
     return 0;
   },
 };

@@ -1,18 +1,16 @@
 import { isatty } from "node:tty";
+import { diff } from "../../app/diff.ts";
+import { oneLine } from "../../base/printable.ts";
 import { writeAll } from "../../base/stdio.ts";
-import { withStoreAsync } from "../../app/open_store.ts";
-import { patchOf } from "../../workspace/patch.ts";
-import { type Command, type ExitCode, UsageError } from "../command.ts";
+import { ABOUT_SESSION, type Command, type ExitCode, pathsIn, turnIn, UsageError } from "../command.ts";
+import { locate } from "../machines/locate.ts";
 import { paint, printError } from "../output.ts";
 import { page } from "../pager.ts";
 import { rawPatch, statOfPatch, styledPatch } from "../patch_view.ts";
-import { ABOUT_SESSION, pickSession } from "../pick_session.ts";
-import { narrowed, selectAll, selectTurn, withLatestChanges } from "../selection.ts";
 
 export const command: Command = {
   operands: "[SESSION]",
   maxOperands: 1,
-  onAnyMachine: "for anyone",
   takesPaths: true,
   about:
     "Shows what an agent changed in its last turn that changed something. Piped, it is a patch for `git apply`.\n" +
@@ -29,14 +27,9 @@ export const command: Command = {
   ],
   async run(args): Promise<ExitCode> {
     if (args.has("turn") && args.has("all")) throw new UsageError("Give only one of --turn and --all.");
-    const { what, files } = await withStoreAsync(async (store) => {
-      const session = await withLatestChanges(store, pickSession(store, args.positionals[0]));
-      const selection = args.has("all") ? selectAll(store, session) : selectTurn(store, session, args.value("turn"));
-      const { what, changes, chosen } = narrowed(selection, args.paths, session);
-      const shown = changes.filter(({ path }) => chosen?.has(path) ?? true);
-      return { what, files: patchOf(shown, session.root, store.dir, process.env) };
-    });
-    if (files.length === 0) printError(`No file was changed${args.has("all") ? "" : ` in ${what}`}.`);
+    const { call, session } = await locate(args.positionals[0]);
+    const { what, files } = await call(diff, { session, turn: turnIn(args), all: args.has("all"), paths: pathsIn(args) });
+    if (files.length === 0) printError(`No file was changed${args.has("all") ? "" : ` in ${oneLine(what)}`}.`);
     else if (!isatty(1) && !args.has("stat")) writeAll(1, rawPatch(files));
     else {
       const lines = args.has("stat") ? statOfPatch(files) : styledPatch(files);

@@ -5,8 +5,8 @@ import { sendTestAlert } from "../../../install/doctor/alert_check.ts";
 import { checkOwn } from "../../../install/doctor/own_checks.ts";
 import { editFlags, loadHosts } from "../edit_hosts.ts";
 import { isPresent } from "../../../install/target.ts";
-import { recentInternalErrors } from "../../store/internal_errors.ts";
-import { stateDir } from "../../base/paths.ts";
+import { hookFaults } from "../../app/hook_faults.ts";
+import { here } from "../client.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { oneLine } from "../../base/printable.ts";
 import { count } from "../../base/wording.ts";
@@ -41,7 +41,7 @@ async function examine(args: Arguments): Promise<Check[]> {
     ? await loadHosts(args.values("host"))
     : (await loadHosts()).filter(([, host]) => isPresent(host, env));
   const { findings, sessions } = await checkOwn(root, env, now);
-  const history: History = { sessions, faults: recentInternalErrors(stateDir(), now), now };
+  const history: History = { sessions, faults: await here(hookFaults, {}), now };
   const own = [...findings, ...faultChecks((host) => !Object.hasOwn(hosts, host), history)];
   if (args.has("test-alert")) own.push(await sendTestAlert(root, env));
   if (chosen.length === 0) {

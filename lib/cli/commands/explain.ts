@@ -1,25 +1,14 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { judgeCommand } from "../../features/guard/judge_command.ts";
-import { localGuardEnv } from "../../features/guard/local_env.ts";
-import { protectedParts } from "../../../adapters/hosts.ts";
-import { projectRoot } from "../../base/project_root.ts";
-import type { Dialect } from "../../shell/model.ts";
-import { parseCommand } from "../../shell/parse.ts";
-import { lineThatCounts } from "../../features/proof/plan.ts";
-import { explainProof, type Proof, recogniseTestRun, type TestRun } from "../../features/proof/runs/recognise.ts";
+import { hosts } from "../../../adapters/hosts.ts";
+import { explain } from "../../app/explain.ts";
 import { printable } from "../../base/printable.ts";
+import { here } from "../client.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
-import { currentConfig } from "../current_config.ts";
 import { readStdinInput, refuseTerminalInput } from "../input.ts";
-import { paint, print, printJson } from "../output.ts";
+import { paint, print, printError, printJson } from "../output.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
-
-/** The fields of a run that `--json` promises. */
-function pick({ proves, why, partial, dirs, writesBefore, writesAfter, rerun }: TestRun): Proof & Partial<TestRun> {
-  return { proves, why, partial, dirs, writesBefore, writesAfter, rerun };
-}
 
 export const command: Command = {
   maxOperands: 0,
@@ -27,6 +16,7 @@ export const command: Command = {
   flags: {
     shell: { help: "Default: bash", value: "SHELL", choices: ["bash", "powershell"] },
     cwd: { help: "The folder that it would run in. Default: this one", value: "DIR" },
+    host: { help: "Whose folders for plans and notes are open. Default: all", value: "HOST", choices: Object.keys(hosts) },
     json: jsonFlag,
   },
   examples: [
@@ -41,37 +31,27 @@ export const command: Command = {
     refuseTerminalInput("a command");
     const text = await readStdinInput("a command", MAX_BYTES);
     if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
-    const { guard: settings, tests: { commands } } = (await currentConfig(cwd)).config;
-    const shellEnv = localGuardEnv({
-      root: projectRoot(cwd),
-      env: process.env,
-      hosts: protectedParts,
-      writeRoots: settings.writeRoots,
-    });
-    const script = parseCommand(text, (args.value("shell") ?? "bash") as Dialect, shellEnv, cwd, {
-      wrappers: settings.wrappers,
-    });
-    const findings = judgeCommand(text, script, shellEnv, settings);
-    const guard = { verdict: findings.length > 0 ? "stop" : "pass", findings, unread: script.problem };
-    const run = recogniseTestRun(script, shellEnv, commands);
-    const bySummary = run !== undefined && run.view.keeps !== "some" && !run.view.quotes && !run.view.elsewhere;
-    const tests = run ? { ...pick(run), bySummary } : explainProof(script, shellEnv, commands);
+    const shell = args.value("shell") === "powershell" ? "powershell" : "bash";
+    const { guard, tests, instead, warnings } = await here(explain, { command: text, cwd, shell, host: args.value("host") });
+    const stops = guard.verdict === "stop";
+    for (const warning of warnings) printError(`handback: ${printable(warning)}`);
 
     if (args.has("json")) printJson({ guard, tests });
     else {
-      print(`guard: ${paint(findings.length > 0 ? "red" : "green", guard.verdict)}`);
+      print(`guard: ${paint(stops ? "red" : "green", guard.verdict)}`);
+      if (guard.mode === "off" || guard.mode === "observe") print(`  guard.mode is "${guard.mode}", so it stops nothing`);
       if (guard.unread) print(`  judged by its words alone, because ${printable(guard.unread)}`);
-      for (const { rule, part, loss, instead } of findings) {
+      for (const { rule, part, loss, instead } of guard.findings) {
         print(printable(`  ${part}  [${rule}]\n    would cost ${loss}\n    instead: ${instead}`));
       }
       const label = tests.proves
         ? paint("green", "counts")
-        : paint("yellow", bySummary ? "counts if its output shows the runner's summary" : "does not count");
+        : paint("yellow", tests.bySummary ? "counts if its output shows the runner's summary" : "does not count");
       print(`tests: ${label}: ${printable(tests.why)}`);
-      if (run && !run.proves) {
-        print(`  ${bySummary ? "to be sure" : "run instead"}: ${printable(lineThatCounts(run, text))}`);
+      if (instead) {
+        print(`  ${tests.bySummary ? "to be sure" : "run instead"}: ${printable(instead)}`);
       }
     }
-    return findings.length > 0 ? 1 : 0;
+    return stops ? 1 : 0;
   },
 };

@@ -1,15 +1,15 @@
-import { dismiss } from "../dismiss.ts";
-import type { InboxItem } from "../../features/attention/inbox.ts";
-import { type BoardRow, nameOf } from "../board/board_row.ts";
-import { readWholeBoard } from "../board/read.ts";
-import { locate } from "../machines/locate.ts";
-import { wrap } from "../board/lines.ts";
+import type { BoardRow } from "../../app/board.ts";
+import { nameOf } from "../../app/candidate.ts";
+import { dismiss } from "../../app/dismiss.ts";
 import { oneLine, printable } from "../../base/printable.ts";
 import { age } from "../../base/wording.ts";
-import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
-import { paint, print, printError, printJson, type Style } from "../output.ts";
-import { sessionNamed } from "../pick_session.ts";
-import { withStoreAsync } from "../../app/open_store.ts";
+import type { InboxItem } from "../../features/attention/inbox_item.ts";
+import { wrap } from "../board/lines.ts";
+import { readWholeBoard } from "../board/read.ts";
+import { type Command, type ExitCode, jsonFlag } from "../command.ts";
+import { reportMissing } from "../machines/list.ts";
+import { locate } from "../machines/locate.ts";
+import { paint, print, printJson, type Style } from "../output.ts";
 
 const STYLES: Record<InboxItem["kind"], Style> = {
   permission: "yellow",
@@ -25,19 +25,13 @@ export const command: Command = {
   examples: [["handback inbox", "see what you owe"], ["handback inbox --dismiss 3f2a", "drop one agent's items"]],
   async run(args): Promise<ExitCode> {
     for (const name of args.values("dismiss")) {
-      const elsewhere = await locate(name);
-      if (!elsewhere) {
-        await withStoreAsync((store) => Promise.resolve(dismiss(store, sessionNamed(store, name), Date.now())));
-      } else {
-        const { runOn } = await import("../machines/ssh.ts");
-        const { status, stderr } = await runOn(elsewhere.machine, { argv: ["inbox", `--dismiss=${elsewhere.name}`] });
-        if (status !== 0) throw new UsageError(oneLine(`${elsewhere.machine}: ${stderr}`, 400));
-      }
+      const { call, session } = await locate(name);
+      await call(dismiss, { session });
     }
     const { rows, missing } = await readWholeBoard();
     if (args.has("json")) printJson(rows.flatMap(({ items, machine }) => items.map((item) => ({ ...item, machine }))));
     else print(describeInbox(rows, Date.now()));
-    for (const sentence of missing) printError(`handback: ${sentence}`);
+    reportMissing(missing);
     return 0;
   },
 };

@@ -1,26 +1,20 @@
 import { existsSync } from "node:fs";
-import { describeEntries, describeVerification, type Trust } from "../../store/log/describe.ts";
-import { ensureSigner, parsePublicKey, readSigner } from "../../store/log/key.ts";
-import { isEntry, NOTHING, parseLine } from "../../store/log/line.ts";
-import { exportedLines } from "../../store/log/read_export.ts";
-import { isUnused, lastLines, storedLines } from "../../store/log/rows.ts";
-import { sealLine, soundSeal } from "../../store/log/seal.ts";
-import { shortIdsIn } from "../../store/short_ids.ts";
-import { type Verification, verifyLines } from "../../store/log/verify.ts";
+import { exportLog, logKey, parsePublicKey, recentLog, verifyLog } from "../../app/log.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
-import { stateDir } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import { count } from "../../base/wording.ts";
+import { here } from "../client.ts";
 import { type Arguments, type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
 import { readFileInput } from "../input.ts";
+import { describeEntries, describeVerification } from "../log_view.ts";
 import { print, printError, printJson } from "../output.ts";
-import { withStore } from "../../app/open_store.ts";
+import { exportedLines } from "../read_export.ts";
 
 const DEFAULT_LIMIT = 30;
 const LINES_PER_WRITE = 500;
 const MAX_KEY_FILE_BYTES = 1024 * 1024;
 
-const actions: Record<string, (args: Arguments) => ExitCode> = { export: exportLog, verify, key: printKey };
+const actions: Record<string, (args: Arguments) => Promise<ExitCode>> = { export: printAll, verify, key: printKey };
 
 export const command: Command = {
   operands: "[export | verify [FILE] | key]",
@@ -54,61 +48,49 @@ export const command: Command = {
   },
 };
 
-function showRecent(args: Arguments): ExitCode {
+async function showRecent(args: Arguments): Promise<ExitCode> {
   const limit = Number(args.value("limit") ?? DEFAULT_LIMIT);
   if (!Number.isSafeInteger(limit) || limit < 1) throw new UsageError("--limit needs a whole number above 0.");
-  const lines = withStore((store) => lastLines(store, limit));
-  const entries = lines.map(parseLine).filter(isEntry);
+  const { entries, unreadable, shortIds } = await here(recentLog, { limit });
   if (args.has("json")) printJson(entries);
-  else if (lines.length > 0) print(describeEntries(entries, withStore(shortIdsIn)).join("\n"));
+  else if (entries.length + unreadable > 0) print(describeEntries(entries, shortIds).join("\n"));
   else print("The log is empty. It fills as agents run tests and end their turns.");
-  if (entries.length === lines.length) return 0;
-  const unreadable = count(lines.length - entries.length, "entry", "entries");
-  printError(`handback: ${unreadable} could not be read. \`handback log verify\` names the first.`);
+  if (unreadable === 0) return 0;
+  const some = count(unreadable, "entry", "entries");
+  printError(`handback: ${some} could not be read. \`handback log verify\` names the first.`);
   return 1;
 }
 
-function exportLog(): ExitCode {
-  withStore((store) => {
-    // An empty file would look like an export that was cut off.
-    if (isUnused(store)) return print(sealLine({ next: 1, prev: NOTHING }, NOTHING, ensureSigner(stateDir())));
-    const batch: string[] = [];
-    for (const line of storedLines(store)) {
-      if (batch.length === LINES_PER_WRITE) print(batch.splice(0).join("\n"));
-      batch.push(line);
-    }
-    print(batch.join("\n"));
-  });
+async function printAll(): Promise<ExitCode> {
+  const batch: string[] = [];
+  const write = (line: string): void => {
+    if (batch.length === LINES_PER_WRITE) print(batch.splice(0).join("\n"));
+    batch.push(line);
+  };
+  await here(exportLog, { write });
+  print(batch.join("\n"));
   return 0;
 }
 
-function printKey(args: Arguments): ExitCode {
-  // Until the next entry brings a new key, a lost one is still the one that verifies an export.
-  const key = readSigner(stateDir())?.publicKey ?? withStore(soundSeal)?.key ?? ensureSigner(stateDir()).publicKey;
+async function printKey(args: Arguments): Promise<ExitCode> {
+  const { key } = await here(logKey, {});
   if (args.has("json")) printJson({ key });
   else print(oneLine(key));
   return 0;
 }
 
-function verify(args: Arguments): ExitCode {
+async function verify(args: Arguments): Promise<ExitCode> {
   const file = args.positionals[1];
-  const given = args.has("key") ? givenKey(args.value("key")!) : undefined;
-  const key = given ?? (file === undefined ? readSigner(stateDir())?.publicKey : undefined);
-  const trust: Trust = given ? "given" : key ? "machine" : "log";
-  const result = file === undefined ? verifyStore(key) : verifyFile(file, key);
-  if (args.has("json")) printJson({ ...result, trust });
-  else print(describeVerification(result, trust, file !== undefined).join("\n"));
+  const key = args.has("key") ? givenKey(args.value("key")!) : undefined;
+  const result = await here(verifyLog, { lines: file === undefined ? undefined : linesOf(file), key });
+  if (args.has("json")) printJson(result);
+  else print(describeVerification(result, file !== undefined).join("\n"));
   return result.ok ? 0 : 1;
 }
 
-function verifyStore(key: string | undefined): Verification {
-  const empty: Verification = { ok: true, entries: 0, pruned: 0, prunedIntact: true, keys: [] };
-  return withStore((store) => isUnused(store) ? empty : verifyLines(storedLines(store), key));
-}
-
-function verifyFile(file: string, key: string | undefined): Verification {
+function* linesOf(file: string): Generator<string> {
   try {
-    return verifyLines(exportedLines(file), key);
+    yield* exportedLines(file);
   } catch (error) {
     const cause = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[codeOf(error) ?? ""];
     throw new UsageError(

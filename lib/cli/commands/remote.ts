@@ -1,48 +1,47 @@
 import * as v from "valibot";
-import { withStore } from "../../app/open_store.ts";
+import { answers, openItem } from "../../app/answer/answer.ts";
+import { board } from "../../app/board.ts";
+import { diff } from "../../app/diff.ts";
+import { dismiss } from "../../app/dismiss.ts";
+import { AppError } from "../../app/errors.ts";
+import { candidates } from "../../app/find_session.ts";
+import { glance } from "../../app/glance.ts";
+import { history } from "../../app/history.ts";
+import { jump } from "../../app/jump.ts";
+import type { Operation } from "../../app/operation.ts";
+import { show } from "../../app/show.ts";
+import { previewRedo, previewUndo, redo, undo } from "../../app/undo.ts";
+import { here } from "../client.ts";
 import { type Command, type ExitCode, UsageError } from "../command.ts";
-import { dispatch } from "../dispatch.ts";
 import { readStdinInput } from "../input.ts";
-import { speakOnlyOfThisMachine } from "../machines/list.ts";
 import { printJson } from "../output.ts";
-import { candidatesFor } from "../pick_session.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
-const SERVED = [
-  "board",
-  "inbox",
-  "history",
-  "show",
-  "diff",
-  "undo",
-  "redo",
-  "approve",
-  "deny",
-  "reply",
-  "jump",
-] as const;
+const SERVED: Operation[] = [
+  ...[candidates, board, glance, history, show, diff, dismiss, jump],
+  ...[previewUndo, undo, previewRedo, redo, openItem, ...Object.values(answers)],
+];
 
-const requestSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.union([v.object({ argv: v.tupleWithRest([v.picklist(SERVED)], v.string()) }), v.object({ find: v.string() })]),
-);
+const Request = v.pipe(v.string(), v.parseJson(), v.object({ operation: v.string(), input: v.optional(v.unknown(), {}) }));
 
 export const command: Command = {
   maxOperands: 0,
   about: "Reads one request as JSON from stdin, and answers it for this machine alone. " +
     "A handback that lists this machine under `machines` runs it through ssh.",
   flags: {},
-  examples: [[`echo '{"argv": ["board"]}' | handback remote`, "see what another machine is told"]],
+  examples: [[`echo '{"operation": "board"}' | handback remote`, "see what another machine is told"]],
   async run(): Promise<ExitCode> {
-    const request = v.safeParse(requestSchema, await readStdinInput("a request", MAX_REQUEST_BYTES));
-    if (!request.success) {
+    const request = v.safeParse(Request, await readStdinInput("a request", MAX_REQUEST_BYTES));
+    const operation = request.success && SERVED.find(({ name }) => name === request.output.operation);
+    if (!request.success || !operation) {
       throw new UsageError("stdin is no request that this version knows. Upgrade handback on both machines.");
     }
-    speakOnlyOfThisMachine();
-    const { output } = request;
-    if ("argv" in output) return dispatch(output.argv);
-    printJson(withStore((store) => candidatesFor(store, output.find)));
-    return 0;
+    try {
+      printJson(await here(operation, request.output.input));
+      return 0;
+    } catch (error) {
+      if (error instanceof AppError) printJson({ error: { code: error.code, message: error.message } });
+      throw error;
+    }
   },
 };

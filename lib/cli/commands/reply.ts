@@ -1,13 +1,11 @@
-import { answerFlags, runAnswer } from "../answer/command.ts";
-import type { Command } from "../command.ts";
-import { ABOUT_SESSION } from "../pick_session.ts";
+import { answerFlags, runAnswer } from "../answer.ts";
+import { ABOUT_SESSION, type Command } from "../command.ts";
 
 export const command: Command = {
   operands: "SESSION TEXT",
   maxOperands: Infinity,
-  onAnyMachine: "for the user",
   about: "Answers an agent's open question, where a number picks that option, or else sends its next prompt. " +
-    `Exits 1 unless the host confirms it.\n${ABOUT_SESSION}`,
+    `Exits 1 unless the host confirms it.\n${ABOUT_SESSION} An item's id will do too.`,
   flags: answerFlags,
   examples: [["handback reply shop 2", "pick the second option"], [
     "handback reply shop 'Now add a test'",

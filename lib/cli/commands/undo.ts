@@ -1,14 +1,9 @@
-import { withStoreAsync } from "../../app/open_store.ts";
-import { type Command, type ExitCode, UsageError } from "../command.ts";
+import { ABOUT_SESSION, type Command, type ExitCode, pathsIn, turnIn, UsageError } from "../command.ts";
 import { confirmAndCarryOut, confirmFlags } from "../confirm_undo.ts";
-import { ABOUT_SESSION, pickSession } from "../pick_session.ts";
-import { narrowed, selectSinceLastPass, selectTurn, withLatestChanges } from "../selection.ts";
-import { proposeUndo, refuseWhileWorking } from "../undo.ts";
 
 export const command: Command = {
   operands: "[SESSION]",
   maxOperands: 1,
-  onAnyMachine: "for the user",
   takesPaths: true,
   about: "Takes back one agent's last turn that changed something, and leaves everyone else's work. It changes only " +
     "files, and saves them first. Exits 1 if a path was left.\n" +
@@ -25,18 +20,6 @@ export const command: Command = {
   ],
   run(args): Promise<ExitCode> {
     if (args.has("turn") && args.has("to-green")) throw new UsageError("Give only one of --turn and --to-green.");
-    return withStoreAsync(async (store) => {
-      const picked = pickSession(store, args.positionals[0]);
-      if (!args.has("dry-run")) await refuseWhileWorking(picked);
-      const session = await withLatestChanges(store, picked);
-      const selection = args.has("to-green")
-        ? selectSinceLastPass(store, session)
-        : selectTurn(store, session, args.value("turn"));
-      return confirmAndCarryOut(
-        store,
-        await proposeUndo(store, session, narrowed(selection, args.paths, session)),
-        args,
-      );
-    });
+    return confirmAndCarryOut("undo", args, { turn: turnIn(args), toGreen: args.has("to-green"), paths: pathsIn(args) });
   },
 };

@@ -1,8 +1,6 @@
 import { join } from "node:path";
-import { withStoreAsync } from "../../app/open_store.ts";
-import { sessionNamed } from "../pick_session.ts";
-import { selectTurn } from "../selection.ts";
-import { carryOutProposal, describeProposal, describeResult, proposeUndo } from "../undo.ts";
+import { undo } from "../../app/undo.ts";
+import { describePreview, describeResult } from "../undo_view.ts";
 import { actor } from "./actor.ts";
 import { type Narrator, silent } from "./narrator.ts";
 import { type Stage, writeFile } from "./stage.ts";
@@ -71,11 +69,8 @@ async function undoScene(stage: Stage, narrator: Narrator): Promise<void> {
   });
   await agent.stop("## ✅ DONE\n**Every post has front matter**");
   await narrator.say("you", "cyan", "$ handback undo blog --yes");
-  const lines = await withStoreAsync(async (store) => {
-    const session = sessionNamed(store, id);
-    const proposal = await proposeUndo(store, session, selectTurn(store, session, undefined), stage.env);
-    return [...describeProposal(proposal), describeResult(await carryOutProposal(store, proposal), proposal)];
-  }, stage.state);
+  const done = await stage.call(undo, { session: id });
+  const lines = [...describePreview(done.preview), describeResult(done)];
   await narrator.say("handback", "green", lines.join("\n"));
 }
 

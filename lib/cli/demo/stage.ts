@@ -3,11 +3,14 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Env } from "../../base/paths.ts";
 import { runSync } from "../../base/run_sync.ts";
+import type { Client } from "../client.ts";
+import { localApp } from "../local.ts";
 
 /** A temp folder that holds all that the demo touches: projects, config and state. */
 export interface Stage {
   dir: string;
-  state: string;
+  /** Calls an operation on its record, as its user. */
+  call: Client;
   env: Env;
   hasGit: boolean;
   /** Makes a project with `files`, committed on `branch` where git is installed. */
@@ -32,7 +35,7 @@ export function setStage(): Stage {
     runSync("git", args, { cwd, env, timeoutMs: 10_000 }).output !== undefined;
   return {
     dir,
-    state,
+    call: (operation, input) => operation.call(localApp(env), { env: {}, processes: () => [] }, input),
     env,
     hasGit: git(dir, ["--version"]),
     project(name, branch, files) {

@@ -1,13 +1,34 @@
+import type * as v from "valibot";
+import type { Operation } from "../../app/operation.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { loadConfig } from "../../config/load.ts";
+import { printError } from "../output.ts";
 
-let isAsked = false;
-
-/** A machine that is asked by another speaks only of itself, so two can list each other. */
-export function speakOnlyOfThisMachine(): void {
-  isAsked = true;
+export interface Gathered<Row> {
+  rows: Row[];
+  /** A sentence for each machine that did not answer. */
+  missing: string[];
 }
 
 export async function configuredMachines(): Promise<string[]> {
-  return isAsked ? [] : [...new Set((await loadConfig(projectRoot("."), process.env)).config.machines)];
+  return [...new Set((await loadConfig(projectRoot("."), process.env)).config.machines)];
+}
+
+/** The rows of the other machines, which are asked side by side. Each row is given its machine. */
+export async function askOthers<In extends v.GenericSchema, Row extends object>(
+  operation: Operation<In, v.GenericSchema<Row[]>>,
+  input: v.InferInput<In>,
+): Promise<Gathered<Row>> {
+  const machines = await configuredMachines();
+  if (machines.length === 0) return { rows: [], missing: [] };
+  const [{ askAll, LIST_MS }, { callOn }] = await Promise.all([import("./ssh.ts"), import("./remote_client.ts")]);
+  const { found, missing } = await askAll(
+    machines,
+    async (machine) => (await callOn(machine, operation, input, LIST_MS)).map((row) => ({ ...row, machine })),
+  );
+  return { rows: found, missing };
+}
+
+export function reportMissing(missing: readonly string[]): void {
+  for (const sentence of missing) printError(`handback: ${sentence}`);
 }

@@ -10,7 +10,7 @@ const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 /** The same in every login shell. The request goes on stdin, so that no shell reads the user's text. */
 const REMOTE_COMMAND = `sh -c 'PATH="$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin" exec handback remote'`;
 
-export type RemoteRequest = { argv: string[] } | { find: string };
+export type RemoteRequest = { operation: string; input: unknown };
 
 export interface RemoteOutput {
   status: 0 | 1 | 2;
@@ -34,7 +34,6 @@ export function runOn(
       const [status, stderr] = [error?.code ?? (error ? "signal" : 0), complaint.toString()];
       if (status === "ENOENT") return fail("ssh is not on PATH here");
       if (status === 127) return fail("handback is not on the PATH that ssh gives there");
-      if (stderr.includes('"remote" is not a command')) return fail("its handback is too old; upgrade it");
       if (status === 0 || status === 1 || status === 2) return resolve({ status, stdout, stderr });
       fail(`no answer (${oneLine(stderr.trim().split("\n").at(-1) || `ssh ended with ${status}`, 160)})`);
     });

@@ -3,26 +3,12 @@ import type { OwedItem, State } from "../../model/attention.ts";
 import { awaitsGrant } from "../../model/guard.ts";
 import type { Session } from "../../model/session.ts";
 import { itemId, type Wait } from "../../model/turn.ts";
+import type { InboxItem } from "./inbox_item.ts";
 import { withoutBold } from "./summary.ts";
 
 /** The index in the id of an item that stands for the agent's state, and so is stored nowhere. */
 const UNFINISHED = 200;
 const OF_STATE = 201;
-
-export interface InboxItem {
-  /** It stays the same for as long as the item is open. For the guard's question it is the code. */
-  id: string;
-  session: string;
-  host: string;
-  cwd: string;
-  kind: "decision" | "pending" | "broken" | "permission";
-  title: string;
-  detail: string;
-  /** What a number picks, as a reply. */
-  options: string[];
-  /** Set for what is no item of a report and no prompt of the host's. */
-  reason?: OwedItem["reason"] | "guard" | "unfinished" | "usage-limit";
-}
 
 type Source = Pick<InboxItem, "id" | "kind" | "title" | "detail" | "reason"> & Pick<Wait, "questions">;
 

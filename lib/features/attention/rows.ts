@@ -1,15 +1,14 @@
 import { basename } from "node:path";
 import type { Adapter } from "../../model/adapter.ts";
-import type { TestState } from "../../model/proof.ts";
 import { type Session, SHOW_ENDED_MS } from "../../model/session.ts";
 import { listedSessions } from "../../store/sessions.ts";
 import { shortIdsIn } from "../../store/short_ids.ts";
 import type { Store } from "../../store/store.ts";
 import type { Env } from "../../base/paths.ts";
 import type { Cause, State } from "../../model/attention.ts";
-import { type InboxItem, inboxOf } from "./inbox.ts";
+import { inboxOf } from "./inbox.ts";
+import type { InboxItem } from "./inbox_item.ts";
 import { endsBadly } from "./record.ts";
-import { withCurrentProof } from "./stale_pass.ts";
 import { stateOf } from "./state.ts";
 import { noAnswer } from "./warnings.ts";
 
@@ -29,7 +28,6 @@ export interface Row {
   /** It is `input` or `owed` exactly when the inbox has something. */
   need: Need;
   since: number;
-  tests: TestState;
   /** The question asked, the answer's headline, or why it is stale. */
   headline: string;
   inbox: InboxItem[];
@@ -38,24 +36,19 @@ export interface Row {
 export type Adapters = (host: string) => Adapter | undefined;
 
 /** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
-export function readBoard(store: Store, adapters: Adapters, env: Env, now: number, showsTests = true): Row[] {
+export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
   const ids = shortIdsIn(store);
-  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids.get(session.id))).filter((
-    row,
-  ) => isShown(row, now))
-    .map((row) => {
-      const isHalted = row.state === "stale" || row.state === "ended";
-      const session = showsTests ? withCurrentProof(store, row.session, isHalted) : row.session;
-      return { ...row, session, tests: session.proof.tests };
-    })
-    .sort((a, b) =>
-      NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
-      (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since)
-    );
+  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids.get(session.id)))
+    .filter((row) => isShown(row, now)).sort(byNeed);
+}
+
+export function byNeed(a: Pick<Row, "need" | "since">, b: Pick<Row, "need" | "since">): number {
+  return NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
+    (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since);
 }
 
 export function rowOf(session: Session, adapters: Adapters, env: Env, now: number, shortId: string = session.id): Row {
-  const { attention, proof: { tests } } = session;
+  const { attention } = session;
   const { state, cause, why } = stateOf(session, adapters(session.host), env, now);
   // A headless run can die with no event at all.
   const ofState = (state === "stale" || state === "ended") && endsBadly(session)
@@ -76,7 +69,6 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
     cause,
     need: inbox.length > 0 ? (isHeld ? "input" : "owed") : idle || isHeld ? "idle" : state,
     since: why ? session.updatedAt : attention.since,
-    tests,
     headline: why ?? inbox[0]?.title ?? (attention.undone ? `Undone: ${said}` : said),
     inbox,
   };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withStore } from "../../../lib/app/open_store.ts";
+import { withStore } from "../../support/app.ts";
 import { addCall, endCall } from "../../../lib/store/calls.ts";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
 import { binary } from "../../support/sandbox.ts";

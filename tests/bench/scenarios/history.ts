@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { withStore } from "../../../lib/app/open_store.ts";
+import { withStore } from "../../support/app.ts";
 import { addChange, changesOfTurn } from "../../../lib/store/files.ts";
 import { addRun, runsOfTurn } from "../../../lib/store/runs.ts";
 import { findSession, saveSession } from "../../../lib/store/sessions.ts";

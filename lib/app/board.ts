@@ -1,0 +1,75 @@
+import * as v from "valibot";
+import { loadAdapters } from "../../adapters/hosts.ts";
+import { InboxItem } from "../features/attention/inbox_item.ts";
+import { NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
+import { branchOf } from "../git/branch.ts";
+import { operation } from "./operation.ts";
+import { Tests, Text, Texts, Time, WHOSE } from "./schemas.ts";
+import { withCurrentTests } from "./test_state.ts";
+
+/** All that a list knows of an agent. The inbox is the rows' items. */
+const BoardRow = v.object({
+  ...WHOSE,
+  project: Text,
+  branch: v.nullable(Text),
+  state: v.picklist(["working", "needs-input", "done", "stale", "ended"]),
+  need: v.picklist(NEEDS),
+  since: Time,
+  task: Text,
+  turn: v.number(),
+  headline: Text,
+  tests: Tests,
+  owed: v.number(),
+  items: v.array(InboxItem),
+  unfinished: v.boolean(),
+  pane: v.nullable(v.pipe(Text, v.regex(/^%\d+$/))),
+  /** The socket of that pane's tmux server. */
+  socket: v.nullable(Text),
+  cause: v.nullable(Text),
+  testsNote: v.nullable(Text),
+  /** The reasons of the items that are handback's own. */
+  warnings: Texts,
+});
+export type BoardRow = v.InferOutput<typeof BoardRow>;
+
+export const board = operation({
+  name: "board",
+  input: v.object({}),
+  output: v.array(BoardRow),
+  caller: "anyone",
+  async run(context) {
+    const rows: BoardRow[] = [];
+    for (const row of readBoard(context.store, await loadAdapters(), context.env, context.clock())) {
+      rows.push(boardRowOf({ ...row, session: await withCurrentTests(context, row.session) }));
+    }
+    return rows;
+  },
+});
+
+function boardRowOf({ session, shortId, project, state, cause, need, since, headline, inbox }: Row): BoardRow {
+  const { id, host, root, turn, proof, attention: { task, unfinished, tmux } } = session;
+  return {
+    session: id,
+    shortId,
+    host,
+    machine: null,
+    cwd: root,
+    project,
+    branch: branchOf(root) ?? null,
+    state,
+    need,
+    since: new Date(since).toISOString(),
+    task,
+    turn: turn.number,
+    headline,
+    tests: proof.tests,
+    owed: inbox.length,
+    items: inbox,
+    unfinished: unfinished && state !== "working" && state !== "needs-input",
+    pane: tmux?.pane ?? null,
+    socket: tmux?.socket || null,
+    cause: cause ?? null,
+    testsNote: proof.note ?? null,
+    warnings: [...new Set(inbox.flatMap(({ reason }) => reason ?? []))],
+  };
+}

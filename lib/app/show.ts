@@ -1,0 +1,98 @@
+import * as v from "valibot";
+import { displayPath } from "../base/within.ts";
+import type { Session } from "../model/session.ts";
+import type { TurnRecord } from "../model/turn.ts";
+import { changesOfTurn } from "../store/files.ts";
+import { runsOfTurn } from "../store/runs.ts";
+import type { Store } from "../store/store.ts";
+import { answersOf } from "../store/turns.ts";
+import { standingUndos } from "../store/undos.ts";
+import { ownNetChanges } from "../workspace/changes.ts";
+import { sessionFor } from "./find_session.ts";
+import { turnFor, WHICH_TURN } from "./find_turn.ts";
+import { operation } from "./operation.ts";
+import { Commits, SessionName, Tests, Text, Texts } from "./schemas.ts";
+import { withCurrentTests } from "./test_state.ts";
+import { undonePaths } from "./undone.ts";
+
+const Findings = v.array(v.object({ rule: Text, message: Text }));
+
+const TurnView = v.object({
+  session: Text,
+  host: Text,
+  cwd: Text,
+  turn: v.number(),
+  prompt: Text,
+  /** Typed while the turn was going on. */
+  laterPrompts: Texts,
+  outcome: v.picklist(["open", "clean", "blocked", "observed", "released", "waiting"]),
+  blocks: v.number(),
+  /** What each block was for, oldest first. */
+  sentBack: v.array(Findings),
+  answers: Texts,
+  changed: Texts,
+  /** Those of them that the user has taken back. */
+  undone: Texts,
+  /** Files that changed meanwhile and cannot be put down to this session. */
+  unclear: Texts,
+  commits: Commits,
+  tests: Tests,
+  testsNote: v.optional(Text),
+  runs: v.array(v.object({
+    command: Text,
+    at: v.number(),
+    outcome: v.picklist(["passed", "failed", "hidden", "empty", "interrupted", "unknown"]),
+    exitCode: v.optional(v.number()),
+    counts: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
+    partial: v.boolean(),
+    packages: Texts,
+  })),
+  weakened: Texts,
+  stops: v.array(v.object({ rule: Text, part: Text, loss: Text, answer: Text, code: v.optional(Text) })),
+  findings: Findings,
+});
+export type TurnView = v.InferOutput<typeof TurnView>;
+
+export const show = operation({
+  name: "show",
+  input: v.object({ session: v.optional(SessionName), ...WHICH_TURN }),
+  output: TurnView,
+  caller: "anyone",
+  async run(context, { session: name, turn, nearest }) {
+    const session = await withCurrentTests(context, sessionFor(context, name));
+    return viewTurn(context.store, session, turnFor(context.store, session, turn, nearest));
+  },
+});
+
+function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView {
+  const { key, root } = session;
+  const { turn } = record;
+  const changes = changesOfTurn(store, key, turn.number);
+  const unclear = changes.filter(({ owner, ignored }) => owner === "unclear" && !ignored).map(({ path }) =>
+    displayPath(path, root)
+  );
+  return {
+    session: session.id,
+    host: session.host,
+    cwd: root,
+    turn: turn.number,
+    prompt: turn.prompt,
+    laterPrompts: turn.laterPrompts,
+    outcome: turn.outcome ?? "open",
+    blocks: turn.blockCount,
+    sentBack: turn.sentBack ?? [],
+    answers: answersOf(store, key, turn.number),
+    changed: ownNetChanges(changes).map(({ path }) => displayPath(path, root)),
+    undone: undonePaths(changes, standingUndos(store, key)).map((path) => displayPath(path, root)),
+    unclear: [...new Set(unclear)],
+    commits: record.commits.map(({ id, subject }) => ({ id, subject })),
+    tests: record.tests,
+    testsNote: record.testsNote,
+    runs: runsOfTurn(store, key, turn.number)
+      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _blind, endedWell: _well, ...run }) => run),
+    weakened: record.weakened,
+    stops: record.interceptions.map(({ rule, part, loss, answer, code }) => ({ rule, part, loss, answer, code })),
+    findings: turn.findings,
+  };
+}
+

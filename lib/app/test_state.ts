@@ -1,0 +1,87 @@
+// The test state that every view shows. The record has it as of the last scan, and the files may have changed since.
+import { existsSync } from "node:fs";
+import { loadAdapters } from "../../adapters/hosts.ts";
+import { oneLine } from "../base/printable.ts";
+import { displayPath, isWithin } from "../base/within.ts";
+import { someOf } from "../base/wording.ts";
+import { localFiles } from "../engine/local_files.ts";
+import { stateOf } from "../features/attention/state.ts";
+import { hasBytes, sameContent } from "../model/content.ts";
+import { type ProofState, unverified } from "../model/proof.ts";
+import type { Session } from "../model/session.ts";
+import { stopStands } from "../model/turn.ts";
+import type { OwnFile, WritingCall } from "../model/workspace.ts";
+import { callsAfter } from "../store/calls.ts";
+import { loadOwnFiles } from "../store/files.ts";
+import type { Store } from "../store/store.ts";
+import { bytesAt, contentOf, stampOrHash } from "../workspace/read_file.ts";
+import { readStamp, statFile } from "../workspace/stamps.ts";
+import type { Context } from "./app.ts";
+
+/** The session, with the test state of its files as they are now. It scans nothing and writes nothing. */
+export async function withCurrentTests(context: Context, session: Session): Promise<Session> {
+  const known = currentProof(context.store, session);
+  const note = known.tests === "unverified" || stopStands(session.turn) ? undefined : await unseenWork(context, session);
+  const proof = note ? unverified(known, note) : known;
+  return proof === session.proof ? session : { ...session, proof };
+}
+
+/** No scan follows an ordinary call, so in mid-turn the calls themselves tell what has changed. */
+async function unseenWork(context: Context, session: Session): Promise<string | undefined> {
+  const { store, env, clock } = context;
+  const { key, host, workspace, proof: { tests } } = session;
+  const calls = callsAfter(store, workspace.scannedThrough).filter((call) => call.session === key && call.ended);
+  const named = calls.filter(({ kind }) => kind === "edit" || kind === "named");
+  const edited = named.length > 0 ? await needingRun(context, session, named) : [];
+  if (edited.length > 0) return `No test has run since ${namesOf(edited, session.root)} changed.`;
+  if (named.length === calls.length || (tests !== "passed" && tests !== "partial")) return undefined;
+  // Most other commands write nothing, so they count only when no stop will tell.
+  const { state } = stateOf(session, (await loadAdapters())(host), env, clock());
+  return state === "stale" || state === "ended"
+    ? "The agent has worked on since the tests passed, and has not come to a stop."
+    : undefined;
+}
+
+/** Those of the calls' files that need a test run, by the rule that holds at a stop. */
+async function needingRun({ store, env }: Context, session: Session, calls: WritingCall[]): Promise<string[]> {
+  const { key, root, projectConfig, proof } = session;
+  const { needsRun } = await import("../features/proof/needs_run.ts");
+  const files = localFiles(env);
+  const project = await files.project(root, (await files.config(root, projectConfig)).config.tests);
+  const own = loadOwnFiles(store, key);
+  const someBytes = contentOf(Buffer.alloc(0), 0, 40);
+  const paths = calls.flatMap(({ paths, trees }) =>
+    paths.filter((path) => {
+      const [file, tree] = [own.get(path), trees.find((one) => isWithin(path, one))];
+      if (!tree || (file && !hasChanged(path, file))) return false;
+      const current = existsSync(path) ? someBytes : { kind: "absent" } as const;
+      return needsRun(path, { tree, origin: file?.origin ?? someBytes, current }, project.ignores);
+    })
+  );
+  const hasTests = (): boolean => proof.tests !== "not-needed" || project.testCommand(paths) !== undefined;
+  return paths.length > 0 && hasTests() ? [...new Set(paths)] : [];
+}
+
+function namesOf(paths: string[], root: string): string {
+  return someOf(paths.map((path) => oneLine(displayPath(path, root), 80)), 5);
+}
+
+/** No event tells of an edit by the user or another agent, so a pass is held against the files. */
+function currentProof(store: Store, { key, root, proof }: Session): ProofState {
+  if ((proof.tests !== "passed" && proof.tests !== "partial") || proof.covers?.length === 0) return proof;
+  // Of a project that has been moved or removed, the record is all that there is.
+  if (!existsSync(root)) return proof;
+  const files = loadOwnFiles(store, key);
+  const changed = (proof.covers ?? [...files.keys()]).filter((path) => hasChanged(path, files.get(path)));
+  return changed.length > 0 ? unverified(proof, `${namesOf(changed, root)} changed since the tests passed.`) : proof;
+}
+
+function hasChanged(path: string, file: OwnFile | undefined): boolean {
+  const stats = statFile(path);
+  if (!file || stampOrHash(path, stats) === file.stamp) return false;
+  if (typeof stats === "string") return stats !== file.current.kind;
+  if (!hasBytes(file.current) || stats.size !== readStamp(file.stamp).size) return true;
+  // A touch, or a change that was put back, is none.
+  const bytes = (stats.isFile() || stats.isSymbolicLink()) && bytesAt(path, stats);
+  return !bytes || !sameContent(contentOf(bytes, stats.mode, file.current.id.length), file.current);
+}
