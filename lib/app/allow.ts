@@ -47,7 +47,12 @@ export const allow = operation({
 });
 
 /** Grants, and logs it. The caller has read the session in the same transaction. */
-export function saveGrant({ store, clock }: Context, session: Session, stopped: Interception, opensFolder = false): string {
+export function saveGrant(
+  { store, clock }: Context,
+  session: Session,
+  stopped: Interception,
+  opensFolder = false,
+): string {
   const at = clock();
   const { guard, note } = grant(session.guard, stopped, opensFolder, at);
   saveSession(store, { ...session, guard });

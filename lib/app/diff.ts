@@ -12,7 +12,9 @@ export const diff = operation({
   output: v.object({
     what: Text,
     turn: TurnNumber,
-    files: v.array(v.object({ name: Text, lines: Texts, note: v.optional(Text), added: v.number(), removed: v.number() })),
+    files: v.array(
+      v.object({ name: Text, lines: Texts, note: v.optional(Text), added: v.number(), removed: v.number() }),
+    ),
   }),
   caller: "anyone",
   async run(context, input) {

@@ -33,7 +33,9 @@ export const candidates = operation({
 export async function candidatesFor(context: Context, { name, verb, item }: Search): Promise<Candidate[]> {
   if (!verb) return matches(context, name);
   const { readBoard } = await import("../features/attention/rows.ts");
-  const items = readBoard(context.store, await loadAdapters(), context.env, context.clock()).flatMap((row) => row.inbox);
+  const items = readBoard(context.store, await loadAdapters(), context.env, context.clock()).flatMap((row) =>
+    row.inbox
+  );
   const withId = (id: string): typeof items => items.filter((one) => one.id.toLowerCase() === id.toLowerCase());
   const asked = item ? withId(item) : items.filter(({ kind }) => kind === "permission" && verb !== "reply");
   const owners = (some: typeof items): string[] => some.map(({ session }) => session);

@@ -82,4 +82,3 @@ function historyOf(store: Store, sessions: Session[], since: number): HistoryRow
       }));
   }).sort((a, b) => b.order - a.order || Date.parse(b.row.at) - Date.parse(a.row.at)).map(({ row }) => row);
 }
-

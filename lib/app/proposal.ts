@@ -46,7 +46,10 @@ export interface Proposal extends Plan, Omit<Selection, "changes"> {
 }
 
 export async function proposeUndo(
-context: Context, session: Session, { changes, ...rest }: Selection): Promise<Proposal> {
+  context: Context,
+  session: Session,
+  { changes, ...rest }: Selection,
+): Promise<Proposal> {
   const found = changes.map(({ scan }) => scan).sort((a, b) => a - b);
   const scans = { first: found[0] ?? 0, last: found.at(-1) ?? 0 };
   const { turn, chosen, branches } = rest;
@@ -54,7 +57,9 @@ context: Context, session: Session, { changes, ...rest }: Selection): Promise<Pr
   const plan = planUndo(changes, await plannerFor(context, session), chosen);
   const { blindSpot } = session.workspace;
   if (blindSpot && blindSpot.turn === turn && !chosen) plan.skipped.push({ path: session.root, why: blindSpot.why });
-  const earlier = turn && !chosen && plan.restores.length === 0 ? earlierStandingTurn(context.store, session, turn) : undefined;
+  const earlier = turn && !chosen && plan.restores.length === 0
+    ? earlierStandingTurn(context.store, session, turn)
+    : undefined;
   return { ...rest, session, scans, earlier, ...plan };
 }
 
@@ -71,11 +76,14 @@ function refuseOnOtherBranch(branches: UndoRecord["branches"] = []): void {
   for (const [tree, branch] of branches) {
     const present = branchOf(tree) ?? branch;
     if (present === branch) continue;
-    throw new AppError("changed", oneLine(
-      `Nothing was changed: that work was done on ${branch}, and ${tree} is now on ${present}, whose files it would alter. ` +
-        `Switch back to ${branch}, and try again.`,
-      900,
-    ));
+    throw new AppError(
+      "changed",
+      oneLine(
+        `Nothing was changed: that work was done on ${branch}, and ${tree} is now on ${present}, whose files it would alter. ` +
+          `Switch back to ${branch}, and try again.`,
+        900,
+      ),
+    );
   }
 }
 
@@ -84,7 +92,10 @@ export async function refuseWhileWorking({ env, clock }: Context, session: Sessi
   const { state } = rowOf(session, await loadAdapters(), env, clock());
   if (state !== "working" && state !== "needs-input") return;
   const name = oneLine(`${session.host} ${session.id}`);
-  throw new AppError("still-working", `${name} is still working, so nothing was changed. Let it stop, or interrupt it, and try again.`);
+  throw new AppError(
+    "still-working",
+    `${name} is still working, so nothing was changed. Let it stop, or interrupt it, and try again.`,
+  );
 }
 
 /** `agreed` is the digest of the plan that the user saw, where that was made at another time. */
@@ -95,7 +106,10 @@ export async function carryOutProposal(context: Context, proposal: Proposal, agr
   await refuseWhileWorking(context, sessionWithKey(store, key)!);
   refuseOnOtherBranch(branches);
   if (agreed !== undefined && agreed !== digestOf(proposal)) {
-    throw new AppError("changed", "Nothing was changed: the plan is no longer the one that was previewed. Preview it again.");
+    throw new AppError(
+      "changed",
+      "Nothing was changed: the plan is no longer the one that was previewed. Preview it again.",
+    );
   }
   const now = clock();
   const last = lastUndo(store, key);

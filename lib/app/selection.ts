@@ -45,7 +45,12 @@ export async function withLatestChanges({ store, env, clock }: Context, session:
 }
 
 /** The turn with that number, else the last one that changed something. */
-export function selectTurn(store: Store, session: Session, turn?: number, nearest?: boolean): Selection & { turn: number } {
+export function selectTurn(
+  store: Store,
+  session: Session,
+  turn?: number,
+  nearest?: boolean,
+): Selection & { turn: number } {
   const record = turnFor(store, session, turn ?? lastTurnWithChanges(store, session, Infinity), nearest);
   const { turn: { number, startedAt }, commits } = record;
   const changes = changesOfTurn(store, session.key, number);
@@ -71,7 +76,12 @@ export function selectAll(store: Store, { key, startedAt }: Session): Selection 
 
 export function selectSinceLastPass(store: Store, session: Session): Selection {
   const run = latestRuns(store, session.key, MAX_RUNS).findLast(({ outcome }) => outcome === "passed");
-  if (!run) throw new AppError("not-found", "No test run of this session has passed, so there is no green state to go back to.");
+  if (!run) {
+    throw new AppError(
+      "not-found",
+      "No test run of this session has passed, so there is no green state to go back to.",
+    );
+  }
   const changes = changesFromTurn(store, session.key, run.turn)
     .filter(({ scan, path }) => scan > run.scan || (scan === run.scan && run.missed.includes(path)));
   const records = [...turnsOf(store, session.key, run.turn), currentTurn(session)];

@@ -95,4 +95,3 @@ function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView 
     findings: turn.findings,
   };
 }
-

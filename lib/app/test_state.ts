@@ -21,7 +21,9 @@ import type { Context } from "./app.ts";
 /** The session, with the test state of its files as they are now. It scans nothing and writes nothing. */
 export async function withCurrentTests(context: Context, session: Session): Promise<Session> {
   const known = currentProof(context.store, session);
-  const note = known.tests === "unverified" || stopStands(session.turn) ? undefined : await unseenWork(context, session);
+  const note = known.tests === "unverified" || stopStands(session.turn)
+    ? undefined
+    : await unseenWork(context, session);
   const proof = note ? unverified(known, note) : known;
   return proof === session.proof ? session : { ...session, proof };
 }

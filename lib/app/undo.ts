@@ -63,7 +63,9 @@ async function undoProposal(context: Context, target: Target, onlyLooking = fals
 }
 
 async function redoProposal(context: Context, { session: name }: Target, onlyLooking = false): Promise<Proposal> {
-  const last = name === undefined ? latestHere(context, ({ key }) => lastUndo(context.store, key)?.key ?? 0) : undefined;
+  const last = name === undefined
+    ? latestHere(context, ({ key }) => lastUndo(context.store, key)?.key ?? 0)
+    : undefined;
   const session = last ?? sessionFor(context, name);
   if (!onlyLooking) await refuseWhileWorking(context, session);
   return proposeRedo(context, session);
@@ -91,4 +93,3 @@ function actionOf({ present, target }: Restore, isRedo: boolean): Preview["files
   if (target.bytes.length === 0 && present.bytes.length > 0) return "empty";
   return isRedo ? "write over" : "restore";
 }
-

@@ -14,12 +14,17 @@ export const confirmFlags: Record<string, Flag> = {
 };
 
 /** Previews, asks, and carries out. Exits 1 if a path was left. */
-export async function confirmAndCarryOut(verb: "undo" | "redo", args: Arguments, which: Target = {}): Promise<ExitCode> {
+export async function confirmAndCarryOut(
+  verb: "undo" | "redo",
+  args: Arguments,
+  which: Target = {},
+): Promise<ExitCode> {
   const { call, session } = await locate(args.positionals[0]);
   const [asJson, onlyLooking, target] = [args.has("json"), args.has("dry-run"), { ...which, session }];
   let seen: Preview | undefined;
   if (onlyLooking || !args.has("yes")) {
-    seen = await call(verb === "undo" ? previewUndo : previewRedo, { ...target, onlyLooking });
+    const input = { ...target, onlyLooking };
+    seen = await (verb === "undo" ? call(previewUndo, input) : call(previewRedo, input));
     const asks = !onlyLooking && seen.files.length > 0;
     if (!asJson || asks) (asJson ? printError : print)(describePreview(seen).join("\n"));
     if (onlyLooking) {
@@ -30,9 +35,11 @@ export async function confirmAndCarryOut(verb: "undo" | "redo", args: Arguments,
     if (asks && !await userAgrees("Go on?")) return (printError("Nothing was changed."), 1);
   }
 
-  const plan = args.value("plan") ?? seen?.expected.plan;
-  const done = await call(verb === "undo" ? undo : redo, { ...target, session: seen?.session ?? session, plan });
+  const input = { ...target, session: seen?.session ?? session, plan: args.value("plan") ?? seen?.expected.plan };
+  const done = await (verb === "undo" ? call(undo, input) : call(redo, input));
   if (asJson) printJson(done.result);
-  else print([...seen ? [] : describePreview(done.preview), ...describeSurprises(done), describeResult(done)].join("\n"));
+  else {print(
+      [...seen ? [] : describePreview(done.preview), ...describeSurprises(done), describeResult(done)].join("\n"),
+    );}
   return done.result.skipped.length > 0 ? 1 : 0;
 }

@@ -10,4 +10,3 @@ export function localApp(env: Env = process.env): App {
 export function thisProcess(): Caller {
   return { cwd: process.cwd(), env: process.env, processes: ancestors };
 }
-

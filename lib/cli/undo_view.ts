@@ -7,7 +7,9 @@ export function describePreview({ session: { host, id }, cwd, what, files, earli
   return [
     oneLine(`To take back ${what} of ${host} ${id}, in ${cwd}:`, 600),
     ...files.map(({ path, action, inferred, lacksMode }) => {
-      const marks = [inferred && "inferred", lacksMode && process.platform !== "win32" && "default mode"].filter(Boolean);
+      const marks = [inferred && "inferred", lacksMode && process.platform !== "win32" && "default mode"].filter(
+        Boolean,
+      );
       return `  ${action.padEnd(11)}${oneLine(path, 300)}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`;
     }),
     ...describeSkipped(expected.skipped),
@@ -35,10 +37,11 @@ function describeSkipped(skipped: UndoResult["skipped"]): string[] {
 export function describeResult({ result: { restored, skipped, kept }, preview: { isRedo, what } }: Undone): string {
   const left = skipped.length > 0 ? `, and left ${skipped.length}` : "";
   if (restored.length === 0) {
-    return `Nothing was changed${skipped.length > 0 ? "" : `: there is nothing left to take back of ${oneLine(what)}`}.`;
+    return `Nothing was changed${
+      skipped.length > 0 ? "" : `: there is nothing left to take back of ${oneLine(what)}`
+    }.`;
   }
   const done = `${isRedo ? "Changed" : "Restored"} ${count(restored.length, "file")}${left}.`;
   return done + (isRedo ? "" : " `handback redo` takes this back.") +
     (kept ? `\nWhat was there is kept in ${oneLine(kept, 600)}` : "");
 }
-

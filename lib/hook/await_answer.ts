@@ -22,7 +22,8 @@ export async function awaitAnswer(context: EventContext, stateDir: string): Prom
   if (event.kind !== "wait" || !event.call || !context.capabilities().attended) return undefined;
   const request = requestOf(event.call, event.input);
   const parent = processWithId(process.ppid);
-  const latest = (): Promise<Session | undefined> => withStore({ dir: stateDir, env, clock }, (store) => findSession(store, host, event.sessionId));
+  const latest = (): Promise<Session | undefined> =>
+    withStore({ dir: stateDir, env, clock }, (store) => findSession(store, host, event.sessionId));
   let wasShown = false;
   const isShown = (session: Session): boolean => {
     const activity = adapter.activity?.(session, env);

@@ -76,15 +76,15 @@ function ownFile(dir: string, box: string, at: number = performance.timeOrigin +
 /** Those of live processes, earliest first. One that was killed has left its file, which goes here. */
 function filesIn(dir: string, wanted: string): { file: string; at: number; pid: number }[] {
   return entriesIn(dir).flatMap(({ name }) => {
-      const [box, at, pid, started] = name.split("_");
-      if (!pid) return [];
-      const found = { file: join(dir, name), at: Number(at), pid: Number(pid) };
-      // Hooks look for answers ten times a second, which is too often to check every process.
-      if (box !== wanted && wanted.endsWith(ANSWERS)) return [];
-      if (isAlive({ pid: found.pid, started }, true)) return box === wanted ? found : [];
-      rmSync(found.file, { force: true });
-      return [];
-    }).sort((a, b) => a.at - b.at || a.pid - b.pid);
+    const [box, at, pid, started] = name.split("_");
+    if (!pid) return [];
+    const found = { file: join(dir, name), at: Number(at), pid: Number(pid) };
+    // Hooks look for answers ten times a second, which is too often to check every process.
+    if (box !== wanted && wanted.endsWith(ANSWERS)) return [];
+    if (isAlive({ pid: found.pid, started }, true)) return box === wanted ? found : [];
+    rmSync(found.file, { force: true });
+    return [];
+  }).sort((a, b) => a.at - b.at || a.pid - b.pid);
 }
 
 /** The file's text, for the one process that removes it. */

@@ -73,10 +73,12 @@ async function answerAgent(context: Context, request: Addressed): Promise<Answer
   if (request.verb === "reply" && !request.text?.trim()) throw new AppError("invalid", "A reply needs some text.");
   const { row, item } = await find(context, request);
   if (item && "delivered" in item) return { ...item, item: null };
-  const { delivered, why } = await send(recipientOf(context, row, await loadAdapters()), item, request).catch((error) => {
-    if (error instanceof AppError) throw error;
-    return { delivered: false, why: `The host did not confirm it: ${oneLine(messageOf(error))}.` };
-  });
+  const { delivered, why } = await send(recipientOf(context, row, await loadAdapters()), item, request).catch(
+    (error) => {
+      if (error instanceof AppError) throw error;
+      return { delivered: false, why: `The host did not confirm it: ${oneLine(messageOf(error))}.` };
+    },
+  );
 
   const { verb } = request;
   const text = request.text && oneLine(maskSecrets(request.text.slice(0, 2000)), 400);

@@ -10,7 +10,10 @@ const HOST_COMMAND = /^\s*(?:[!/]|(?:exit|quit|:w?q!?)\s*$)/i;
 export function picksIn(text: string, questions: NonNullable<Wait["questions"]>): string[] {
   const parts = questions.length > 1 ? text.split(";").map((part) => part.trim()) : [text];
   if (parts.length !== questions.length) {
-    throw new AppError("invalid", `This card has ${count(questions.length, "question")}. Answer each, with ; between them.`);
+    throw new AppError(
+      "invalid",
+      `This card has ${count(questions.length, "question")}. Answer each, with ; between them.`,
+    );
   }
   return questions.map(({ options, multiSelect }, at) =>
     picked(parts[at]!, options, multiSelect)?.join(", ") ?? parts[at]!
@@ -20,7 +23,10 @@ export function picksIn(text: string, questions: NonNullable<Wait["questions"]>)
 /** The prompt that answers `item`, which is named when the agent has asked more than one thing. */
 export function promptFor(text: string, item: InboxItem | undefined, inbox: readonly InboxItem[]): string {
   if (HOST_COMMAND.test(text)) {
-    throw new AppError("invalid", "The host would take this for a command of its own. Start it with a word, or type it there.");
+    throw new AppError(
+      "invalid",
+      "The host would take this for a command of its own. Start it with a word, or type it there.",
+    );
   }
   const [option] = picked(text, item?.options ?? [], false) ?? [];
   const answer = option ? `Option ${text.trim()}: ${option}` : text;
@@ -32,7 +38,8 @@ function picked(text: string, options: readonly string[], several: boolean): str
   return text.split(",").map((number) => {
     const option = options[Number(number) - 1];
     if (option === undefined) {
-      throw new AppError("invalid", 
+      throw new AppError(
+        "invalid",
         `There is no option ${number.trim()}. Pick from 1 to ${options.length}, or answer in words.`,
       );
     }

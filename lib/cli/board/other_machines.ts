@@ -27,7 +27,10 @@ export function followMachines(
     while (!signal.aborted) {
       // Old rows would say "working" of an agent that nobody can see.
       const answer = await callOn(machine, board, {}, TIMEOUT_MS, signal)
-        .then((rows) => ({ rows: rows.map((row) => ({ ...row, machine })), missing: [] }), (error) => ({ rows: [], missing: [oneLine(messageOf(error), 300)] }));
+        .then(
+          (rows) => ({ rows: rows.map((row) => ({ ...row, machine })), missing: [] }),
+          (error) => ({ rows: [], missing: [oneLine(messageOf(error), 300)] }),
+        );
       if (signal.aborted) return;
       known.set(machine, answer);
       tell();

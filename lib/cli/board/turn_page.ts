@@ -23,7 +23,9 @@ export async function loadPage(row: BoardRow, entry: Entry, view: Pick<View, "mo
   const which = { session, turn: view.turn, nearest: true };
   if (view.mode === "details") {
     const shown = await call(show, which);
-    return { page: { turn: shown.turn, lines: detailsOf(shown.turn >= row.turn ? entry : { ...entry, items: [] }, shown) } };
+    return {
+      page: { turn: shown.turn, lines: detailsOf(shown.turn >= row.turn ? entry : { ...entry, items: [] }, shown) },
+    };
   }
   if (view.mode === "diff") {
     const { what, turn, files } = await call(diff, which);

@@ -6,7 +6,7 @@ export const command: Command = {
   maxOperands: 1,
   about:
     `Approves an agent's open permission request or guard code. At a terminal it shows the request and asks first.\n` +
-`Exits 1 unless the host confirms it.\n${ABOUT_SESSION} An item's id will do too.`,
+    `Exits 1 unless the host confirms it.\n${ABOUT_SESSION} An item's id will do too.`,
   flags: answerFlags,
   examples: [["handback approve shop", "approve its one request"], [
     "handback approve 4f-1",

@@ -28,7 +28,12 @@ export const command: Command = {
   async run(args): Promise<ExitCode> {
     if (args.has("turn") && args.has("all")) throw new UsageError("Give only one of --turn and --all.");
     const { call, session } = await locate(args.positionals[0]);
-    const { what, files } = await call(diff, { session, turn: turnIn(args), all: args.has("all"), paths: pathsIn(args) });
+    const { what, files } = await call(diff, {
+      session,
+      turn: turnIn(args),
+      all: args.has("all"),
+      paths: pathsIn(args),
+    });
     if (files.length === 0) printError(`No file was changed${args.has("all") ? "" : ` in ${oneLine(what)}`}.`);
     else if (!isatty(1) && !args.has("stat")) writeAll(1, rawPatch(files));
     else {

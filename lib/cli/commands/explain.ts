@@ -16,7 +16,11 @@ export const command: Command = {
   flags: {
     shell: { help: "Default: bash", value: "SHELL", choices: ["bash", "powershell"] },
     cwd: { help: "The folder that it would run in. Default: this one", value: "DIR" },
-    host: { help: "Whose folders for plans and notes are open. Default: all", value: "HOST", choices: Object.keys(hosts) },
+    host: {
+      help: "Whose folders for plans and notes are open. Default: all",
+      value: "HOST",
+      choices: Object.keys(hosts),
+    },
     json: jsonFlag,
   },
   examples: [
@@ -32,14 +36,21 @@ export const command: Command = {
     const text = await readStdinInput("a command", MAX_BYTES);
     if (text.trim() === "") throw new UsageError("Stdin is empty. Give a command on it; `--help` has examples.");
     const shell = args.value("shell") === "powershell" ? "powershell" : "bash";
-    const { guard, tests, instead, warnings } = await here(explain, { command: text, cwd, shell, host: args.value("host") });
+    const { guard, tests, instead, warnings } = await here(explain, {
+      command: text,
+      cwd,
+      shell,
+      host: args.value("host"),
+    });
     const stops = guard.verdict === "stop";
     for (const warning of warnings) printError(`handback: ${printable(warning)}`);
 
     if (args.has("json")) printJson({ guard, tests });
     else {
       print(`guard: ${paint(stops ? "red" : "green", guard.verdict)}`);
-      if (guard.mode === "off" || guard.mode === "observe") print(`  guard.mode is "${guard.mode}", so it stops nothing`);
+      if (guard.mode === "off" || guard.mode === "observe") {
+        print(`  guard.mode is "${guard.mode}", so it stops nothing`);
+      }
       if (guard.unread) print(`  judged by its words alone, because ${printable(guard.unread)}`);
       for (const { rule, part, loss, instead } of guard.findings) {
         print(printable(`  ${part}  [${rule}]\n    would cost ${loss}\n    instead: ${instead}`));

@@ -22,7 +22,11 @@ const SERVED: Operation[] = [
   ...[previewUndo, undo, previewRedo, redo, openItem, ...Object.values(answers)],
 ];
 
-const Request = v.pipe(v.string(), v.parseJson(), v.object({ operation: v.string(), input: v.optional(v.unknown(), {}) }));
+const Request = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ operation: v.string(), input: v.optional(v.unknown(), {}) }),
+);
 
 export const command: Command = {
   maxOperands: 0,

@@ -20,6 +20,10 @@ export const command: Command = {
   ],
   run(args): Promise<ExitCode> {
     if (args.has("turn") && args.has("to-green")) throw new UsageError("Give only one of --turn and --to-green.");
-    return confirmAndCarryOut("undo", args, { turn: turnIn(args), toGreen: args.has("to-green"), paths: pathsIn(args) });
+    return confirmAndCarryOut("undo", args, {
+      turn: turnIn(args),
+      toGreen: args.has("to-green"),
+      paths: pathsIn(args),
+    });
   },
 };

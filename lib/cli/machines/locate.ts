@@ -27,7 +27,9 @@ export async function locate<Name extends string | undefined>(
   if (named) return on(named, name.slice(named.length + 1));
   const search = { ...answering, name };
   const own = await here(candidates, search);
-  if (own.some(({ fit, shortId }) => (fit === "exact" || fit === "id") && name.length >= shortId.length)) return on(null);
+  if (own.some(({ fit, shortId }) => (fit === "exact" || fit === "id") && name.length >= shortId.length)) {
+    return on(null);
+  }
   const { rows, missing } = await askOthers(candidates, search);
   reportMissing(missing);
   const chosen = rows.length > 0 ? chooseAmong(name, [...own, ...rows]) : undefined;

@@ -8,7 +8,8 @@ import type { Session } from "../../model/session.ts";
 import { stopStands } from "../../model/turn.ts";
 import type { Alert } from "../../model/verdict.ts";
 import type { Handback } from "../../turn/handback.ts";
-import { type InboxItem, inboxOf } from "./inbox.ts";
+import { inboxOf } from "./inbox.ts";
+import type { InboxItem } from "./inbox_item.ts";
 import { attentionAfterStop, type StopFacts } from "./record.ts";
 
 const LONG_TURN_SECONDS = 60;
