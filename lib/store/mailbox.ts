@@ -55,7 +55,7 @@ export async function takeKeyboard(stateDir: string, session: number): Promise<(
   const file = ownFile(dir, box);
   const release = hold(file);
   // Of two that see each other, the later gives way.
-  const outcome = await poll(() => {
+  const outcome = await poll((): "won" | "lost" | false => {
     const [first, second] = filesIn(dir, box);
     return first?.file !== file ? "lost" : !second && "won";
   }, KEYBOARD_WAIT_MS);

@@ -51,6 +51,34 @@ scenario("an answer belongs to one request, and is never guessed among several",
   assert.match((await answer(box, "approve", "project")).why, /No hook is waiting.*handback jump/);
 });
 
+scenario("an answer says what it was for, and finds it by its id or by a shared name", async (agent, box) => {
+  new Agent(box, { id: "other" }).prompt();
+  const first = request(agent, "Bash", { command: "make one\nmake two" });
+  const { delivered, item } = await answer(box, "approve", "project");
+  assert.deepEqual([delivered, item.detail, (await first.decision).behavior], [true, "make one\nmake two", "allow"]);
+  agent.finish(first.call);
+
+  const second = request(agent, "Bash", { command: "make three" });
+  assert.equal((await answer(box, "approve", item.id)).delivered, false);
+  assert.match(await text(box.start(["deny", box.json(["inbox"])[0].id]).stdout), /^Delivered[^]*make three/);
+  assert.equal((await second.decision).behavior, "deny");
+});
+
+scenario("at a terminal the request is shown first, and a yes is for that request alone", async (agent, box) => {
+  const argv = ["/bin/sh", "-c", 'while :; do "$@"; done', "sh", ...launcher, "approve", "project"];
+  const seen = request(agent, "Bash", { command: "make seen" });
+  await using terminal = openTerminal(box, { argv, env: box.env, cwd: box.project });
+  await terminal.waitFor(/make seen[^]*Approve it\?/);
+  agent.finish(seen.call);
+  const unseen = request(agent, "Bash", { command: "make unseen" });
+  terminal.keys("y", "Enter");
+  await terminal.waitFor(/answered or replaced[^]*make unseen[^]*Approve it\?/);
+  terminal.keys("n", "Enter");
+  await terminal.waitFor(/Nothing was sent[^]*Approve it\?/);
+  terminal.keys("y", "Enter");
+  assert.deepEqual([await seen.decision, (await unseen.decision).behavior], [undefined, "allow"]);
+}, { ignore: !hasTmux });
+
 scenario("a card takes numbers or words, one answer for each question", async (agent, box) => {
   box.configure({ report: { mode: "off" } });
   const options = ["Red", "Green", "Blue"].map((label) => ({ label, description: "" }));
@@ -112,6 +140,14 @@ scenario("a question in reply leaves the item open, and an answer settles it", a
   }
   assert.deepEqual(await openAfter("Why Postgres?"), ["decision", "pending"]);
   assert.deepEqual(await openAfter("SQLite then"), ["pending"]);
+
+  // Of two replies at once, one is typed and the other is refused.
+  const racing = ["first words", "second words"].map((words) => answer(box, "reply", "idle", words));
+  assert.match((await Promise.race(racing)).why, /Another reply is being typed/);
+  await waitUntil(() => box.read("../typed").includes("words"), () => "a reply to be typed");
+  idle.prompt("Some words");
+  assert.deepEqual((await Promise.all(racing)).map(({ delivered }) => delivered).sort(), [false, true]);
+  assert.equal(box.read("../typed").match(/words/g).length, 1);
 }, { ignore: !hasTmux || process.platform !== "linux" });
 
 scenario(

@@ -54,7 +54,7 @@ Deno.test("a second undo does not take back what the user has made again since t
   assert.deepEqual([takeBack(box, "undo").restored, box.read("a.txt")], [[], "a\na\nb\nmine\n"]);
 });
 
-Deno.test("at a terminal undo asks, and leaves a file that changed while it waited", { ignore: !hasTmux }, async () => {
+Deno.test("at a terminal undo asks, and refuses if a file changed while it waited", { ignore: !hasTmux }, async () => {
   using box = ungatedSandbox();
   box.initRepo({ "a.txt": "a\n", "b.txt": "b\n" });
   scriptTurn(new Agent(box), () => (box.write("a.txt", ""), box.write("b.txt", "")));
@@ -70,8 +70,8 @@ Deno.test("at a terminal undo asks, and leaves a file that changed while it wait
   await using agreed = await ask();
   box.write("b.txt", "typed meanwhile\n");
   agreed.keys("y", "Enter");
-  await agreed.waitFor(/b\.txt: it changed after the preview.*Restored 1 file, and left 1.*exit 1/s);
-  assert.deepEqual([box.read("a.txt"), box.read("b.txt")], ["a\n", "typed meanwhile\n"]);
+  await agreed.waitFor(/no longer the one that was previewed.*exit 1/s);
+  assert.deepEqual([box.read("a.txt"), box.read("b.txt")], ["", "typed meanwhile\n"]);
 });
 
 Deno.test("--to-green goes back across turns to the last passing run, after which the tests count as passed", () => {

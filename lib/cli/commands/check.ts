@@ -15,9 +15,8 @@ export const command: Command = {
     ["handback check --json", "the same, with the problems as data"],
   ],
   async run(args): Promise<ExitCode> {
-    const result = await here(check, { session: args.positionals[0] });
-    const { ok, host, session, tests, problems } = result;
-    if (args.has("json")) printJson(result);
+    const { ok, host, session, tests, problems } = await here(check, { session: args.positionals[0] });
+    if (args.has("json")) printJson({ ok, session, tests, problems });
     else {
       print(`${ok ? paint("green", "ok") : paint("red", "not ok")}: ${oneLine(`${host} ${session}`)}, tests ${tests}`);
       for (const { rule, message } of problems) print(`  ${oneLine(message, 600)} ${paint("dim", `[${rule}]`)}`);
