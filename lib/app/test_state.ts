@@ -6,12 +6,13 @@ import { displayPath, isWithin } from "../base/within.ts";
 import { someOf } from "../base/wording.ts";
 import { localFiles } from "../engine/local_files.ts";
 import { stateOf } from "../features/attention/state.ts";
+import type { Project } from "../features/proof/project.ts";
 import { hasBytes, sameContent } from "../model/content.ts";
 import { type ProofState, unverified } from "../model/proof.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
 import type { OwnFile, WritingCall } from "../model/workspace.ts";
-import { callsAfter } from "../store/calls.ts";
+import { callsEndedAfter } from "../store/calls.ts";
 import { loadOwnFiles } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { bytesAt, contentOf, stampOrHash } from "../workspace/read_file.ts";
@@ -32,7 +33,7 @@ export async function withCurrentTests(context: Context, session: Session): Prom
 async function unseenWork(context: Context, session: Session): Promise<string | undefined> {
   const { store, env, clock } = context;
   const { key, host, workspace, proof: { tests } } = session;
-  const calls = callsAfter(store, workspace.scannedThrough).filter((call) => call.session === key && call.ended);
+  const calls = callsEndedAfter(store, key, workspace.scannedThrough);
   const named = calls.filter(({ kind }) => kind === "edit" || kind === "named");
   const edited = named.length > 0 ? await needingRun(context, session, named) : [];
   if (edited.length > 0) return `No test has run since ${namesOf(edited, session.root)} changed.`;
@@ -45,12 +46,11 @@ async function unseenWork(context: Context, session: Session): Promise<string | 
 }
 
 /** Those of the calls' files that need a test run, by the rule that holds at a stop. */
-async function needingRun({ store, env }: Context, session: Session, calls: WritingCall[]): Promise<string[]> {
-  const { key, root, projectConfig, proof } = session;
+async function needingRun(context: Context, session: Session, calls: WritingCall[]): Promise<string[]> {
+  const { key, proof } = session;
   const { needsRun } = await import("../features/proof/needs_run.ts");
-  const files = localFiles(env);
-  const project = await files.project(root, (await files.config(root, projectConfig)).config.tests);
-  const own = loadOwnFiles(store, key);
+  const project = await projectOf(context, session);
+  const own = loadOwnFiles(context.store, key);
   const someBytes = contentOf(Buffer.alloc(0), 0, 40);
   const paths = calls.flatMap(({ paths, trees }) =>
     paths.filter((path) => {
@@ -62,6 +62,22 @@ async function needingRun({ store, env }: Context, session: Session, calls: Writ
   );
   const hasTests = (): boolean => proof.tests !== "not-needed" || project.testCommand(paths) !== undefined;
   return paths.length > 0 && hasTests() ? [...new Set(paths)] : [];
+}
+
+/** Many agents share a project, which one call reads once. */
+const projects = new WeakMap<Context, Map<string, Project>>();
+
+async function projectOf(context: Context, { root, projectConfig }: Session): Promise<Project> {
+  const [known, files, key] = [
+    projects.get(context) ?? new Map(),
+    localFiles(context.env),
+    root + projectConfig?.stamp,
+  ];
+  if (!known.has(key)) {
+    known.set(key, await files.project(root, (await files.config(root, projectConfig)).config.tests));
+  }
+  projects.set(context, known);
+  return known.get(key);
 }
 
 function namesOf(paths: string[], root: string): string {

@@ -35,6 +35,11 @@ export function callsAfter(store: Store, sequence: number): WritingCall[] {
   return store.all<Row>(sql, sequence).sort((a, b) => a.started - b.started).map(fromRow);
 }
 
+/** One session's calls that have ended since the event with that sequence number. */
+export function callsEndedAfter(store: Store, session: number, sequence: number): WritingCall[] {
+  return store.all<Row>("SELECT * FROM writing_calls WHERE ended > ? AND session = ?", sequence, session).map(fromRow);
+}
+
 function fromRow({ footprint, started, session, id, started_at, ended_at, ended }: Row): WritingCall {
   const window = { started, startedAt: started_at, endedAt: ended_at ?? undefined, ended: ended ?? undefined };
   return { ...JSON.parse(footprint), session, id, ...window };
