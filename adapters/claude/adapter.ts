@@ -24,6 +24,8 @@ export const adapter: Adapter = {
     };
   },
   startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
+  replacesOutput: ({ name }) => name !== "PostToolUseFailure",
+  attachesFiles: true,
   scratchDirs: (env) =>
     ["plans", "projects", "agent-memory", "jobs", "tasks", "teams", "todos"].map((name) => join(userDir(env), name)),
   addedDirs,
@@ -39,12 +41,16 @@ export const adapter: Adapter = {
   emptyInput: /\n─{3}.*\n❯\s*?\n─{3}.*(?:\n.*){0,12}$/,
   renderAnswer,
   render(verdict, event, payload) {
-    const { cardNote, alert } = verdict;
+    const { cardNote, alert, response } = verdict;
     return {
       ...renderHookOutput(
         verdict,
         event,
-        cardNote && !verdict.decision ? { updatedInput: cardWithNote(payload, cardNote) } : {},
+        cardNote && !verdict.decision
+          ? { updatedInput: cardWithNote(payload, cardNote) }
+          : response === undefined
+          ? {}
+          : { updatedToolOutput: response },
       ),
       ...alert && { terminalSequence: notificationSequence(alert) },
     };

@@ -9,6 +9,7 @@ import {
 } from "../../lib/model/event.ts";
 import {
   durationIn,
+  fieldOf,
   lenient,
   optionalText,
   permissionRequestOf,
@@ -43,6 +44,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
         kind: "tool-end",
         call: readCall(payload, cwd),
         result: { ...resultOf(payload), ...durationIn(payload) },
+        response: fieldOf(payload, "tool_response"),
       };
     case "PostToolUseFailure":
       return {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Adapter } from "../../lib/model/adapter.ts";
-import { renderHookOutput } from "../common/render.ts";
+import { renderHookOutput, resultAsText } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
 import { locate } from "./locate.ts";
 import { userDir } from "./paths.ts";
@@ -14,6 +14,8 @@ export const adapter: Adapter = {
     // No asking: Codex takes "ask" for a failed hook, and runs the command.
     return { attended: isInteractive(event.transcript), blockKeepsAnswer: false, canAsk: false, wantsFooter: true };
   },
+  replacesOutput: () => true,
+  attachesFiles: false,
   scratchDirs: (env) => [join(userDir(env), "memories")],
   addedDirs,
   resultOf,
@@ -24,5 +26,10 @@ export const adapter: Adapter = {
   resumeCommand: (id) => ["codex", "resume", id],
   emptyInput: /\n›[ ]*\n[ ─]*(?:\n.*){1,3}$/,
   channel: () => import("./channel.ts"),
-  render: (verdict, event) => renderHookOutput(verdict, event),
+  render(verdict, event) {
+    if (verdict.response === undefined || event.kind !== "tool-end") return renderHookOutput(verdict, event);
+    const exitCode = resultOf(event.transcript ?? "", event.call.id)?.exitCode;
+    const reason = resultAsText(verdict, exitCode === undefined ? undefined : `Exit code: ${exitCode}`);
+    return renderHookOutput({ decision: { kind: "block", reason }, toUser: verdict.toUser }, event);
+  },
 };

@@ -1,6 +1,14 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
-import { optionalText, permissionRequestOf, read, readEvent, sessionStartOf, unknownEvent } from "../common/payload.ts";
+import {
+  fieldOf,
+  optionalText,
+  permissionRequestOf,
+  read,
+  readEvent,
+  sessionStartOf,
+  unknownEvent,
+} from "../common/payload.ts";
 import { readCall, resultOf } from "./tools.ts";
 import { endsDeclined, isReviewedByModel, lastError, proposedPlan, pursuesGoal } from "./turn_state.ts";
 
@@ -21,7 +29,7 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
       return { kind: "tool-start", call: readCall(payload, cwd) };
     case "PostToolUse": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return { kind: "tool-end", call, result: resultOf(call, payload), response: fieldOf(payload, "tool_response") };
     }
     case "PermissionRequest":
       return isReviewedByModel(transcript) ? undefined : permissionRequestOf(readCall(payload, cwd), payload);

@@ -101,6 +101,11 @@ export function readToolCall(payload: unknown, toolOf: (name: string, input: unk
   return { id: id ?? mark, name, tool, mark };
 }
 
+/** The value at a path of fields. */
+export function fieldOf(payload: unknown, ...path: string[]): unknown {
+  return path.reduce((value, name) => isRecord(value) ? value[name] : undefined, payload);
+}
+
 export function permissionRequestOf(call: ToolCall, payload: unknown): Happening {
   return { kind: "wait", reason: "permission", call, input: isRecord(payload) ? payload.tool_input : undefined };
 }

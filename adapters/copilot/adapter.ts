@@ -21,6 +21,8 @@ export const adapter: Adapter = {
     };
   },
   startDir: (env) => env.COPILOT_PROJECT_DIR || undefined,
+  replacesOutput: ({ name }) => name !== "PostToolUseFailure",
+  attachesFiles: false,
   scratchDirs: (env) => [join(userDir(env), "session-state")],
   addedDirs: () => dirsAfterFlag(hostProcess(), "--add-dir"),
   resultOf: (transcript, _callId, taskId) => taskId === undefined ? undefined : shellResults(transcript).get(taskId),
@@ -36,11 +38,12 @@ export const adapter: Adapter = {
   shellSession: (env) => env.COPILOT_AGENT_SESSION_ID,
   resumeCommand: (id) => ["copilot", `--resume=${id}`],
   emptyInput: /\n *─{3}.*\n *❯\s*?\n *─{3}.*(?:\n.*){0,6}$/,
-  render({ decision, toAgent, toUser }) {
+  render({ decision, toAgent, toUser, response }) {
     const output = {
       ...decision?.kind === "block"
         ? { decision: "block", reason: decision.reason }
         : decision && { permissionDecision: decision.kind, permissionDecisionReason: decision.reason },
+      ...response !== undefined && { modifiedResult: { resultType: "success", textResultForLlm: response } },
       ...toAgent && { additionalContext: toAgent },
     };
     // The terminal shows no `systemMessage`, but it keeps a line of progress that comes before the result.

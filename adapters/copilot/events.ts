@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { isRecord } from "../../lib/base/is_record.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
-import { isOurOwnMessage, match, optionalText, read, readEvent, sessionStartOf } from "../common/payload.ts";
+import { fieldOf, isOurOwnMessage, match, optionalText, read, readEvent, sessionStartOf } from "../common/payload.ts";
 import { transcriptOf } from "./paths.ts";
 import { PICKER, readCall, readForm, resultOf } from "./tools.ts";
 import { catchUp, lastAnswer, lastError, shellResults } from "./transcript.ts";
@@ -39,7 +39,12 @@ function happeningOf({ name, cwd, agentId, transcript = "" }: Sender, payload: u
     }
     case "PostToolUse": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return {
+        kind: "tool-end",
+        call,
+        result: resultOf(call, payload),
+        response: fieldOf(payload, "tool_result", "text_result_for_llm"),
+      };
     }
     case "PostToolUseFailure": {
       const call = readCall(payload, cwd);

@@ -16,6 +16,8 @@ export const adapter: Adapter = {
     dropsContext: name !== "sessionStart" && name !== "postToolUse",
   }),
   startDir: (env) => env.CURSOR_PROJECT_DIR || undefined,
+  replacesOutput: () => false,
+  attachesFiles: false,
   scratchDirs: (env) => ["plans", "projects"].map((name) => join(userDir(env), name)),
   locate: (_event, env) => ({ env }),
   shellSession: () => undefined,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import type { Env } from "../../lib/base/paths.ts";
-import { isOurOwnMessage, lenient, optionalText, read, sessionId, unknownEvent } from "../common/payload.ts";
+import { fieldOf, isOurOwnMessage, lenient, optionalText, read, sessionId, unknownEvent } from "../common/payload.ts";
 import { failureOf, readCall, resultOf } from "./tools.ts";
 
 const senderSchema = v.object({
@@ -42,7 +42,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "tool-start", call: readCall(payload, cwd) };
     case "postToolUse": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return { kind: "tool-end", call, result: resultOf(call, payload), response: fieldOf(payload, "tool_output") };
     }
     case "postToolUseFailure":
       return { kind: "tool-end", call: readCall(payload, cwd), result: failureOf(payload) };

@@ -8,6 +8,7 @@ import {
   writesToTerminal,
 } from "../../lib/base/processes.ts";
 import type { Env } from "../../lib/base/paths.ts";
+import { resultAsText } from "../common/render.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
 import { sighting } from "./sighting.ts";
@@ -31,6 +32,8 @@ export const adapter: Adapter = {
     };
   },
   startDir: (env) => env.GEMINI_PROJECT_DIR || undefined,
+  replacesOutput: () => true,
+  attachesFiles: true,
   scratchDirs: (env) => [join(userDir(env), "tmp"), join(userDir(env), "GEMINI.md")],
   addedDirs,
   lastWords,
@@ -43,11 +46,16 @@ export const adapter: Adapter = {
   shellMarker: "GEMINI_CLI",
   resumeCommand: (id) => ["gemini", "--resume", id],
   emptyInput: /\n[ │]?[ ][>*] +Type your message or @path\/to\/file.*(?:\n.*){0,6}$/,
-  render: ({ decision, toAgent, toUser }, event) => ({
-    ...decision && { decision: decision.kind, reason: decision.reason },
-    ...toUser && { systemMessage: toUser },
-    ...toAgent && { hookSpecificOutput: { hookEventName: event.name, additionalContext: toAgent } },
-  }),
+  render(verdict, event) {
+    const { decision, toAgent, toUser, response } = verdict;
+    return {
+      ...decision && { decision: decision.kind, reason: decision.reason },
+      ...toUser && { systemMessage: toUser },
+      ...response !== undefined
+        ? { decision: "deny", reason: resultAsText(verdict) }
+        : toAgent && { hookSpecificOutput: { hookEventName: event.name, additionalContext: toAgent } },
+    };
+  },
 };
 
 /** No payload tells a headless run, so this is decided as Gemini CLI itself decides it. */

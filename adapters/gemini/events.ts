@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import {
+  fieldOf,
   inShellFolder,
   isOurOwnMessage,
   lenient,
@@ -33,7 +34,12 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
       return { kind: "tool-start", call: readCall(payload, cwd) };
     case "AfterTool": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return {
+        kind: "tool-end",
+        call,
+        result: resultOf(call, payload),
+        response: fieldOf(payload, "tool_response", "llmContent"),
+      };
     }
     case "Notification":
       return notificationOf(payload);

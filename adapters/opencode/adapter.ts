@@ -18,6 +18,8 @@ export const adapter: Adapter = {
       dropsContext: name !== "UserPromptSubmit" && name !== "PostToolUse",
     };
   },
+  replacesOutput: () => true,
+  attachesFiles: true,
   scratchDirs: (env) => ["plans", "tool-output"].map((name) => join(dataDir(env), name)),
   locate: (_event, env) => ({
     process: Number(env.OPENCODE_PID) > 0 ? processWithId(Number(env.OPENCODE_PID)) : undefined,
@@ -28,7 +30,8 @@ export const adapter: Adapter = {
   // A wide screen has a sidebar to the right of the input.
   emptyInput: /\n(?: *┃(?: {20}.*| *)\n){3} *┃ +\S.* · .*\n *╹▀{3}.*(?:\n.*){0,6}$/,
   renderAnswer: (answer) => answer,
-  render: ({ decision, toAgent, toUser }) => ({
+  render: ({ decision, toAgent, toUser, response }) => ({
+    ...response !== undefined && { response },
     ...decision && { decision: decision.kind, reason: decision.reason },
     ...toAgent && { additionalContext: toAgent },
     ...toUser && { systemMessage: toUser },

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import {
+  fieldOf,
   inShellFolder,
   optionalText,
   permissionRequestOf,
@@ -32,7 +33,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
       return { kind: "tool-start", call: readCall(payload, cwd), reportsEnd: true };
     case "PostToolUse": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: resultOf(call, payload) };
+      return { kind: "tool-end", call, result: resultOf(call, payload), response: fieldOf(payload, "tool_response") };
     }
     case "PostToolUseFailure": {
       // A command that fails is no error of the tool's, so this one never ran to its end.

@@ -202,7 +202,10 @@ export function handback({ client, directory }: Json): Promise<object> {
         session.calls.delete(callID);
         const { exit, outputPath } = result.metadata ?? {};
         const ofShell = tool === "bash" && { output: result.output, exit_code: exit, output_path: outputPath };
-        const { additionalContext: text } = await tell(session, "PostToolUse", { ...call, ...ofShell });
+        const field = Array.isArray(result.content) ? "content" : "output";
+        const fields = { ...call, ...ofShell, tool_response: result[field] };
+        const { additionalContext: text, response = result[field] } = await tell(session, "PostToolUse", fields);
+        result[field] = response;
         if (text && Array.isArray(result.content)) result.content.push({ type: "text", text });
         else if (text) result.output += `\n\n${text}`;
       }),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ancestorNamed, type HostProcess } from "../../lib/base/processes.ts";
 import type { Adapter } from "../../lib/model/adapter.ts";
-import { renderHookOutput } from "../common/render.ts";
+import { renderHookOutput, resultAsText } from "../common/render.ts";
 import { dirsAfterFlag, isAtTerminal } from "../common/terminal.ts";
 import { backgroundResults } from "./background.ts";
 import { parseEvent } from "./events.ts";
@@ -25,6 +25,8 @@ export const adapter: Adapter = {
     };
   },
   startDir: (env) => env.QWEN_PROJECT_DIR || undefined,
+  replacesOutput: ({ name }) => name !== "PostToolUseFailure",
+  attachesFiles: true,
   scratchDirs: (env) => ["tmp", "plans", "projects", "memories", "QWEN.md"].map((name) => join(userDir(env), name)),
   addedDirs: () => dirsAfterFlag(hostProcess(), "--include-directories", "--add-dir"),
   resultOf: (transcript, _callId, taskId) =>
@@ -33,7 +35,10 @@ export const adapter: Adapter = {
   shellSession: (env) => env.QWEN_CODE_SESSION_ID,
   resumeCommand: (id) => ["qwen", "--resume", id],
   emptyInput: /\n *─{3}.*\n *[>*] +Type your message or @path\/to\/file *\n *─{3}.*(?:\n.*){0,6}$/,
-  render: (verdict, event) => renderHookOutput(verdict, event),
+  render: (verdict, event) =>
+    verdict.response === undefined
+      ? renderHookOutput(verdict, event)
+      : { continue: false, stopReason: resultAsText(verdict) },
 };
 
 /** A prompt with no flag before it is answered once, as with `-p`. */

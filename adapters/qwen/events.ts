@@ -3,6 +3,7 @@ import { type BackgroundTask, type Event, type Happening, promptMark, type Sende
 import { readCard } from "../common/card.ts";
 import {
   durationIn,
+  fieldOf,
   inShellFolder,
   isOurOwnMessage,
   lenient,
@@ -39,7 +40,12 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
     case "PostToolUse":
     case "PostToolUseFailure": {
       const call = readCall(payload, cwd);
-      return { kind: "tool-end", call, result: { ...resultOf(call, payload), ...durationIn(payload) } };
+      return {
+        kind: "tool-end",
+        call,
+        result: { ...resultOf(call, payload), ...durationIn(payload) },
+        response: fieldOf(payload, "tool_response", "llmContent"),
+      };
     }
     case "Notification": {
       const schema = v.object({ notification_type: optionalText, message: optionalText });

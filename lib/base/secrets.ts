@@ -1,3 +1,7 @@
+// Hides what looks like a secret in the texts that handback keeps. Hiding too much costs little here.
+import { isOrdinary } from "./secret_values.ts";
+import { TOKEN_START } from "./token_starts.ts";
+
 const MASK = "***";
 
 /** One shell or JSON value: quoted, or up to the next separator. A quote that never closes ends nothing. */
@@ -23,35 +27,6 @@ const PASSWORD_OPTIONS: readonly [programs: string, option: string][] = [
   ["secret", "(?:-b|--body)[ =]"],
 ];
 
-/** Each is a lowercase hint and the shape of the token. */
-const TOKEN_SHAPES: readonly [hint: string, shape: string][] = [
-  ...[..."pousr"].map((kind): [string, string] => [`gh${kind}_`, `gh${kind}_\\w{20,}`]),
-  ["github_pat_", "github_pat_\\w{20,}"],
-  ["glpat-", "glpat-[\\w-]{16,}"],
-  ["sk-", "sk-(?:(?:ant|proj|live|test|svcacct|admin|or)-[\\w-]{12,}|[A-Za-z0-9]{20,})"],
-  ["k_live_", "[sr]k_live_\\w{10,}"],
-  ["k_test_", "[sr]k_test_[A-Za-z0-9]{16,}"],
-  ["whsec_", "whsec_\\w{16,}"],
-  ["xox", "xox[a-z]-[\\w-]{10,}"],
-  ["xapp-", "xapp-\\d-[\\w-]{10,}"],
-  ["akia", "AKIA[A-Z0-9]{16}"],
-  ["asia", "ASIA[A-Z0-9]{16}"],
-  ["aiza", "AIza[\\w-]{30,}"],
-  ["ya29.", "ya29\\.[\\w.-]{20,}"],
-  ["npm_", "npm_[A-Za-z0-9]{30,}"],
-  ["pypi-", "pypi-AgE[\\w-]{20,}"],
-  ["hf_", "hf_[A-Za-z0-9]{30,}"],
-  ["gsk_", "gsk_[A-Za-z0-9]{30,}"],
-  ["xai-", "xai-[A-Za-z0-9]{30,}"],
-  ["_v1_", "do[opr]_v1_[a-f0-9]{40,}"],
-  ["dckr_pat_", "dckr_pat_[\\w-]{20,}"],
-  ["shpat_", "shpat_[a-f0-9]{32}"],
-  ["hvs.", "hvs\\.[\\w-]{20,}"],
-  ["sg.", "SG\\.[\\w-]{16,}\\.[\\w-]{16,}"],
-  ["age-secret-key-", "AGE-SECRET-KEY-[A-Z0-9]{20,}"],
-  ["eyj", "eyJ[\\w-]{8,}\\.[\\w-]{2,}\\.[\\w-]*"],
-];
-
 const RULES: readonly Rule[] = [
   {
     hints: ["private key"],
@@ -61,10 +36,19 @@ const RULES: readonly Rule[] = [
         `$1${MASK}$2`,
       ),
   },
-  ...TOKEN_SHAPES.map(([hint, shape]): Rule => ({
-    hints: [hint],
-    mask: (text) => text.replace(new RegExp(`(?<![\\w-])${shape}`, "g"), MASK),
-  })),
+  { hints: [""], mask: maskTokens },
+  {
+    hints: ["password '", "identified "],
+    mask: (text) => text.replace(/(\b(?:PASSWORD|IDENTIFIED (?:WITH \w+ )?BY) +)('[^'\n]{1,256}')/gi, maskValue),
+  },
+  {
+    hints: ["net user", "htpasswd", "add_user", "change_password"],
+    mask: (text) =>
+      text.replace(
+        /(\b(?:net user|htpasswd -\w*b\w* \S+|rabbitmqctl (?:add_user|change_password)) +[^\s/;&|]+ +)([^\s/*;&|<>][^\s;&|<>]*)/gi,
+        maskValue,
+      ),
+  },
   { hints: ["://"], mask: maskUrls },
   {
     hints: ["authorization", "bearer", "cookie"],
@@ -89,7 +73,7 @@ const RULES: readonly Rule[] = [
   },
   ...PASSWORD_OPTIONS.map(([programs, option]): Rule => ({
     hints: programs.split(" "),
-    mask: (text) => inCommands(text, programs, `(\\s${option})`),
+    mask: (text) => inCommands(text, programs, `(\\s["']?${option})`),
   })),
 ];
 
@@ -102,27 +86,38 @@ export function maskSecrets(text: string): string {
   );
 }
 
+/** As `maskSecrets`, for prose and code, where a secret's name stands before all manner of other things. */
+export function maskText(text: string): string {
+  const isValue = (part: string): boolean => PLAIN_WORD.test(part) && !isOrdinary(part) && /\d/.test(part);
+  return maskByLine(text, isValue);
+}
+
 /**
  * As `maskSecrets`, for a request that the user approves by what they see. Each mask stands for one plain word, so it
  * hides no operator, no quote and no further command.
  */
 export function maskValues(text: string): string {
+  return maskByLine(text, (part) => PLAIN_WORD.test(part));
+}
+
+function maskByLine(text: string, mayHide: (part: string) => boolean): string {
+  if (maskSecrets(text) === text) return text;
   return text.replace(KEY_LINES, (key) => key.replace(/(?<=^|\\n)[A-Za-z0-9+/=]{16,}(?=$|\\n)/gm, MASK))
-    .split(/(\n)/).map((line) => onlyPlainWords(line, maskSecrets(line))).join("");
+    .split(/(\n)/).map((line) => keepOnly(line, maskSecrets(line), mayHide)).join("");
 }
 
 const KEY_LINES = /-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----(?:(?:\r?\n|\\n)[A-Za-z0-9+/=]{1,100})+/g;
 const PLAIN_WORD = /^[\w.,:@%+=/~^!#*?-]+$/;
 
-/** Puts back each part of `line` that a mask of `masked` stands for, unless it is a plain word. */
-function onlyPlainWords(line: string, masked: string): string {
+/** Puts back each part of `line` that a mask of `masked` stands for, unless that part may be hidden. */
+function keepOnly(line: string, masked: string, mayHide: (part: string) => boolean): string {
   if (masked === line) return line;
   const [first = "", ...rest] = masked.split(MASK);
   let [shown, at] = [first, first.length];
   for (const [index, kept] of rest.entries()) {
     const end = index === rest.length - 1 ? line.length - kept.length : line.indexOf(kept, at + 1);
     if (end < at) return line;
-    shown += (PLAIN_WORD.test(line.slice(at, end)) ? MASK : line.slice(at, end)) + kept;
+    shown += (mayHide(line.slice(at, end)) ? MASK : line.slice(at, end)) + kept;
     at = end + kept.length;
   }
   return shown;
@@ -136,9 +131,21 @@ function maskValue(whole: string, lead: string, value: string): string {
   return inner === "" || isReference ? whole : `${lead}${quote}${MASK}${close}`;
 }
 
+export function maskTokens(text: string): string {
+  if (!/[\w-]{16}/.test(text)) return text;
+  const token = new RegExp(
+    `(?<![\\w-])(?:(?:${TOKEN_START})[\\w.-]{11,}[\\w-]|eyJ[\\w-]{8,}\\.[\\w-]{2,}\\.[\\w-]*)`,
+    "g",
+  );
+  return text.replace(
+    token,
+    (found) => /[A-Za-z\d]{12}/.test(found) && /\d|[a-z][A-Z].*[A-Z]/.test(found.slice(5)) ? MASK : found,
+  );
+}
+
 function maskUrls(text: string): string {
   return text
-    .replace(/(:\/\/[^\s/:"']{0,256}:)(?!\d{1,5}\/)([^\s"'?#]{1,256}?)(?=@[^\s@/"']{0,256}(?:[\s/"']|$))/g, maskValue)
+    .replace(/(:\/\/[^\s/:"']{0,256}:)(?!\d{1,5}\/)([^\s"'?]{1,256}?)(?=@[^\s@/"']{0,256}(?:[\s/"']|$))/g, maskValue)
     .replace(/(:\/\/)([\w-]{20,})(?=@)/g, maskValue)
     .replace(
       /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|telegram\.org\/bot)([\w/:-]+)/g,

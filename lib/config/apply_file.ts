@@ -12,6 +12,7 @@ const USER_ONLY: readonly string[] = [
   "guard.writeRoots",
   "guard.disable",
   "guard.wrappers",
+  "secrets.ignore",
   "checkpoints.enabled",
   "checkpoints.maxFileMB",
   "checkpoints.maxStoreMB",
@@ -70,6 +71,7 @@ function narrowingOf(key: string, own: unknown, value: unknown, { tests }: Confi
 }
 
 function projectMaySet(key: string, value: unknown, current: Config): boolean {
+  if (key === "secrets.mode") return value === current.secrets.mode;
   if (key === "notify") return typeof value === "string";
   if (key === "guard.mode") return GUARD_STRICTNESS.indexOf(value) >= GUARD_STRICTNESS.indexOf(current.guard.mode);
   return !USER_ONLY.includes(key);

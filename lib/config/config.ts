@@ -9,6 +9,7 @@ export interface Config {
   report: Group<"report">;
   tests: Group<"tests">;
   guard: Group<"guard">;
+  secrets: Group<"secrets">;
   footer: NonNullable<ConfigFile["footer"]>;
   notify: NonNullable<ConfigFile["notify"]>;
   checkpoints: Group<"checkpoints">;
@@ -45,6 +46,7 @@ export function defaultConfig(): Config {
     report: { mode: "auto", style: "sections", card: "decisions" },
     tests: { mode: "auto", commands: [], ignore: ["**/*.md"] },
     guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [] },
+    secrets: { mode: "mask", ignore: [] },
     footer: "auto",
     notify: "auto",
     checkpoints: { enabled: true, maxFileMB: 10, maxStoreMB: 500, days: 14 },

@@ -1,6 +1,6 @@
 import type { Env } from "../base/paths.ts";
 
-export const PARTS = ["report", "tests", "guard", "footer", "notify"] as const;
+export const PARTS = ["report", "tests", "guard", "secrets", "footer", "notify"] as const;
 
 /** The names in HANDBACK_DISABLE, or "all". */
 export function disabledParts(env: Env): "all" | string[] {

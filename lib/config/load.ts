@@ -41,7 +41,7 @@ function applyDisabled({ config, sources, warnings }: LoadedConfig, env: Env): v
     if (name === "footer" || name === "notify") {
       config[name] = "off";
       sources[name] = "HANDBACK_DISABLE";
-    } else if (name === "report" || name === "tests" || name === "guard") {
+    } else if (name === "report" || name === "tests" || name === "guard" || name === "secrets") {
       config[name].mode = "off";
       sources[`${name}.mode`] = "HANDBACK_DISABLE";
     } else {

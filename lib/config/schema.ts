@@ -54,6 +54,13 @@ export const configFileSchema = v.object({
     rules: described(v.array(guardRuleSchema), "More commands to stop."),
     wrappers: described(strings, "More programs that run their arguments as a command. User config only."),
   })),
+  secrets: v.optional(v.object({
+    mode: described(
+      v.picklist(["mask", "observe", "off"]),
+      "What a secret in a call or its output does. User config only.",
+    ),
+    ignore: described(strings, "Names of variables that hold no secret; `NEXT_*` names many. User config only."),
+  })),
   footer: described(v.picklist(["auto", "on", "off"]), "Ask agents to append `handback status`. auto: where needed."),
   notify: described(
     v.union([v.picklist(["auto", "off"]), notifier]),

@@ -21,7 +21,9 @@ export interface EventContext<E extends Event = Event> {
 }
 
 /** Enough to judge a tool call, with no host and no session. */
-export type CallContext<E extends Event> = Pick<EventContext<E>, "event" | "files" | "internalErrors">;
+export type CallContext<E extends Event> =
+  & Pick<EventContext<E>, "event" | "files" | "internalErrors">
+  & Partial<Pick<EventContext, "adapter">>;
 
 type Errors = Pick<EventContext, "internalErrors">;
 

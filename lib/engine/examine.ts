@@ -20,18 +20,19 @@ export async function examine(
   loaded: LoadedConfig,
 ): Promise<Examined> {
   const { tool } = context.event.call;
-  const { guard } = loaded.config;
+  const { guard, secrets } = loaded.config;
   const inspection = await inspectCall(context, root, loaded.config);
   const mayHarm = tool.kind === "shell"
     ? guard.rules.length > 0 || !inspection.onlyReads
     : tool.kind === "other"
     ? tool.command ?? tool.edit
     : tool.kind === "edit" || inspection.relay;
-  const guarded = mayHarm && guard.mode !== "off"
+  const mayPrint = secrets.mode === "mask" && context.adapter?.replacesOutput(context.event) === false;
+  const guarded = (mayHarm || mayPrint) && guard.mode !== "off"
     ? await isolatedAsync(
       context,
       "guard",
-      async () => (await import("./guard_call.ts")).guardCall(context, inspection, root, guard),
+      async () => (await import("./guard_call.ts")).guardCall(context, inspection, root, loaded.config),
     )
     : undefined;
   return { ...inspection, root, loaded, guarded };

@@ -2,6 +2,7 @@ import type { Disk } from "../base/local_disk.ts";
 import type { Config, LoadedConfig } from "../config/config.ts";
 import type { GuardEnv, GuardEnvOptions, SessionKnowledge } from "../features/guard/guard_env.ts";
 import type { Project } from "../features/proof/project.ts";
+import type { SecretFinder, SecretSources } from "../model/secrets.ts";
 import type { ConfigText, Session } from "../model/session.ts";
 import type { Footprint, OwnFile, Version, WorkspaceState } from "../model/workspace.ts";
 import type { ShellEnv } from "../shell/model.ts";
@@ -22,6 +23,7 @@ export interface FileView extends Disk {
   config(root: string, pinned?: ConfigText): Promise<LoadedConfig>;
   /** How the files that a call names stand now. With `copies`, each is copied too. */
   versions(footprint: Footprint, copies: boolean): Version[] | undefined;
+  secrets(sources: SecretSources): Promise<SecretFinder>;
   shellEnv(): Promise<ShellEnv>;
   guardEnv(options: GuardEnvOptions): Promise<GuardEnv>;
   /** Whose the uncommitted files are. */

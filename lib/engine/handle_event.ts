@@ -1,10 +1,28 @@
-import type { EventContext } from "./context.ts";
+import { type EventContext, isolatedAsync } from "./context.ts";
 import type { Examined } from "./examine.ts";
 import type { Reply } from "./reply.ts";
+import { hideSecrets } from "./secrets.ts";
 import type { SessionHandle } from "./session.ts";
 
-/** Only the handler of this event is loaded. `examined` is a call that the caller has looked at already. */
+const ABOUT_MARKERS =
+  "A marker stands for each secret in that output. The real values are unchanged: use them by name " +
+  "(as after `set -a; . ./.env`), and edit such a file only around them.";
+
+/** `examined` is a call that the caller has looked at already. */
 export async function handleEvent(context: EventContext, handle: SessionHandle, examined?: Examined): Promise<Reply> {
+  const hidden = await isolatedAsync(context, "search for secrets", () => hideSecrets(context, handle));
+  const { event = context.event, response, leaked = [], hide = handle.hide } = hidden ?? {};
+  Object.assign(handle, { hide, details: leaked.length > 0 ? { leaked } : {} });
+  const before = handle.session;
+  const reply = await runHandler({ ...context, event }, handle, examined);
+  if (response !== undefined) return { ...reply, response, toAgent: [...reply.toAgent ?? [], ABOUT_MARKERS] };
+  if (leaked.length === 0) return reply;
+  const { alertOnChange } = await import("../features/attention/alerts.ts");
+  return { ...reply, alert: reply.alert ?? alertOnChange(before, handle.session) };
+}
+
+/** Only the handler of this event is loaded. */
+async function runHandler(context: EventContext, handle: SessionHandle, examined?: Examined): Promise<Reply> {
   const { event } = context;
   if (event.kind === "tool-start") {
     return (await import("./on_tool_start.ts")).onToolStart({ ...context, event }, handle, examined);

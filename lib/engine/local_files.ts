@@ -13,6 +13,7 @@ export function localFiles(env: Env, hostDirs: () => string[] = () => []): FileV
     scratchDirs: () => [...tempDirs(env), ...hostDirs().map(realPath)],
     config: async (root, pinned) => (await import("../config/load.ts")).loadConfig(root, env, pinned, true),
     versions: (footprint, copies) => versionsOf(footprint, copies ? stateDir(env) : undefined),
+    secrets: async (sources) => (await import("../workspace/secret_finder.ts")).secretFinder(sources, env),
     shellEnv: async () => (await import("../shell/local_env.ts")).localShellEnv(env),
     guardEnv: async (options) =>
       (await import("../features/guard/local_env.ts")).localGuardEnv({ ...options, env, scratch: hostDirs() }),

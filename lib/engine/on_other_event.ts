@@ -11,7 +11,7 @@ export async function onOtherEvent(context: EventContext, handle: SessionHandle)
   const tool = event.kind === "wait" ? event.call?.tool : undefined;
   const shown = tool?.kind === "shell"
     ? (await import("./shown_request.ts")).shownCommand(
-      tool.command,
+      handle.hide(tool.command),
       tool.dialect,
       await context.files.shellEnv(),
       event.cwd,

@@ -1,4 +1,5 @@
 import { projectConfigFile } from "../base/paths.ts";
+import { maskText } from "../base/secrets.ts";
 import { displayPath } from "../base/within.ts";
 import { someOf } from "../base/wording.ts";
 import type { EventOf } from "../model/event.ts";
@@ -86,10 +87,11 @@ function configNotice({ loaded: { narrowed }, session, update }: SessionHandle):
 function keepAnswers({ event, adapter, now }: Context, handle: SessionHandle): { answer?: string; aboveCard?: string } {
   const { store, session: { key, turn } } = handle;
   const { transcript } = event;
-  const answer = answerOf(event, turn, () => transcript && adapter.lastWords?.(transcript));
+  const masked = (text?: string): string | undefined => text && maskText(handle.hide(text));
+  const answer = answerOf(event, turn, () => transcript && masked(adapter.lastWords?.(transcript)));
   const { callId, answeredAtScan } = turn.card;
   const aboveCard = answeredAtScan !== undefined && callId && transcript
-    ? adapter.textBeforeCall?.(transcript, callId)
+    ? masked(adapter.textBeforeCall?.(transcript, callId))
     : undefined;
   handle.update((session) => {
     if (aboveCard && !answersOf(store, key, turn.number).includes(aboveCard)) {

@@ -1,5 +1,6 @@
 import { once } from "../base/memo.ts";
 import { oneLine } from "../base/printable.ts";
+import { mapStrings } from "../base/secret_values.ts";
 import { displayPath } from "../base/within.ts";
 import { count, someOf } from "../base/wording.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
@@ -34,11 +35,19 @@ export async function onToolStart(
   const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
     call.guarded?.harms() ?? [];
   const { decision, toUser } = harms.length > 0
-    ? await intercept(context, handle, harms)
+    ? await intercept(context, handle, harms.map((harm) => ({ ...harm, part: handle.hide(harm.part) })))
     : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
   const denied = decision?.kind === "deny";
   const recordStart = (session: Session): Session =>
-    handle.record(session, { footprint, run: plan, checks, reads, relay, denied, asked: decision?.kind === "ask" });
+    handle.record(session, {
+      footprint,
+      run: plan && mapStrings(plan, handle.hide),
+      checks,
+      reads,
+      relay,
+      denied,
+      asked: decision?.kind === "ask",
+    });
   if (denied) return (handle.update(recordStart), { decision, toUser: [toUser] });
 
   // Scan, so that a run is known to come after every change so far, and a card or the footer is up to date.
@@ -105,7 +114,11 @@ async function intercept(
   harms: GuardFinding[],
 ): Promise<Verdict> {
   const { decideHarm } = await import("../features/guard/decide.ts");
-  const answer = handle.config.guard.mode === "observe" ? "observed" : capabilities().canAsk ? "asked" : "denied";
+  const answer = handle.config.guard.mode === "observe"
+    ? "observed"
+    : capabilities().canAsk && !harms[0]!.isAgentsToMend
+    ? "asked"
+    : "denied";
   const log = await handle.openLog();
   let verdict: Verdict = {};
   // Under the lock, which makes a grant good for exactly one use.

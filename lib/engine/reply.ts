@@ -12,6 +12,7 @@ export interface Reply {
   decision?: Verdict["decision"];
   toAgent?: Texts;
   toUser?: Texts;
+  response?: unknown;
   cardNote?: string;
   alert?: Alert;
   /** It answers a prompt that the user typed. */
@@ -39,12 +40,13 @@ function configWarnings({ event }: EventContext, handle: SessionHandle, speaksUp
   return handle.loaded.warnings;
 }
 
-function signedVerdict({ decision, toAgent = [], toUser = [], cardNote, alert }: Reply): Verdict {
+function signedVerdict({ decision, toAgent = [], toUser = [], response, cardNote, alert }: Reply): Verdict {
   const forUser = signed(toUser);
   return {
     decision: decision && { ...decision, reason: printable(SIGNATURE + decision.reason) },
     toAgent: signed(toAgent),
     toUser: forUser && printable(forUser),
+    response,
     cardNote: signed([cardNote]),
     alert,
   };

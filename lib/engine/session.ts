@@ -26,6 +26,10 @@ export interface SessionHandle extends Storage {
   session: Session;
   /** The event as it was recorded, once an update that did so is saved. */
   recorded?: Occurrence;
+  /** The text without the values that are known to be secrets. */
+  hide(text: string): string;
+  /** What is recorded of the event beside what its handler gives. */
+  details: Details;
   /** Runs `change` on the latest session under the write lock, and saves what it returns. */
   update(change: (session: Session) => Session): Session;
   /** Within an update: the session after this event. */
@@ -56,6 +60,8 @@ export async function openSession(
     session,
     loaded,
     config: loaded.config,
+    hide: (text) => text,
+    details: {},
     update(change) {
       handle.session = store.transaction(() => {
         const before = latest();
@@ -67,7 +73,7 @@ export async function openSession(
       return handle.session;
     },
     record(before, details = {}) {
-      unsaved = occurrenceOf(context, details, loaded.config.checkpoints.enabled);
+      unsaved = occurrenceOf(context, { ...handle.details, ...details }, loaded.config.checkpoints.enabled);
       // A hook that read its config before a prompt came must not bring the old one back.
       const pins = unsaved.event.kind === "prompt" || !before.projectConfig;
       return record(context, store, pins ? withConfigPinned(before, loaded) : before, unsaved);

@@ -20,9 +20,9 @@ export function leaveNote({ host, event }: EventContext, stateDir: string, note:
 
 /** Leaves an ordinary tool event for the next one that opens the store. What `last` says still holds. */
 export function writeDown(context: EventContext, stateDir: string, last: Note, details: Details): boolean {
-  const { root, alone, config, warned, copies = false } = last;
+  const { root, alone, config, warned, envFiles, copies = false } = last;
   const occurrence = withoutTexts(occurrenceOf(context, details, copies));
-  return leaveNote(context, stateDir, { root, alone, config, warned, copies, occurrence });
+  return leaveNote(context, stateDir, { root, alone, config, warned, envFiles, copies, occurrence });
 }
 
 /** A call's command, input and output may each hold a secret. */
@@ -39,6 +39,6 @@ function withoutTexts(occurrence: Occurrence): Occurrence {
     : tool.kind === "inert"
     ? { kind: "inert", acts: tool.acts }
     : tool;
-  const result = event.kind === "tool-end" && { result: { ...event.result, output: undefined } };
+  const result = event.kind === "tool-end" && { result: { ...event.result, output: undefined }, response: undefined };
   return { ...occurrence, event: { ...event, call: { ...event.call, tool: bare }, ...result } as Event };
 }

@@ -108,6 +108,7 @@ function noteAfter({ event, now }: EventContext, { store, session, config }: Ses
     root,
     config: projectConfig?.stamp,
     warned,
+    envFiles: config.secrets.mode === "off" ? undefined : session.workspace.envFiles ?? [],
     copies: config.checkpoints.enabled,
     needsStore: reply.endNeedsStore || asked !== undefined || dueMessages(queue, false).length > 0 ||
       needsBaseline(session),
@@ -116,11 +117,15 @@ function noteAfter({ event, now }: EventContext, { store, session, config }: Ses
 }
 
 function masked(occurrence: Occurrence): Occurrence {
-  const text = JSON.stringify({ ...occurrence, deferred: true }, function (this: { kind?: string }, key, value) {
-    if (key === "input" || key === "swaps") return undefined;
-    if (typeof value !== "string") return value;
-    if (key === "output") return maskSecrets(value.slice(-OUTPUT_TAIL));
-    return key === "command" || (key === "text" && this.kind === "prompt") ? maskSecrets(value) : value;
-  });
+  const text = JSON.stringify(
+    { ...occurrence, deferred: true },
+    function (this: { kind?: string; masked?: string }, key, value) {
+      if (key === "input" || key === "swaps" || key === "response") return undefined;
+      if (typeof value !== "string") return value;
+      if (key === "text" && this.kind === "prompt") return this.masked ?? maskSecrets(value);
+      if (key === "output") return maskSecrets(value.slice(-OUTPUT_TAIL));
+      return key === "command" ? maskSecrets(value) : value;
+    },
+  );
   return JSON.parse(text);
 }

@@ -40,6 +40,10 @@ export interface Adapter {
   /** Undefined for an event that is of no use to us. Throws on a payload that breaks the contract. */
   parse(payload: unknown, env: Env): Event | undefined;
   capabilities(event: Event, env: Env): Capabilities;
+  /** Whether a hook can change what the model gets of a call that has ended with this event, or that is about to start. */
+  replacesOutput(event: Event): boolean;
+  /** A file that a prompt names with `@` goes to the model. */
+  attachesFiles: boolean;
   /** The folder where the session started, if the host tells. */
   startDir?(env: Env): string | undefined;
   /** Folders outside a project where the host has its agent write: plans, memory. */

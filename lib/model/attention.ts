@@ -10,7 +10,15 @@ export interface OwedItem {
   title: string;
   detail: string;
   /** Set for what is no item of a report: what handback itself has found, or the host's question about a plan. */
-  reason?: "loss" | "false-claim" | "tests-failed" | "tests-unverified" | "tests-weakened" | "no-answer" | "plan";
+  reason?:
+    | "loss"
+    | "false-claim"
+    | "tests-failed"
+    | "tests-unverified"
+    | "tests-weakened"
+    | "no-answer"
+    | "secret"
+    | "plan";
   /** The user has typed since, but no clear answer. The turn's end decides whether that settled it. */
   followedBy?: "question" | "other";
   /** The files that were lost. */

@@ -111,12 +111,13 @@ export interface BackgroundTask {
 export type Happening =
   | { kind: "session-start"; cause: "new" | "resumed" | "compacted" }
   /** Words that the user really typed. */
-  | { kind: "prompt"; text: string }
+  | { kind: "prompt"; text: string; /** Its start without secrets, once the engine has it. */ masked?: string }
   /** The host set the agent going again by itself: a background task ended, or our own block came back. */
   | { kind: "wake"; finished: { callId: string; result: ToolResult }[] }
   /** `reportsEnd`: the host reports the end of each call that it ran, so one with none by the stop was refused. */
   | { kind: "tool-start"; call: ToolCall; reportsEnd?: boolean }
-  | { kind: "tool-end"; call: ToolCall; result: ToolResult }
+  /** `response` is all that the model gets of it, in the host's own shape. */
+  | { kind: "tool-end"; call: ToolCall; result: ToolResult; response?: unknown }
   /** The agent cannot go on until the user acts. */
   | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string; input?: unknown }
   | { kind: "wait-over" }

@@ -26,6 +26,8 @@ export interface Occurrence<E extends Event = Event> {
   denied?: boolean;
   /** The command that waits for permission, as the user is to see it. */
   shown?: string;
+  /** The names of the secrets that have reached the model. */
+  leaked?: string[];
   /** The guard had the host ask the user about the call. */
   asked?: boolean;
   /** The store was unusable, so nothing was scanned or judged. */

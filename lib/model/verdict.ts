@@ -12,6 +12,8 @@ export interface Verdict {
   toUser?: string;
   /** For the host to pass on to the user's terminal. */
   alert?: Alert;
+  /** Takes the place of a call's `response`, and has its shape. */
+  response?: unknown;
   /** A line to add to the card that the agent is about to show. */
   cardNote?: string;
 }

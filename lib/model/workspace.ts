@@ -168,6 +168,8 @@ export interface WorkspaceState {
   commits: Commit[];
   /** The branch of each work tree when the session last worked there in this turn. */
   branches?: Record<string, string>;
+  /** The env files in the project's folders, by their names in it. */
+  envFiles?: string[];
   /** The files could not be scanned at the last prompt, nor since. */
   noBaseline?: boolean;
   /** The clock went back since the last scan. */

@@ -28,6 +28,8 @@ export interface JournalLine {
   config?: string;
   /** The session's `warned`. */
   warned?: string;
+  /** Where to look for secrets beside the project's top. Undefined when they are off. */
+  envFiles?: string[];
   /** Checkpoints are on, so a call's files are copied. */
   copies?: boolean;
   /** The session's next event, or the end of this call, has more to do than be recorded. */

@@ -95,7 +95,7 @@ function turnAfter(session: Session, step: Step): Turn {
   if (event.agentId) return turn;
   switch (event.kind) {
     case "prompt":
-      return afterPrompt(session, event.text, step);
+      return afterPrompt(session, event.masked ?? event.text, step);
     case "words":
       return { ...turn, words: event.text };
     case "tool-start": {

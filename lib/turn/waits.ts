@@ -1,7 +1,7 @@
 import { isRecord } from "../base/is_record.ts";
 import { isSecretFile } from "../base/precious_files.ts";
 import { oneLine, printable } from "../base/printable.ts";
-import { maskValues } from "../base/secrets.ts";
+import { maskText, maskValues } from "../base/secrets.ts";
 import { sha256 } from "../base/sha256.ts";
 import type { EventOf, ToolCall } from "../model/event.ts";
 import type { Step } from "../model/occurrence.ts";
@@ -64,7 +64,7 @@ type Description = Pick<Wait, "kind" | "title" | "detail" | "cut" | "request" | 
 
 function describeMessage({ reason, message }: EventOf<"wait">): Description {
   const fallback = reason === "form" ? "A form waits for you" : "A permission prompt waits for you";
-  return { kind: "permission", title: oneLine(message ?? fallback), detail: "" };
+  return { kind: "permission", title: oneLine(maskValues(message ?? fallback)), detail: "" };
 }
 
 function describeCall(call: Omit<ToolCall, "id">, input?: unknown, shown?: string): Description {
@@ -77,8 +77,8 @@ function describeCall(call: Omit<ToolCall, "id">, input?: unknown, shown?: strin
     ]);
     return {
       kind: "decision",
-      title: oneLine(tool.questions.map(({ question }) => question).join(" "), 300),
-      detail: printable(lines.join("\n").slice(0, MAX_DETAIL_LENGTH)),
+      title: oneLine(maskText(tool.questions.map(({ question }) => question).join(" ")), 300),
+      detail: printable(maskText(lines.join("\n").slice(0, MAX_DETAIL_LENGTH))),
       request,
       questions: tool.questions.map(({ options, multiSelect }) => ({
         options: options.map(({ label }) => label),

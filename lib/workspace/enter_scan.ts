@@ -1,5 +1,6 @@
 // Stores what a scan found, with the owner of each change.
 import { displayPath } from "../base/within.ts";
+import { isEnvFile } from "../base/precious_files.ts";
 import { oneLine } from "../base/printable.ts";
 import { branchOf } from "../git/branch.ts";
 import { sameContent } from "../model/content.ts";
@@ -14,6 +15,7 @@ import { isOwnCommit } from "./attribute.ts";
 import { enterChanges, filesFound } from "./enter_changes.ts";
 import type { Scan } from "./scan.ts";
 
+const MAX_ENV_FILES = 12;
 const MAX_COMMITS = 100;
 /** A file that is dated further ahead than this was written by another clock. */
 const CLOCK_SLACK_MS = 5000;
@@ -43,6 +45,7 @@ export function enterScan(store: Store, session: Session, scan: Scan, undone?: R
     scannedThrough: scan.through,
     attributedThrough: complete || !hasAnyView(scan) ? scan.through : workspace.attributedThrough,
     trees,
+    envFiles: envFilesIn(scan, session) ?? workspace.envFiles,
     branches: branchesAfter(session, calls),
     noBaseline: complete ? undefined : workspace.noBaseline,
     headMovedAtScan: found.some((tree) => tree.commits) ? number : workspace.headMovedAtScan,
@@ -50,6 +53,11 @@ export function enterScan(store: Store, session: Session, scan: Scan, undone?: R
     blindSpot: newBlindSpot(session, scan, calls, clockIsOff) ??
       (complete && workspace.blindSpot?.temporary ? undefined : workspace.blindSpot),
   };
+}
+
+function envFilesIn(scan: Scan, { root }: Session): string[] | undefined {
+  return filesFound(scan, root)?.keys().filter((name) => name.includes("/") && isEnvFile(name)).take(MAX_ENV_FILES)
+    .toArray();
 }
 
 function branchesAfter({ key, workspace }: Session, calls: WritingCall[]): WorkspaceState["branches"] {

@@ -2,11 +2,14 @@
 import { structuredPatch } from "diff";
 import { onDisk } from "../base/file_names.ts";
 import type { Env } from "../base/paths.ts";
-import { isSecretFile } from "../base/precious_files.ts";
+import { isCodeFile, isSecretFile } from "../base/precious_files.ts";
+import { namedSecrets, type Secret, withMarkers } from "../base/secret_values.ts";
+import { maskTokens } from "../base/secrets.ts";
 import { displayPath, isWithin } from "../base/within.ts";
 import { A_REPO, sameContent } from "../model/content.ts";
 import type { Change } from "../model/workspace.ts";
 import { doubtAbout, groundOf, type NetChange } from "./changes.ts";
+import { knownSecrets } from "./known_secrets.ts";
 import { isBinary, linesOf, type SavedBytes, savedBytes } from "./saved_bytes.ts";
 import { type Holding, holdingOf, ownStretches, revert } from "./undo/revert.ts";
 
@@ -28,6 +31,7 @@ export interface FilePatch {
 export function patchOf(changes: readonly Change[], root: string, stateDir: string, env: Env): FilePatch[] {
   const files = [...ownStretches(changes).values()];
   const bytesOf = savedBytes(stateDir, files.flat(), env);
+  const known = knownSecrets([root], [], env);
   const copiesOfSecrets = new Set(changes.filter(({ secret }) => secret).map(({ path }) => path));
   const named = new Set(changes.filter((one) => groundOf(one) === "named").map(({ path }) => path));
   const nameOf = ({ path, tree }: NetChange): string =>
@@ -40,6 +44,7 @@ export function patchOf(changes: readonly Change[], root: string, stateDir: stri
       name,
       stretches,
       bytesOf,
+      known,
       isSecretFile(name) || copiesOfSecrets.has(path) || (ignored === true && !named.has(path)),
     );
   });
@@ -55,7 +60,13 @@ export function patchOf(changes: readonly Change[], root: string, stateDir: stri
   ];
 }
 
-function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes, isSecret: boolean): FilePatch {
+function filePatch(
+  name: string,
+  stretches: NetChange[],
+  bytesOf: SavedBytes,
+  known: Secret[],
+  isSecret: boolean,
+): FilePatch {
   const [first, last] = [stretches[0]!, stretches.at(-1)!];
   const verb = last.after.kind === "absent" ? "deleted" : first.before.kind === "absent" ? "added" : "changed";
   const noted = (why: string): FilePatch => ({ name, lines: [], note: `${verb}; ${why}`, added: 0, removed: 0 });
@@ -70,9 +81,17 @@ function filePatch(name: string, stretches: NetChange[], bytesOf: SavedBytes, is
   if (isBinary(before.bytes) || isBinary(after.bytes)) {
     return noted(`binary, ${before.bytes.length} to ${after.bytes.length} bytes`);
   }
+  // A file that is no code may be settings under any name.
+  const reading = isCodeFile(name) ? "lines" : "pairs";
+  const texts = [before, after].map(({ bytes }) => bytes.toString("latin1"));
+  const secrets = [...known, ...texts.flatMap((text) => namedSecrets(text, reading))];
+  const hide = (line: string): string => maskTokens(withMarkers(line, secrets, () => "***"));
   const changesKind = before.kind !== after.kind && before.kind !== "absent" && after.kind !== "absent";
   const steps: [Holding, Holding][] = changesKind ? [[before, NOTHING], [NOTHING, after]] : [[before, after]];
-  const sections = steps.map(([from, to]) => ({ head: headOf(name, from, to), hunks: hunksOf(from.bytes, to.bytes) }));
+  const sections = steps.map(([from, to]) => ({
+    head: headOf(name, from, to),
+    hunks: hunksOf(from.bytes, to.bytes).map(hide),
+  }));
   const count = (mark: string): number =>
     sections.flatMap(({ hunks }) => hunks).filter((line) => line[0] === mark).length;
   const lines = sections.flatMap(({ head, hunks }) => hunks.length > 0 ? [...head, ...hunks] : head.slice(0, -2));

@@ -9,13 +9,15 @@ import { parseReport, type Report, sectionOf } from "../../turn/answer/parse.ts"
 import { answerOf, type Handback } from "../../turn/handback.ts";
 import { afterPrompt, afterTurn, isQuestion, namesItem } from "./settle.ts";
 import { headlineOf, inProgressOf, owedItems } from "./summary.ts";
-import { falseClaimIn, gaveUp, noAnswer, type TestsSeen, warningsAt } from "./warnings.ts";
+import { falseClaimIn, gaveUp, noAnswer, type TestsSeen, toRotate, warningsAt } from "./warnings.ts";
 
 /** "yes" and "now commit it" go on with the task before them. */
 const FOLLOW_UP = /^(?:y|yes|no|ok(?:ay)?|sure|thanks?|go|continue|proceed|do it|now|and|again|retry|\d)\b.{0,20}$/i;
 const MAX_ITEMS = 30;
 /** Keeps the ids of our own items apart from those of a report's. */
 const FIRST_OWN_ITEM = 100;
+const FIRST_LEAK = 150;
+const MAX_LEAKS = 10;
 const MAX_PLAN_LENGTH = 4000;
 
 /** What is known at a stop beside the answer. */
@@ -45,6 +47,9 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
       attention = withItems(attention, [noAnswer(why)], step.sequence);
     }
     if (timing !== "late") attention.phase = phaseAfter(after, step) ?? attention.phase;
+  }
+  if (step.leaked) {
+    attention = withItems(attention, step.leaked.slice(0, MAX_LEAKS).map(toRotate), step.sequence, FIRST_LEAK);
   }
   const shown = ({ waits }: Session, { phase }: AttentionState): string => waits.length > 0 ? "waiting" : phase;
   return shown(after, attention) === shown(before, before.attention) ? attention : { ...attention, since: at };

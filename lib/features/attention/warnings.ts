@@ -45,6 +45,11 @@ export function noAnswer(why: string | undefined): Warning {
   return warning("no-answer", `The run ended with no answer.${why ? ` ${why}` : ""}`);
 }
 
+export function toRotate(name: string): Warning {
+  const detail = "Its value has reached the agent's model, and so its provider and the host's transcript.";
+  return { kind: "pending", reason: "secret", title: `Rotate ${oneLine(name, 80)}`, detail };
+}
+
 export function gaveUp(error: string): string {
   return `The host gave up: ${oneLine(error)}`;
 }

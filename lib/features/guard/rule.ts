@@ -8,6 +8,8 @@ export interface Harm {
   instead: string;
   /** For a write outside the project: the folder that the user could open to the session. */
   folder?: string;
+  /** The user has nothing to decide, so the call is denied even where the host could ask them. */
+  isAgentsToMend?: boolean;
 }
 
 export interface Context {
