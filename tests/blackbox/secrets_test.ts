@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
-import { cursorPayload } from "../support/cursor_payloads.ts";
 import { ungatedSandbox } from "../support/undo.ts";
 
 const VALUE = "madeup-teal-heron-7305";
@@ -139,7 +138,13 @@ scenario("a secret is neither published nor served", (agent, box) => {
 
 scenario("where output cannot be replaced, only a call that is meant to print a secret is stopped", (_agent, box) => {
   const stops = (tool_name, tool_input) => {
-    const input = JSON.stringify(cursorPayload(box, "preToolUse", { tool_name, tool_input, tool_use_id: "1" }));
+    const input = JSON.stringify({
+      hook_event_name: "preToolUse",
+      conversation_id: "c",
+      workspace_roots: [box.project],
+      tool_name,
+      tool_input,
+    });
     return JSON.parse(box.run(["hook", "cursor"], { input }).stdout).permission === "deny";
   };
   const printing = ["cat .env", "grep SHOP .env | sort", "gh auth token"];
