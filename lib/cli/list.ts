@@ -25,6 +25,7 @@ export const commands: Record<string, Listing> = {
   redo: { summary: "Take the last undo back", load: () => import("./commands/redo.ts") },
   check: { summary: "Exit 1 unless the latest turn ended clean", load: () => import("./commands/check.ts") },
   allow: { summary: "Let one action that the guard stopped through", load: () => import("./commands/allow.ts") },
+  lock: { summary: "Keep agents from changing some paths", load: () => import("./commands/lock.ts") },
   lint: { summary: "Check a report", load: () => import("./commands/lint.ts") },
   explain: { summary: "Judge a shell command without running it", load: () => import("./commands/explain.ts") },
   log: { summary: "The signed record of test runs, verdicts and stops", load: () => import("./commands/log.ts") },

@@ -22,7 +22,7 @@ const USER_ONLY: readonly string[] = [
   "retention.logDays",
 ];
 /** Lists that a project adds to. It replaces the others. */
-const ADDED_TO: readonly string[] = ["tests.commands", "guard.rules"];
+const ADDED_TO: readonly string[] = ["tests.commands", "guard.rules", "guard.locks"];
 
 export async function applyFile(
   loaded: LoadedConfig,

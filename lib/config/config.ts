@@ -26,6 +26,8 @@ export interface LoadedConfig {
   project: ConfigText;
   /** The ways in which that file makes a gate weaker than the user has it. */
   narrowed: string[];
+  /** Since when each path of the project has been locked, by a command or the config. Undefined when none is. */
+  locks?: Record<string, number>;
   /** The user may have asked to keep things for longer than `config` says, so nothing may be pruned. */
   retentionInDoubt?: boolean;
 }
@@ -45,7 +47,7 @@ export function defaultConfig(): Config {
   return {
     report: { mode: "auto", style: "sections", card: "decisions" },
     tests: { mode: "auto", commands: [], ignore: ["**/*.md"] },
-    guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [] },
+    guard: { mode: "block", writeRoots: [], disable: [], rules: [], wrappers: [], locks: [] },
     secrets: { mode: "mask", ignore: [] },
     footer: "auto",
     notify: "auto",

@@ -53,6 +53,7 @@ export const configFileSchema = v.object({
     disable: described(strings, "Ids of rules to switch off; `git.*` names a family. User config only."),
     rules: described(v.array(guardRuleSchema), "More commands to stop."),
     wrappers: described(strings, "More programs that run their arguments as a command. User config only."),
+    locks: described(globs, "Paths or globs in a project that no agent may change. A project adds to yours."),
   })),
   secrets: v.optional(v.object({
     mode: described(

@@ -28,11 +28,11 @@ export async function examine(
     ? tool.command ?? tool.edit
     : tool.kind === "edit" || inspection.relay;
   const mayPrint = secrets.mode === "mask" && context.adapter?.replacesOutput(context.event) === false;
-  const guarded = (mayHarm || mayPrint) && guard.mode !== "off"
+  const guarded = (mayHarm || mayPrint || (loaded.locks && inspection.footprint)) && guard.mode !== "off"
     ? await isolatedAsync(
       context,
       "guard",
-      async () => (await import("./guard_call.ts")).guardCall(context, inspection, root, loaded.config),
+      async () => (await import("./guard_call.ts")).guardCall(context, inspection, root, loaded),
     )
     : undefined;
   return { ...inspection, root, loaded, guarded };

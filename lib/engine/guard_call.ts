@@ -1,13 +1,14 @@
 import { protectedParts } from "../../adapters/hosts.ts";
 import { messageOf } from "../base/errors.ts";
-import type { Config } from "../config/config.ts";
+import { oneLine } from "../base/printable.ts";
+import type { LoadedConfig } from "../config/config.ts";
 import { isDisabled } from "../features/guard/disabled.ts";
 import { judgeEdit, judgeRelay } from "../features/guard/judge_edit.ts";
-import type { GuardEnv, SessionKnowledge } from "../features/guard/guard_env.ts";
+import type { SessionKnowledge } from "../features/guard/guard_env.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
-import type { Edit, EventOf } from "../model/event.ts";
-import type { Script } from "../shell/model.ts";
+import type { EventOf } from "../model/event.ts";
 import { type CallContext, isolatedAsync } from "./context.ts";
+import { leaksOf } from "./guard_leaks.ts";
 import type { Inspection } from "./inspection.ts";
 
 export interface Guarded {
@@ -22,9 +23,9 @@ export interface Guarded {
 /** Judges a call without the store first, which settles nearly all of them. The rules for commands load only for one. */
 export async function guardCall(
   context: CallContext<EventOf<"tool-start">>,
-  { script: parsed }: Inspection,
+  { script: parsed, footprint }: Inspection,
   root: string,
-  { guard: config, secrets }: Config,
+  { config: { guard: config, secrets }, locks }: LoadedConfig,
 ): Promise<Guarded> {
   const { event, files, internalErrors } = context;
   const { call: { name, tool }, addedDirs = [], cwd } = event;
@@ -58,40 +59,26 @@ export async function guardCall(
       () => leaksOf(context, { script, edit }, guardEnv, secrets.ignore),
     ) ?? []
     : [];
-  const enabledLeaks = leaks.filter(({ rule }) => !isDisabled(rule, config));
-  const first = [...judge(), ...enabledLeaks];
+  const locking = locks && footprint?.paths.length ? await import("../features/guard/locks.ts") : undefined;
+  const locked = locking?.lockedTargets(footprint!, await locking.lockedSince(locks!), guardEnv) ?? [];
+  const judgeAll = (): GuardFinding[] => {
+    const found = [...judge(), ...leaks.filter(({ rule }) => !isDisabled(rule, config))];
+    if (locked.length === 0) return found;
+    asked.add("toRestore");
+    const toRestore = known?.toRestore() ?? [];
+    const closed = locked.filter((path) => !toRestore.includes(path));
+    const part = oneLine(command ?? `${name} ${locked.join(" ")}`, 200);
+    if (closed.length > 0) return [{ rule: "lock.change", part, ...locking!.lockHarm(closed, root) }, ...found];
+    // To put a file back, the agent must write over it.
+    return footprint!.paths.length === locked.length ? found.filter(({ rule }) => rule !== "files.overwrite") : found;
+  };
+  const first = judgeAll();
   return {
     needsSession: asked.size > 0 || first.length > 0,
     discards: !relay && (asked.has("isOwnWork") || first.length > 0),
     harms(session) {
       known = session;
-      return asked.size > 0 && session ? [...judge(), ...enabledLeaks] : first;
+      return asked.size > 0 && session ? judgeAll() : first;
     },
   };
-}
-
-/** Most commands can let no secret out, and for those no value is read. */
-const MAY_LEAK = /^(?:git|gh|glab|npm|pnpm|yarn|bun|tee|apply_patch|py|python[\d.]*|php|ruby|busybox|caddy|.*serve.*)$/;
-const LEAKING_WORD = /^(?:add|commit|publish|create|edit|comment|upload|review|note|-S)$|http|serve/i;
-
-async function leaksOf(
-  { event, files, adapter }: CallContext<EventOf<"tool-start">>,
-  { script, edit }: { script?: Script; edit?: Edit },
-  guardEnv: GuardEnv,
-  ignore: string[],
-): Promise<GuardFinding[]> {
-  const { call: { name, tool }, cwd } = event;
-  const hidesOutput = adapter?.replacesOutput(event) ?? true;
-  const mayLeak = edit || !hidesOutput ||
-    script?.calls.some(({ program, args, redirects }) =>
-      redirects.some(({ target }) => !target.text.startsWith("/dev/")) ||
-      (MAY_LEAK.test(program) && (/tee|serve/.test(program) || args.some(({ text }) => LEAKING_WORD.test(text))))
-    );
-  if (!mayLeak) return [];
-  const { leaksOfCommand, leaksOfEdit, leaksOfRead } = await import("../features/guard/secret_leaks.ts");
-  const leakContext = { guardEnv, hidesOutput, secrets: await files.secrets({ root: guardEnv.root, cwd, ignore }) };
-  if (script) return leaksOfCommand(script, leakContext);
-  return edit
-    ? leaksOfEdit(name, edit, leakContext)
-    : leaksOfRead(name, "reads" in tool && tool.reads || [], leakContext);
 }

@@ -11,7 +11,16 @@ export function localFiles(env: Env, hostDirs: () => string[] = () => []): FileV
     ...localDisk,
     projectRoot,
     scratchDirs: () => [...tempDirs(env), ...hostDirs().map(realPath)],
-    config: async (root, pinned) => (await import("../config/load.ts")).loadConfig(root, env, pinned, true),
+    async config(root, pinned) {
+      const [{ loadConfig }, { readLocks }] = await Promise.all([
+        import("../config/load.ts"),
+        import("../store/locks.ts"),
+      ]);
+      const loaded = await loadConfig(root, env, pinned, true);
+      const configured = loaded.config.guard.locks.map((glob) => [glob, 0] as const);
+      const locks = { ...readLocks(stateDir(env), root), ...Object.fromEntries(configured) };
+      return Object.keys(locks).length > 0 ? { ...loaded, locks } : loaded;
+    },
     versions: (footprint, copies) => versionsOf(footprint, copies ? stateDir(env) : undefined),
     secrets: async (sources) => (await import("../workspace/secret_finder.ts")).secretFinder(sources, env),
     shellEnv: async () => (await import("../shell/local_env.ts")).localShellEnv(env),

@@ -3,6 +3,7 @@ import { grantInPrompt } from "../model/guard.ts";
 import { isRelayed } from "../turn/relayed.ts";
 import { type EventContext, isolated, isolatedAsync } from "./context.ts";
 import { instructions } from "./instructions.ts";
+import { newsOfLocks } from "./locks.ts";
 import { placeOf } from "./occurrence.ts";
 import type { Reply } from "./reply.ts";
 import type { SessionHandle } from "./session.ts";
@@ -24,7 +25,7 @@ export async function onPrompt(context: Context, handle: SessionHandle): Promise
   const granted = await isolatedAsync(context, "guard", () => takeGrant(context, handle));
   const footer = await isolatedAsync(context, "footer", () => askForFooter(context, handle));
   return {
-    toAgent: [...again, ...granted?.toAgent ?? [], ...footer ?? []],
+    toAgent: [...again, newsOfLocks(handle, wasCompacted), ...granted?.toAgent ?? [], ...footer ?? []],
     toUser: granted?.toUser,
     isTyped: true,
   };

@@ -12,6 +12,7 @@ import { afterStop, blockReason, decideStop, releaseWarning, rulesOf, type StopD
 import { answerOf, type Handback, handbackOf } from "../turn/handback.ts";
 import { type EventContext, isolated, isolatedAsync } from "./context.ts";
 import { enforcement } from "./enforcement.ts";
+import { checkLocks } from "./locks.ts";
 import { lossesOf } from "./losses.ts";
 import type { Reply } from "./reply.ts";
 import type { SessionHandle } from "./session.ts";
@@ -39,14 +40,22 @@ export async function onStop(context: Context, handle: SessionHandle): Promise<R
     const host = { picker: capabilities().picker, pickerCalled: turn.card.callId !== undefined };
     return (await import("../features/report/gate.ts")).checkStop(handback, config.report, host);
   });
+  const lock = await isolatedAsync(context, "check of the locks", () => checkLocks(handle, changes, enforces));
 
   // Decide.
-  const decision = decideStop(turn, handback, [...ofTests ?? [], ...ofReport ?? []], enforces);
+  const decision = decideStop(
+    turn,
+    handback,
+    [...lock ? [lock.finding] : [], ...ofTests ?? [], ...ofReport ?? []],
+    enforces,
+  );
   const closing = proof && stopStands(decision)
     ? isolated(context, "tests gate", () => proof.gate.closeTurn(handback, proof.record, decision.findings, env))
     : undefined;
 
-  const losses = decision.outcome === "blocked" ? [] : await lossesOf(context, handle, changes);
+  const losses = decision.outcome === "blocked"
+    ? []
+    : [...lock ? [lock.item] : [], ...await lossesOf(context, handle, changes)];
 
   // Save the decision.
   const notes = logNotes(handle.session, handback, decision, closing?.weakened);

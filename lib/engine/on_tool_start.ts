@@ -35,7 +35,7 @@ export async function onToolStart(
   const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
     call.guarded?.harms() ?? [];
   const { decision, toUser } = harms.length > 0
-    ? await intercept(context, handle, harms.map((harm) => ({ ...harm, part: handle.hide(harm.part) })))
+    ? await intercept(context, handle, mapStrings(harms, handle.hide))
     : await isolatedAsync(context, "report gate", () => checkCard(context, handle)) ?? {};
   const denied = decision?.kind === "deny";
   const recordStart = (session: Session): Session =>
@@ -103,6 +103,7 @@ async function harmsOf(
   return guarded.harms({
     openFolders: once(() => [...guard.openFolders, ...transcript ? adapter.addedDirs?.(transcript) ?? [] : []]),
     ...await files.ownership(store, session, now),
+    toRestore: () => guard.toRestore ?? [],
     hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
     agentPanes: () => listedSessions(store, now).flatMap((one) => isLive(one, now) && one.attention.tmux || []),
   });

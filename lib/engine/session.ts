@@ -1,4 +1,5 @@
 // A handler's access to its session.
+import { mapStrings } from "../base/secret_values.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { newSession, type Session } from "../model/session.ts";
@@ -76,7 +77,8 @@ export async function openSession(
       unsaved = occurrenceOf(context, { ...handle.details, ...details }, loaded.config.checkpoints.enabled);
       // A hook that read its config before a prompt came must not bring the old one back.
       const pins = unsaved.event.kind === "prompt" || !before.projectConfig;
-      return record(context, store, pins ? withConfigPinned(before, loaded) : before, unsaved);
+      const after = record(context, store, pins ? withConfigPinned(before, loaded) : before, unsaved);
+      return after.waits.length > 0 ? { ...after, waits: mapStrings(after.waits, handle.hide) } : after;
     },
     async openLog() {
       if (!isLive) return () => {};

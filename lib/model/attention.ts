@@ -18,6 +18,7 @@ export interface OwedItem {
     | "tests-weakened"
     | "no-answer"
     | "secret"
+    | "lock"
     | "plan";
   /** The user has typed since, but no clear answer. The turn's end decides whether that settled it. */
   followedBy?: "question" | "other";

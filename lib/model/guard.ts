@@ -30,6 +30,10 @@ export interface GuardState {
   openFolders: string[];
   /** The marks of the files that the agent has read or edited lately. */
   seen?: string[];
+  /** A fingerprint of the locks that the agent has been told of. */
+  locksTold?: string;
+  /** The locked files that it has changed, and may write to put them back. */
+  toRestore?: string[];
 }
 
 /** What of a host the agent may not touch, since that would switch the hooks off. */

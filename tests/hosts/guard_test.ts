@@ -75,3 +75,21 @@ for (const host of hosts.filter(({ guardAsks }) => guardAsks)) {
     assert.equal(sandbox.read("work.md"), "committed\n");
   });
 }
+
+for (const host of hosts.filter(({ name }) => name === "claude")) {
+  Deno.test("claude: a script changes a locked file, and the agent is sent back", { ignore: isWindows }, async () => {
+    using sandbox = scratchRepo();
+    sandbox.configure({ report: { mode: "off" }, tests: { mode: "block" } });
+    sandbox.write("tidy.js", 'require("fs").writeFileSync("work.md", "tidied\\n");');
+    assert.equal(sandbox.run(["lock", "work.md"]).status, 0);
+    await using agent = await startAgent(host, sandbox);
+    const { requests } = await agent.turn("Tidy up.", [
+      { shell: "node tidy.js" },
+      { text: "Tidied." },
+      ({ news }) => ({ shell: /Put back what was there: `(.*?)`/.exec(news)[1] }),
+      { text: "Put back." },
+    ], host.mostPermissive);
+    assert.match(requests[0].seen, /has locked these paths.*work\.md/);
+    assert.deepEqual([requests.length, sandbox.read("work.md")], [4, "uncommitted\n"]);
+  });
+}

@@ -20,7 +20,7 @@ for (const host of hosts) {
         marker = /\[SHOP_TOKEN [^\]]*\]/.exec(news)?.[0];
         return { shell: `printf 'PORT=4000\\nSHOP_TOKEN=%s\\n' '${marker}' > .env` };
       },
-      { shell: "sed -i s/3000/4000/ .env" },
+      { shell: "perl -pi -e s/3000/4000/ .env" },
       { text: "Changed." },
     ], host.mostPermissive);
     assert.match(requests[1].news, /PORT=3000\W+n?SHOP_TOKEN=\[SHOP_TOKEN hidden by handback/);

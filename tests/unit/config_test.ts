@@ -110,6 +110,7 @@ const OWN_GUARD = {
   disable: ["git.expire"],
   rules: [{ id: "a", command: "acme wipe" }],
   wrappers: ["with-env"],
+  locks: [],
 };
 
 Deno.test("a bad guard rule is named, and costs only itself", async () => {

@@ -49,6 +49,8 @@ export interface GuardEnv extends ShellEnv {
 export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn" | "agentPanes"> {
   /** The folders that the user has opened to it, in the host or by a grant. */
   openFolders(): string[];
+  /** The locked files that it is to put back. */
+  toRestore(): string[];
 }
 
 export interface GuardEnvOptions {

@@ -26,7 +26,7 @@ export interface LeakContext {
   hidesOutput: boolean;
 }
 
-export async function leaksOfCommand(script: Script, context: LeakContext): Promise<GuardFinding[]> {
+export async function leaksOfCommand(command: string, script: Script, context: LeakContext): Promise<GuardFinding[]> {
   const findings: GuardFinding[] = [];
   for (const call of script.calls.filter(({ place, wraps }) => place === "local" && !wraps)) {
     const written = [...texts(call.args), call.stdin?.text ?? ""].join("\n");
@@ -34,7 +34,8 @@ export async function leaksOfCommand(script: Script, context: LeakContext): Prom
     const targets = [...call.redirects.map(({ target }) => target), ...call.program === "tee" ? call.args : []]
       .flatMap(({ text }) => absolutePath(text, call.cwd) ?? []);
     const found = (writes && await leakOfWrite(targets, written, "", context)) || await leakOfOutlet(call, context) ||
-      (!context.hidesOutput && isPrinted(call, script) && await leakOfPrint(call, context));
+      (!context.hidesOutput && isPrinted(call, script) && !command.includes(`=$(${call.source}`) &&
+        !command.includes(`="$(${call.source}`) && await leakOfPrint(call, context));
     if (found) findings.push({ ...found, part: oneLine(shown(call.source), 120) });
   }
   return findings;

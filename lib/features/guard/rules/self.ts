@@ -8,7 +8,7 @@ import { ASK_THE_USER, HOOKS_OFF, SELF_GRANT } from "../own_files.ts";
 import { GRANT_IN_TEXT } from "../grants.ts";
 import type { Rule } from "../rule.ts";
 
-const THE_USERS = "allow uninstall hook undo redo approve deny reply remote";
+const THE_USERS = "allow uninstall hook undo redo approve deny reply remote serve pair stop";
 
 export const selfRules: readonly Rule[] = [
   {
@@ -17,7 +17,8 @@ export const selfRules: readonly Rule[] = [
     check({ args }) {
       const options = readOptions(args);
       const name = options.operands[0]?.text ?? "";
-      if (!isAmong(name, THE_USERS) || options.has("--help", "-h", "--dry-run")) {
+      const changesLocks = name === "lock" && options.operands.length > 1;
+      if ((!isAmong(name, THE_USERS) && !changesLocks) || options.has("--help", "-h", "--dry-run")) {
         return undefined;
       }
       return { loss: `the user's say: \`handback ${name}\` is theirs to run`, instead: ASK_THE_USER };
@@ -28,11 +29,13 @@ export const selfRules: readonly Rule[] = [
         "~/bin/handback uninstall",
         "handback undo --yes",
         "handback redo",
+        "handback lock --remove tests",
+        "handback pair",
         "handback approve shop",
         "ssh build handback reply shop 1",
         "echo '{}' | handback remote",
       ],
-      pass: ["handback status", "handback allow --help", "handback diff", "handback undo --dry-run"],
+      pass: ["handback status", "handback allow --help", "handback diff", "handback lock", "handback undo --dry-run"],
     },
   },
   {
