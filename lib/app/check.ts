@@ -28,6 +28,7 @@ function problemsOf({ turn, proof: { tests, note }, attention }: Session): Probl
   return [
     ...hasEnded ? [] : [{ rule: "turn.open", message: `The turn has not ended with an answer. ${why}` }],
     ...turn.findings.filter(({ falseClaim }) => falseClaim).map(({ rule, message }) => ({ rule, message })),
+    ...turn.findings.flatMap(({ rule, fact }) => rule === "lock.broken" ? { rule, message: fact! } : []),
     ...tests === "failed" || tests === "unverified"
       ? [{ rule: `tests.${tests}`, message: note ?? `Tests ${tests}.` }]
       : [],

@@ -1,12 +1,12 @@
 // The store for an operation: with all that hooks have left in the journal folded in.
 import { existsSync } from "node:fs";
+import { journalFile } from "../base/paths.ts";
 import { statOf } from "../base/disk.ts";
 import { messageOf } from "../base/errors.ts";
 import { spoolDir } from "../base/paths.ts";
 import { openLiveStore } from "../engine/open_store.ts";
 import { foldJournal, isFolded } from "../engine/record.ts";
 import { recordInternalError } from "../store/internal_errors.ts";
-import { journalFile } from "../store/journal.ts";
 import { isCorruption, memoryStore, type Store, StoreError, storeFile } from "../store/store.ts";
 import type { App } from "./app.ts";
 

@@ -14,6 +14,10 @@ export function stateDir(env: Env = process.env): string {
   return join(absolute(env.XDG_STATE_HOME) ?? platformStateHome(env), "handback");
 }
 
+export function journalFile(state: string): string {
+  return join(state, "journal.jsonl");
+}
+
 export function spoolDir(state: string): string {
   return join(state, "spool");
 }

@@ -24,7 +24,7 @@ export async function leaksOf(
   if (!mayLeak) return [];
   const { leaksOfCommand, leaksOfEdit, leaksOfRead } = await import("../features/guard/secret_leaks.ts");
   const leakContext = { guardEnv, hidesOutput, secrets: await files.secrets({ root: guardEnv.root, cwd, ignore }) };
-  if (script) return leaksOfCommand("command" in tool && tool.command || "", script, leakContext);
+  if (script) return leaksOfCommand(script, leakContext);
   return edit
     ? leaksOfEdit(name, edit, leakContext)
     : leaksOfRead(name, "reads" in tool && tool.reads || [], leakContext);

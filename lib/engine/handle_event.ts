@@ -12,7 +12,7 @@ const ABOUT_MARKERS =
 export async function handleEvent(context: EventContext, handle: SessionHandle, examined?: Examined): Promise<Reply> {
   const hidden = await isolatedAsync(context, "search for secrets", () => hideSecrets(context, handle));
   const { event = context.event, response, leaked = [], hide = handle.hide } = hidden ?? {};
-  Object.assign(handle, { hide, details: leaked.length > 0 ? { leaked } : {} });
+  Object.assign(handle, { hide, details: { event, leaked: leaked.length > 0 ? leaked : undefined } });
   const before = handle.session;
   const reply = await runHandler({ ...context, event }, handle, examined);
   if (response !== undefined) return { ...reply, response, toAgent: [...reply.toAgent ?? [], ABOUT_MARKERS] };

@@ -1,10 +1,10 @@
 // An ordinary tool event only appends a line here, which costs far less than opening the store. The next event or
 // command that does open it folds the lines in, in their order. Events wait here too while the store is unusable.
 import { closeSync, existsSync, fstatSync, openSync, readSync, renameSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import { statOf } from "../base/disk.ts";
 import { codeOf } from "../base/errors.ts";
 import { fingerprint } from "../base/fingerprint.ts";
+import { journalFile } from "../base/paths.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { readValue, writeValue } from "./marks.ts";
 import type { Store } from "./store.ts";
@@ -39,10 +39,6 @@ export interface JournalLine {
   occurrence?: Occurrence;
   /** When it was written, by the clock that dates files. That one runs up to a tick behind ours. */
   fileTime?: number;
-}
-
-export function journalFile(dir: string): string {
-  return join(dir, "journal.jsonl");
 }
 
 /** Returns whether the line is now safe. */

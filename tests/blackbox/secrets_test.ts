@@ -162,7 +162,7 @@ scenario("where output cannot be replaced, only a call that is meant to print a 
 scenario("no value reaches the store, the journal, the log or a view", (agent, box) => {
   agent.prompt(`Use ${VALUE} and ${TOKEN}`);
   printed(agent, `npm test -- ${VALUE}`, `not ok 1 - ${VALUE}\n# fail 1`, 1);
-  agent.shell(`git reset --hard && rm -rf ${VALUE} ~/x`);
+  agent.shell(`git reset --hard && git push -f https://me:${VALUE}@example.com/a main`);
   agent.send("PermissionRequest", agent.call("Bash", { command: `node src/app.js ${VALUE}` }));
   agent.send(
     "PreToolUse",

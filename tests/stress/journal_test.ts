@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { journalFile, mayHaveUnread } from "../../lib/store/journal.ts";
+import { journalFile } from "../../lib/base/paths.ts";
+import { mayHaveUnread } from "../../lib/store/journal.ts";
 import { openStore } from "../../lib/store/store.ts";
 import { Agent } from "../support/agent.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";

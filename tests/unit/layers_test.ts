@@ -19,9 +19,11 @@ const ROWS = [
   ["install"],
   ["lib/engine"],
   ["lib/app"],
-  ["lib/hook"],
+  ["lib/hook", "lib/audit", "lib/web"],
   ["lib/cli"],
 ];
+const FRONT_ENDS = ["lib/hook", "lib/audit", "lib/web", "lib/cli"];
+const DOORS = ["lib/hook/serve.ts", "lib/audit/audit.ts", "lib/web/serve.ts"];
 const ROWS_OPEN_TO_ADAPTERS = 3;
 const PURE_BUILT_INS = ["node:path"];
 const IO_GLOBALS = /\b(?:process|Deno|Bun|console)\.\w|\bfetch\(/;
@@ -111,4 +113,50 @@ Deno.test("lib/model does no I/O, and loads nothing that does", () => {
     }
   }
   assertNone("ways from lib/model to I/O", found);
+});
+
+/** The rings of files that import each other, each as its sorted names. */
+function ringsIn(graph) {
+  const reached = (start) => {
+    const seen = new Set(graph.get(start));
+    for (const name of seen) for (const next of graph.get(name) ?? []) seen.add(next);
+    return seen;
+  };
+  const reach = new Map([...graph.keys()].map((name) => [name, reached(name)]));
+  const rings = [...reach].filter(([name, seen]) => seen.has(name))
+    .map(([name, seen]) => [...seen].filter((other) => reach.get(other)?.has(name)).sort().join(" "));
+  return [...new Set(rings)];
+}
+
+Deno.test("no two files import each other, directly or through others", () => {
+  assert.deepEqual(ringsIn(new Map([["a", ["b"]], ["b", ["c"]], ["c", ["a", "d"]], ["d", []]])), ["a b c"]);
+  assertNone("rings", ringsIn(new Map(sources.map((name) => [name, imports.get(name).map(({ to }) => to)]))));
+});
+
+const importersOf = (start) => sources.filter((name) => imports.get(name).some(({ to }) => to.startsWith(start)));
+const codeOf = (name) => fs.readFileSync(join(repoRoot, name), "utf8").replace(/\/\*[^]*?\*\/|\/\/.*/g, "");
+
+Deno.test("front ends reach the record through operations, and each other by one door", () => {
+  const isView = (name) => /^lib\/(?:cli|web)\//.test(name);
+  assertNone(
+    "views open the store or the engine",
+    [...importersOf("lib/store/"), ...importersOf("lib/engine/")].filter(isView),
+  );
+  const doors = sources.flatMap((from) =>
+    imports.get(from).filter(({ to }) => FRONT_ENDS.includes(folderOf(to)) && folderOf(to) !== folderOf(from))
+      .map(({ to }) => to)
+  );
+  assertNone("imports of a front end's insides", doors.filter((name) => !DOORS.includes(name)));
+});
+
+Deno.test("operations and handlers print nothing, and read neither the process nor the clock", () => {
+  const inside = sources.filter((name) => ["lib/app", "lib/engine"].includes(folderOf(name)));
+  assertNone(
+    "files do",
+    inside.filter((name) => /(?<![.\w])(?:process|console|performance)\.\w|\bDate\.now\b/.test(codeOf(name))),
+  );
+});
+
+Deno.test("the journal is written through one module, and read through one", () => {
+  assert.deepEqual(importersOf("lib/store/journal.ts"), ["lib/engine/record.ts", "lib/hook/journal.ts"]);
 });

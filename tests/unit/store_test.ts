@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { newSession } from "../../lib/model/session.ts";
-import { appendToJournal, journalFile, takeFromJournal } from "../../lib/store/journal.ts";
+import { journalFile } from "../../lib/base/paths.ts";
+import { appendToJournal, takeFromJournal } from "../../lib/store/journal.ts";
 import { migrations } from "../../lib/store/migrations.ts";
 import { addSession, findSession } from "../../lib/store/sessions.ts";
 import { openStore, storeFile } from "../../lib/store/store.ts";

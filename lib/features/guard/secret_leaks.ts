@@ -26,7 +26,7 @@ export interface LeakContext {
   hidesOutput: boolean;
 }
 
-export async function leaksOfCommand(command: string, script: Script, context: LeakContext): Promise<GuardFinding[]> {
+export async function leaksOfCommand(script: Script, context: LeakContext): Promise<GuardFinding[]> {
   const findings: GuardFinding[] = [];
   for (const call of script.calls.filter(({ place, wraps }) => place === "local" && !wraps)) {
     const written = [...texts(call.args), call.stdin?.text ?? ""].join("\n");
@@ -34,8 +34,7 @@ export async function leaksOfCommand(command: string, script: Script, context: L
     const targets = [...call.redirects.map(({ target }) => target), ...call.program === "tee" ? call.args : []]
       .flatMap(({ text }) => absolutePath(text, call.cwd) ?? []);
     const found = (writes && await leakOfWrite(targets, written, "", context)) || await leakOfOutlet(call, context) ||
-      (!context.hidesOutput && isPrinted(call, script) && !command.includes(`=$(${call.source}`) &&
-        !command.includes(`="$(${call.source}`) && await leakOfPrint(call, context));
+      (!context.hidesOutput && isPrinted(call, script) && await leakOfPrint(call, context));
     if (found) findings.push({ ...found, part: oneLine(shown(call.source), 120) });
   }
   return findings;
@@ -126,7 +125,7 @@ async function inTexts(
 
 /** Whether the call's output goes to the agent as it is, or through a filter that keeps whole lines. */
 function isPrinted(call: Call, { calls }: Script): boolean {
-  if (call.redirects.length > 0 || calls.some(({ args }) => args.some(({ from }) => from === call))) return false;
+  if (call.redirects.length > 0 || call.masked?.includes("substitution")) return false;
   const next = calls.find(({ stdin }) => stdin?.from === call);
   return !next ||
     (/^(?:grep|rg|sort|head|tail|cat)$/.test(next.program) && !isQuiet(next) && isPrinted(next, { calls }));
@@ -140,7 +139,7 @@ function isQuiet({ program, args }: Call): boolean {
 async function leakOfPrint(call: Call, context: LeakContext): Promise<Leak | undefined> {
   const { secrets, guardEnv } = context;
   const { program, args, source } = call;
-  if (printsSecrets(source)) return printing("what the store holds");
+  if (printsSecrets([program, ...texts(args)].join(" "))) return printing("what the store holds");
   const inEnvironment = secrets.known().filter(({ name }) => guardEnv.variable(name) !== undefined);
   const listed = /^(?:env|printenv)$/.test(program)
     ? inEnvironment.filter(({ name }) => args.length === 0 || texts(args).includes(name))
