@@ -3,7 +3,9 @@ import { loadAdapters } from "../../adapters/hosts.ts";
 import { InboxItem } from "../features/attention/inbox_item.ts";
 import { NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
 import { branchOf } from "../git/branch.ts";
+import type { Context } from "./app.ts";
 import { operation } from "./operation.ts";
+import { lastFailure, whyFailed } from "./problems.ts";
 import { Tests, Text, Texts, Time, WHOSE } from "./schemas.ts";
 import { withCurrentTests } from "./test_state.ts";
 
@@ -40,11 +42,24 @@ export const board = operation({
   async run(context) {
     const rows: BoardRow[] = [];
     for (const row of readBoard(context.store, await loadAdapters(), context.env, context.clock())) {
-      rows.push(boardRowOf({ ...row, session: await withCurrentTests(context, row.session) }));
+      const session = await withCurrentTests(context, row.session);
+      rows.push(boardRowOf({ ...row, session, inbox: withFailure(context, row) }));
     }
     return rows;
   },
 });
+
+/** The first item that is about failed tests says why they failed. */
+function withFailure({ store }: Context, { session, inbox }: Row): InboxItem[] {
+  const item = session.proof.tests === "failed" &&
+    inbox.find(({ kind, reason }) =>
+      kind === "broken" && (!reason || ["tests-failed", "false-claim"].includes(reason))
+    );
+  const run = item && lastFailure(store, session.key);
+  if (!run) return inbox;
+  const detail = [item.detail, ...whyFailed(run)].filter(Boolean).join("\n");
+  return inbox.map((one) => one === item ? { ...one, detail } : one);
+}
 
 function boardRowOf({ session, shortId, project, state, cause, need, since, headline, inbox }: Row): BoardRow {
   const { id, host, root, turn, proof, attention: { task, unfinished, tmux } } = session;

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { oneLine } from "../base/printable.ts";
 import type { App, Call, Caller, Context } from "./app.ts";
 import { AppError } from "./errors.ts";
+import { masked } from "./masked.ts";
 import { withStore } from "./open_store.ts";
 
 type Schema = v.GenericSchema;
@@ -44,7 +45,7 @@ export function storelessOperation<In extends Schema, Out extends Schema>(
         throw new AppError("invalid", oneLine(`Wrong ${v.getDotPath(issues[0]) ?? "input"}: ${issues[0].message}.`));
       }
       await authorize(app, caller, description);
-      return run({ ...app, caller }, output);
+      return masked(await run({ ...app, caller }, output));
     },
   };
 }

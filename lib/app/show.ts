@@ -11,11 +11,12 @@ import { ownNetChanges } from "../workspace/changes.ts";
 import { sessionFor } from "./find_session.ts";
 import { turnFor, WHICH_TURN } from "./find_turn.ts";
 import { operation } from "./operation.ts";
-import { Commits, SessionName, Tests, Text, Texts } from "./schemas.ts";
+import { damageOf, Problem } from "./problems.ts";
+import { Commits, RunCounts, RunOutcome, SessionName, Tests, Text, Texts } from "./schemas.ts";
 import { withCurrentTests } from "./test_state.ts";
 import { undonePaths } from "./undone.ts";
 
-const Findings = v.array(v.object({ rule: Text, message: Text }));
+const Findings = v.array(v.object({ rule: Text, message: Text, said: v.optional(Text), fact: v.optional(Text) }));
 
 const TurnView = v.object({
   session: Text,
@@ -41,15 +42,18 @@ const TurnView = v.object({
   runs: v.array(v.object({
     command: Text,
     at: v.number(),
-    outcome: v.picklist(["passed", "failed", "hidden", "empty", "interrupted", "unknown"]),
+    outcome: RunOutcome,
     exitCode: v.optional(v.number()),
-    counts: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
+    counts: RunCounts,
+    failing: v.optional(Texts),
+    lastLines: v.optional(Texts),
     partial: v.boolean(),
     packages: Texts,
   })),
   weakened: Texts,
   stops: v.array(v.object({ rule: Text, part: Text, loss: Text, answer: Text, code: v.optional(Text) })),
   findings: Findings,
+  problems: v.array(Problem),
 });
 export type TurnView = v.InferOutput<typeof TurnView>;
 
@@ -93,5 +97,6 @@ function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView 
     weakened: record.weakened,
     stops: record.interceptions.map(({ rule, part, loss, answer, code }) => ({ rule, part, loss, answer, code })),
     findings: turn.findings,
+    problems: damageOf(record),
   };
 }

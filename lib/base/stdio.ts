@@ -1,4 +1,4 @@
-import { readSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { codeOf, messageOf } from "./errors.ts";
 
 /** Writes all of `text`. A reader that has gone (`| head`) is no error, and a slow one (`| less`) is waited for. */
@@ -20,18 +20,4 @@ export function writeAll(fd: 1 | 2, text: string | Buffer): void {
 
 export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-}
-
-/** Returns the number of bytes read, 0 at the end. */
-export function readChunk(fd: number, into: Buffer): number {
-  for (;;) {
-    try {
-      return readSync(fd, into, 0, into.length, null);
-    } catch (error) {
-      // Windows ends a pipe with an error, and a host may hand us a non-blocking one.
-      if (codeOf(error) === "EOF") return 0;
-      if (codeOf(error) !== "EAGAIN") throw error;
-      pause(1);
-    }
-  }
 }

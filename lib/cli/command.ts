@@ -32,6 +32,11 @@ export interface Command {
   run(args: Arguments): ExitCode | Promise<ExitCode>;
 }
 
+export interface Listing {
+  summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
 /** The user asked for something that cannot be done as asked. The message names the cause and the fix. */
 export class UsageError extends Error {}
 

@@ -1,9 +1,4 @@
-import type { Command } from "./command.ts";
-
-interface Listing {
-  summary: string;
-  load(): Promise<{ command: Command }>;
-}
+import type { Listing } from "./command.ts";
 
 /** Every command, in the order of `--help`. Only the one that is asked for gets loaded. */
 export const commands: Record<string, Listing> = {
@@ -23,7 +18,9 @@ export const commands: Record<string, Listing> = {
   diff: { summary: "What an agent changed in a turn", load: () => import("./commands/diff.ts") },
   undo: { summary: "Take back one agent's turn", load: () => import("./commands/undo.ts") },
   redo: { summary: "Take the last undo back", load: () => import("./commands/redo.ts") },
-  check: { summary: "Exit 1 unless the latest turn ended clean", load: () => import("./commands/check.ts") },
+  check: { summary: "Exit 1 unless this checkout is tested and sound", load: () => import("./commands/check.ts") },
+  wait: { summary: "Wait for the end of an agent's turn, and judge it", load: () => import("./commands/wait.ts") },
+  evidence: { summary: "Markdown for a pull request", load: () => import("./commands/evidence.ts") },
   allow: { summary: "Let one action that the guard stopped through", load: () => import("./commands/allow.ts") },
   lock: { summary: "Keep agents from changing some paths", load: () => import("./commands/lock.ts") },
   lint: { summary: "Check a report", load: () => import("./commands/lint.ts") },
@@ -33,7 +30,10 @@ export const commands: Record<string, Listing> = {
     summary: "The effective config, and where each value came from",
     load: () => import("./commands/config.ts"),
   },
-  completions: { summary: "Tab completion for your shell", load: () => import("./commands/completions.ts") },
+  completions: {
+    summary: "Tab completion for your shell",
+    load: async () => ({ command: (await import("./commands/completions.ts")).completions(commands) }),
+  },
   remote: { summary: "Answer another machine's handback (ssh calls this)", load: () => import("./commands/remote.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./commands/hook.ts") },
 };

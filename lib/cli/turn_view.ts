@@ -1,8 +1,10 @@
+import { whyFailed } from "../app/problems.ts";
 import type { TurnView } from "../app/show.ts";
 import { oneLine, printable } from "../base/printable.ts";
 import { count } from "../base/wording.ts";
 import { describeRun } from "../features/proof/messages.ts";
-import type { Finding } from "../model/finding.ts";
+import { describeFinding } from "../model/finding.ts";
+import { describeProblems } from "./problem_view.ts";
 
 const OUTCOMES: Record<TurnView["outcome"], string> = {
   open: "no stop yet",
@@ -24,19 +26,22 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
     ...view.laterPrompts.map((prompt) => `Then:   ${printable(prompt)}`),
     `Turn:   ${view.turn}, ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
     `Tests:  ${view.tests}${view.testsNote ? `. ${oneLine(view.testsNote, 400)}` : ""}`,
+    ...view.problems.length > 0 ? ["", heading("Problems"), ...describeProblems(view.problems)] : [],
     ...list("Changed", view.changed.map((path) => undone.has(path) ? `${path} (undone)` : path)),
     ...list("Changed by someone or something else", view.unclear),
     ...list("Commits", view.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)),
-    ...list("Test runs", view.runs.map(describeRun)),
-    ...list("Weakened tests", view.weakened),
+    ...view.runs.length > 0 ? ["", heading("Test runs"), ...view.runs.flatMap(linesOfRun)] : [],
     ...list(
       "Guard",
       view.stops.map(({ answer, part, loss, code }) =>
         `${answer}${code ? ` (allow ${code})` : ""}: ${part} would cost ${loss}`
       ),
     ),
-    ...list("Sent back for", [...new Set(view.sentBack.flat().map(describeFinding))]),
-    ...list("Findings", view.findings.map(describeFinding)),
+    ...list("Sent back for", [...new Set(view.sentBack.flat().map(lineOfFinding))]),
+    ...list(
+      "Findings",
+      view.findings.filter(({ rule }) => !view.problems.some((one) => one.rule === rule)).map(lineOfFinding),
+    ),
     ...view.answers.flatMap((answer, index) => [
       "",
       heading(`Answer ${index + 1} of ${view.answers.length}`),
@@ -45,6 +50,16 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
   ];
 }
 
-function describeFinding({ rule, message }: Pick<Finding, "rule" | "message">): string {
-  return `${message} [${rule}]`;
+function linesOfRun(run: TurnView["runs"][number], at: number, runs: TurnView["runs"]): string[] {
+  const why = run.outcome === "failed" ? whyFailed({ ...run, lastLines: [] }) : [];
+  const output = run.outcome !== "passed" && at === runs.length - 1 ? run.lastLines ?? [] : [];
+  return [
+    `  ${describeRun(run)}`,
+    ...why.map((line) => `    ${line}`),
+    ...output.map((line) => `    │ ${oneLine(line)}`),
+  ];
+}
+
+function lineOfFinding(finding: TurnView["findings"][number]): string {
+  return `${describeFinding(finding) ?? finding.message} [${finding.rule}]`;
 }

@@ -1,4 +1,5 @@
 import type { HostProcess } from "../base/processes.ts";
+import type { Damage } from "./turn.ts";
 
 /** Something that an agent's report leaves to the user. */
 export interface OwedItem {
@@ -65,6 +66,10 @@ export interface AttentionState extends Place {
   since: number;
   task: string;
   headline: string;
+  /** The linked worktree that it has moved into. */
+  tree?: string;
+  /** That of the latest turn. */
+  damage?: Damage[];
   /** The user has taken back all that the latest turn changed. */
   undone?: boolean;
   items: OwedItem[];

@@ -94,6 +94,7 @@ export function currentTurn({ turn, attention, proof, guard, workspace }: Sessio
     tests: proof.tests,
     testsNote: proof.note,
     weakened: proof.weakened,
+    damage: attention.damage,
     interceptions: guard.interceptions.filter((one) => one.turn === turn.number),
     commits: workspace.commits,
     branches: workspace.branches,

@@ -100,6 +100,12 @@ export interface Wait {
   at: number;
 }
 
+/** What went wrong in a turn and is no finding: a BROKEN item, a loss, or an error of the host's. */
+export interface Damage {
+  rule: "report.broken" | "turn.loss" | "turn.error";
+  message: string;
+}
+
 /** A turn with what the features made of it. This is what is kept of an earlier one. */
 export interface TurnRecord {
   turn: Turn;
@@ -107,6 +113,7 @@ export interface TurnRecord {
   tests: TestState;
   testsNote?: string;
   weakened: string[];
+  damage?: Damage[];
   interceptions: Interception[];
   commits: Commit[];
   /** The branch of each work tree when the turn last worked there. */

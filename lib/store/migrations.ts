@@ -102,6 +102,7 @@ const FORMAT_2 = `
 `;
 
 const FORMAT_3 = `
+  ALTER TABLE runs ADD COLUMN files TEXT;
   UPDATE changes SET document = json_set(document, '$.ground', CASE
     WHEN document ->> '$.owner' != 'own' OR document ->> '$.mixed' THEN 'unclear'
     WHEN document ->> '$.byEditTool' THEN 'named'

@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { completionScript, shells } from "../../lib/cli/completions/script.ts";
+import { commands } from "../../lib/cli/list.ts";
 import { compileToBytecode, compileWithBun, type Form, repoRoot } from "../bun.ts";
 import { bunIn, ownTarget, type Target } from "../targets.ts";
 import { pack } from "./archive.ts";
@@ -27,7 +28,7 @@ export async function buildArchive(target: Target, out: string): Promise<Built> 
     copyFileSync(join(repoRoot, "LICENSE"), join(stage, "LICENSE"));
     mkdirSync(join(stage, "completions"));
     for (const shell of Object.values(shells)) {
-      writeFileSync(join(stage, "completions", shell.file), `${await completionScript(shell)}\n`);
+      writeFileSync(join(stage, "completions", shell.file), `${await completionScript(shell, commands)}\n`);
     }
     const archive = join(out, target.archive);
     pack(stage, archive);

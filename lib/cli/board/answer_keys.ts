@@ -4,7 +4,7 @@ import { NO_ITEM, type Request } from "../../app/answer/request.ts";
 import type { Entry } from "./entries.ts";
 import type { Key } from "./keys.ts";
 import { span } from "./lines.ts";
-import type { Reach, Step, View } from "./view.ts";
+import type { Reach, Step, View } from "./view_state.ts";
 
 /** With `toReply`, the user starts to type at once, to a question if one is open. */
 export function openAnswer(view: View, toReply: boolean): Step {

@@ -5,7 +5,8 @@ import { answerHints, draftLine } from "./answer_keys.ts";
 import { layOut } from "./columns.ts";
 import { type Entry, LOOKS, NO_AGENTS } from "./entries.ts";
 import { clip, fit, type Line, plain, type Span, span, widthOf, wrap } from "./lines.ts";
-import { matching, type Reach, showsPage, type View } from "./view.ts";
+import { matching, showsPage } from "./view.ts";
+import type { Reach, View } from "./view_state.ts";
 
 export interface Size {
   columns: number;

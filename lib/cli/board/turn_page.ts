@@ -10,7 +10,7 @@ import { describePreview, describeResult, describeSurprises } from "../undo_view
 import { detailsOf } from "./details.ts";
 import { type Entry, exactSession } from "./entries.ts";
 import { span } from "./lines.ts";
-import type { Page, View } from "./view.ts";
+import type { Page, View } from "./view_state.ts";
 
 /** A page, and what agreeing to it does. That gives a notice for the user. */
 export interface Loaded {

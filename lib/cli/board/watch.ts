@@ -17,7 +17,8 @@ import type { Key } from "./keys.ts";
 import { painted } from "./lines.ts";
 import { openScreen, type Screen } from "./screen.ts";
 import { type Loaded, loadPage } from "./turn_page.ts";
-import { EMPTY_VIEW, press, type Reach, type Step, update, type View } from "./view.ts";
+import { EMPTY_VIEW, press, update } from "./view.ts";
+import type { Reach, Step, View } from "./view_state.ts";
 
 const STAT_MS = 500;
 /** A process that dies changes no file. */

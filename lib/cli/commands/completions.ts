@@ -1,10 +1,11 @@
 import { completionScript, shells } from "../completions/script.ts";
-import { type Command, type ExitCode, UsageError } from "../command.ts";
+import { type Command, type ExitCode, type Listing, UsageError } from "../command.ts";
 import { print } from "../output.ts";
 
 const names: string[] = Object.keys(shells);
 
-export const command: Command = {
+/** It is handed the list of commands, which has it too. */
+export const completions = (commands: Record<string, Listing>): Command => ({
   operands: names.join("|"),
   maxOperands: 1,
   about: "Prints a script that makes your shell complete handback's commands and flags.",
@@ -17,7 +18,7 @@ export const command: Command = {
   ],
   async run({ positionals: [name = ""] }): Promise<ExitCode> {
     if (!Object.hasOwn(shells, name)) throw new UsageError(`completions needs a shell: ${names.join(", ")}.`);
-    print(await completionScript(shells[name]!));
+    print(await completionScript(shells[name]!, commands));
     return 0;
   },
-};
+});

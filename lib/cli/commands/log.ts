@@ -8,7 +8,7 @@ import { type Arguments, type Command, type ExitCode, jsonFlag, UsageError } fro
 import { readFileInput } from "../input.ts";
 import { describeEntries, describeVerification } from "../log_view.ts";
 import { print, printError, printJson } from "../output.ts";
-import { exportedLines } from "../read_export.ts";
+import { exportedLines, pipedLines } from "../read_export.ts";
 
 const DEFAULT_LIMIT = 30;
 const LINES_PER_WRITE = 500;
@@ -82,7 +82,8 @@ async function printKey(args: Arguments): Promise<ExitCode> {
 async function verify(args: Arguments): Promise<ExitCode> {
   const file = args.positionals[1];
   const key = args.has("key") ? givenKey(args.value("key")!) : undefined;
-  const result = await here(verifyLog, { lines: file === undefined ? undefined : linesOf(file), key });
+  const lines = file === undefined ? undefined : file === "-" ? (await pipedLines()).values() : linesOf(file);
+  const result = await here(verifyLog, { lines, key });
   if (args.has("json")) printJson(result);
   else print(describeVerification(result, file !== undefined).join("\n"));
   return result.ok ? 0 : 1;

@@ -11,6 +11,7 @@ import { jump } from "../../app/jump.ts";
 import type { Operation } from "../../app/operation.ts";
 import { show } from "../../app/show.ts";
 import { previewRedo, previewUndo, redo, undo } from "../../app/undo.ts";
+import { wait } from "../../app/verdict/wait.ts";
 import { here } from "../client.ts";
 import { type Command, type ExitCode, UsageError } from "../command.ts";
 import { readStdinInput } from "../input.ts";
@@ -18,7 +19,7 @@ import { printJson } from "../output.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const SERVED: Operation[] = [
-  ...[candidates, board, glance, history, show, diff, dismiss, jump],
+  ...[candidates, board, glance, history, show, diff, dismiss, jump, wait],
   ...[previewUndo, undo, previewRedo, redo, openItem, ...Object.values(answers)],
 ];
 

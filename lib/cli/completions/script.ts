@@ -1,4 +1,4 @@
-import { commands } from "../list.ts";
+import type { Listing } from "../command.ts";
 import { bashScript } from "./bash.ts";
 import { fishScript } from "./fish.ts";
 import { type Outline, outline } from "./outline.ts";
@@ -18,7 +18,7 @@ export const shells: Record<string, CompletingShell> = {
   powershell: { file: "handback.ps1", write: powershellScript },
 };
 
-export async function completionScript(shell: CompletingShell): Promise<string> {
+export async function completionScript(shell: CompletingShell, commands: Record<string, Listing>): Promise<string> {
   const outlines: Outline[] = [];
   for (const [name, { summary, load }] of Object.entries(commands)) {
     outlines.push(outline(name, summary, (await load()).command));

@@ -4,7 +4,7 @@ import type { AttentionState, OwedItem } from "../../model/attention.ts";
 import { grantInPrompt } from "../../model/guard.ts";
 import type { Step } from "../../model/occurrence.ts";
 import type { Session } from "../../model/session.ts";
-import { itemId, stopStands } from "../../model/turn.ts";
+import { type Damage, itemId, stopStands } from "../../model/turn.ts";
 import { parseReport, type Report, sectionOf } from "../../turn/answer/parse.ts";
 import { answerOf, type Handback } from "../../turn/handback.ts";
 import { afterPrompt, afterTurn, isQuestion, namesItem } from "./settle.ts";
@@ -37,11 +37,15 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
   }
   // A subagent's events never set the phase.
   if (!event.agentId) {
+    if (after.turn.number > before.turn.number) attention.damage = undefined;
     if (event.kind === "prompt") attention = withPrompt(attention, after);
     if (event.kind === "stop" && step.deferred) {
       attention = withAnswer(attention, parseReport(answerOf(event, before.turn) ?? ""), undefined, step.sequence);
     }
     if (event.kind === "interrupt" && event.error) attention.headline = gaveUp(event.error);
+    if ((event.kind === "interrupt" || event.kind === "session-end") && event.error) {
+      attention = withDamage(attention, "turn.error", [gaveUp(event.error)]);
+    }
     if (event.kind === "session-end" && endsBadly(before)) {
       const why = event.error ? gaveUp(event.error) : attention.phase === "failed" ? attention.headline : undefined;
       attention = withItems(attention, [noAnswer(why)], step.sequence);
@@ -75,7 +79,8 @@ export function attentionAfterStop(
     },
   ];
   const told = withItems(attention, [...warnings, ...losses, ...asked], sequence, FIRST_OWN_ITEM);
-  const heard = withAnswer(told, handback.answer, handback.aboveCard?.report, sequence);
+  const hurt = losses.length > 0 ? withDamage(told, "turn.loss", losses.map(({ title }) => `${title}.`)) : told;
+  const heard = withAnswer(hurt, handback.answer, handback.aboveCard?.report, sequence);
   const isReport = [handback.answer, handback.aboveCard?.report].some((report) => report?.sections.length);
   const settled = afterTurn(heard, handback.reportDue || isReport);
   const isProven = proof.tests !== "failed" && proof.tests !== "unverified";
@@ -167,13 +172,25 @@ function withAnswer(
   const report = final.sections.length === 0 && aboveCard ? aboveCard : final;
   // The card under such a report has put its decision to the user already.
   const items = owedItems(report).filter(({ kind }) => report === final || kind !== "decision");
+  const broken = items.filter(({ kind }) => kind === "broken").map(({ title }) => `Reported as broken: ${title}`);
   return {
-    ...withItems(attention, items, sequence),
+    ...withItems(
+      report.sections.length > 0 ? withDamage(attention, "report.broken", broken) : attention,
+      items,
+      sequence,
+    ),
     ...report.sections.length > 0 &&
       { unfinished: sectionOf(report, "IN PROGRESS") !== undefined, inProgress: inProgressOf(report) },
     headline: headlineOf(report) || attention.headline,
     undone: undefined,
   };
+}
+
+/** Takes the place of the turn's earlier damage of that kind. */
+function withDamage(attention: AttentionState, rule: Damage["rule"], messages: string[]): AttentionState {
+  const others = attention.damage?.filter((one) => one.rule !== rule) ?? [];
+  const damage = [...others, ...messages.slice(0, MAX_ITEMS).map((message) => ({ rule, message }))];
+  return { ...attention, damage: damage.length > 0 ? damage : undefined };
 }
 
 /** Adds, and never replaces: an answer after a background task woke the agent need not repeat what is still owed. */

@@ -6,6 +6,7 @@ import type { OwnFile } from "../../model/workspace.ts";
 import { changesAfterScan } from "../../store/files.ts";
 import { addRun, latestRuns } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
+import { filesOfRun } from "../../workspace/tree_files.ts";
 import { assess, type Evidence } from "./assess.ts";
 import type { FinishedRun } from "./finished.ts";
 import { hiddenResultHint, noteOn } from "./messages.ts";
@@ -46,7 +47,7 @@ export function settleRuns(
     missed: changedWhileItRan(open, known, project),
     afterBlindSpot: beganAfterBlindSpot(open, known) ? known.blindSpot?.scan : undefined,
   }));
-  for (const run of settled) addRun(store, key, run);
+  settled.forEach((run, at) => addRun(store, key, run, filesOfRun(store, session, judged[at]!.open, known.changes)));
 
   const evidence: Evidence = { ...known, runs: [...earlier, ...settled] };
   const openRuns = proof.openRuns.filter((run) =>
