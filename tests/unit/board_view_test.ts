@@ -138,6 +138,7 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
         unclear: [],
         runs: [],
         weakened: [],
+        problems: [{ rule: "tests.weakened", message: said, lines: [said] }],
         stops: [],
         findings: [],
         undone: [said],
