@@ -23,7 +23,7 @@ const MAX_LOGGED_FILES = 100;
 type Context = EventContext<EventOf<"stop">>;
 
 export async function onStop(context: Context, handle: SessionHandle): Promise<Reply> {
-  const { event, env, now, capabilities } = context;
+  const { event, now, capabilities } = context;
   const { config } = handle;
 
   // Save the answer before anything that could be slow or fail, then scan.
@@ -50,7 +50,7 @@ export async function onStop(context: Context, handle: SessionHandle): Promise<R
     enforces,
   );
   const closing = proof && stopStands(decision)
-    ? isolated(context, "tests gate", () => proof.gate.closeTurn(handback, proof.record, decision.findings, env))
+    ? isolated(context, "tests gate", () => proof.gate.closeTurn(handback, proof.record, decision.findings))
     : undefined;
 
   const losses = decision.outcome === "blocked"

@@ -1,5 +1,5 @@
 /** What a command may show besides tests. `history`: it prints the ids of commits. */
-export type CheckKind = "build" | "lint" | "types" | "deploy" | "push" | "history";
+export type CheckKind = "build" | "lint" | "types" | "deploy" | "publish" | "commit" | "push" | "history";
 
 /** A step of a command line that bears on a claim, before it has run. */
 export interface CheckPlan {
@@ -15,6 +15,8 @@ export interface CheckPlan {
 /** All that is kept of such a line's output. */
 export interface Signs {
   failures: CheckKind[];
+  /** A linter counted warnings. */
+  warned?: boolean;
   hashes: string[];
 }
 
@@ -23,4 +25,7 @@ export interface Check extends CheckPlan {
   /** When it ended, or began if it has not. */
   at: number;
   outcome: "passed" | "failed" | "unknown";
+  warned?: boolean;
+  /** Set once the host has moved it to the background. */
+  taskId?: string;
 }

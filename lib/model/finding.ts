@@ -15,6 +15,8 @@ export interface Finding {
   fact?: string;
   /** The words of the answer that the fact contradicts, masked and on one line. */
   said?: string;
+  /** A fingerprint of the change that it is about. The agent is asked once for each. */
+  about?: string;
 }
 
 /** A finding in words for a person. Undefined where there is only the message to the agent. */

@@ -19,6 +19,10 @@ export interface ProofState {
   checks?: Check[];
   /** The starts of the commit ids that the session's own git commands printed. */
   hashes?: string[];
+  /** The files that this turn's calls set out to change. */
+  targets?: string[];
+  /** We have seen the session from its start, and it has only read, edited and run bare test runners. */
+  plainCallsOnly?: boolean;
 }
 
 /** For when the tests gate could not do its work. */

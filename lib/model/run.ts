@@ -10,8 +10,12 @@ export interface OutputView {
   runners: number;
   /** One runner's call stands for several packages or suites. */
   several?: boolean;
-  /** Whatever package fails, the output ends by saying so. */
-  endsOnFailure?: boolean;
+  /** A filter would drop what a failure prints, and nothing prints the status. */
+  hidesFailure?: boolean;
+  /** Its only filter is a `grep` that keeps whole every line with the word "failed". */
+  keepsFailed?: boolean;
+  /** The next step prints the runner's own status after this text. */
+  statusLabel?: string;
   /** Another step could print what looks like a summary. */
   quotes?: boolean;
   /** The tests run on other files than the current ones. */
@@ -48,6 +52,8 @@ export interface RunPlan {
   scope?: RunScope;
   /** It may run tests, as a git hook may. Only its output can tell. */
   tentative?: boolean;
+  /** The line, with the scripts that it names, does nothing but run tests and read. */
+  onlyTests?: boolean;
   /** The line whose status would count, when this one's does not. */
   rerun?: string;
 }
@@ -91,8 +97,8 @@ export interface Run {
   lastLines?: string[];
   /** It was filtered to some of the tests. */
   partial: boolean;
-  /** It is partial only because some packages were out of sight, and its end shows that none of them failed. */
-  endedWell?: boolean;
+  /** It proves nothing to us, but would have shown the agent a failure. */
+  shownToAgent?: boolean;
   /** The runners that ran; for a failure, those that showed it. None when that is unknown. */
   suites?: string[];
   scope?: RunScope;

@@ -32,7 +32,7 @@ export interface Turn {
   blockCount: number;
   /** Why, for the latest of those blocks. */
   sentBack?: Pick<Finding, "rule" | "message">[][];
-  /** Fingerprints of the answers that were sent back. */
+  /** Fingerprints of the answers that were sent back, and of the changes that they were sent back for. */
   blockedAnswers: string[];
   /** What the agent said last, until its stop or its next call. */
   words?: string;

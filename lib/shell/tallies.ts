@@ -1,4 +1,4 @@
-const COUNTED = /\b(\w{1,40})=(?:\$\(\( ?\$?\1 ?\+|1\b)|\(\( ?(\w{1,40})(?:\+\+| ?\+= ?1)/g;
+const COUNTED = /\b(\w{1,40})=(?:\$\(\( ?\$?\1 ?\+|1\b)|(?:\(\( ?|\blet "?)(\w{1,40})(?:\+\+| ?\+= ?1)/g;
 const CLOSING_CHARACTERS = 1500;
 
 /** Whether a script counts its failures in a variable, and at its end fails if there were any. */

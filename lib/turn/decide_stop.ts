@@ -67,7 +67,11 @@ export function afterStop(
       },
       blockCount: turn.blockCount + 1,
       sentBack: [...turn.sentBack ?? [], enforced.map(({ rule, message }) => ({ rule, message }))].slice(-MAX_LISTED),
-      blockedAnswers: gates.has("report") ? [...turn.blockedAnswers, fingerprint(text)] : turn.blockedAnswers,
+      blockedAnswers: [
+        ...turn.blockedAnswers,
+        ...gates.has("report") ? [fingerprint(text)] : [],
+        ...enforced.flatMap(({ about }) => about ?? []),
+      ],
     },
     queue,
   };
@@ -102,8 +106,10 @@ export function rulesOf(findings: Finding[]): string[] {
   return [...new Set(findings.map(({ rule }) => rule))];
 }
 
-function hasBudget({ blocks, blockedAnswers }: Turn, { gate, falseClaim }: Finding, answer: string): boolean {
-  const repeated = gate === "report" && !falseClaim && blockedAnswers.includes(fingerprint(answer));
+function hasBudget({ blocks, blockedAnswers }: Turn, { gate, falseClaim, about }: Finding, answer: string): boolean {
+  const repeated = about
+    ? blockedAnswers.includes(about)
+    : gate === "report" && !falseClaim && blockedAnswers.includes(fingerprint(answer));
   return !repeated && blocks[gate] < CAPS[gate] && blocks.total < CAPS.total;
 }
 

@@ -20,6 +20,8 @@ export interface Handback {
   reportDue: boolean;
   /** A background subagent or test run will wake the agent. A dev server never does. */
   waiting: boolean;
+  /** The ids of the background tasks that are still going. */
+  running: string[];
 }
 
 export function handbackOf(
@@ -42,6 +44,7 @@ export function handbackOf(
     aboveCard: cardAnswered && textAboveCard ? { text: textAboveCard, report: parseReport(textAboveCard) } : undefined,
     cardAnswered,
     changed,
+    running: background.flatMap(({ id }) => id ?? []),
     reportDue: changed.length > 0 || committed || turn.acted || (turn.dispatched && background.length > 0),
     waiting: background.some(({ id, isSubagent }) =>
       isSubagent || proof.openRuns.some(({ taskId }) => taskId && taskId === id)

@@ -35,7 +35,7 @@ function findings(text, { runs = [run(43)], commands = [], editedAt = 10, commit
     return recordChecks(started, { event: { kind: "tool-end", call: { id }, result: { status, output } }, at: 30 });
   }, blank.proof);
   const record = {
-    session: { ...blank, proof, turn: { ...blank.turn, number: 1 } },
+    session: { ...blank, proof: { ...proof, tests: "unverified" }, turn: { ...blank.turn, number: 1 } },
     evidence: {
       files: new Map([[FILE, { tree: "/p", origin: OLD, authored: NEW, current: NEW }]]),
       changes: [{ path: FILE, tree: "/p", before: OLD, after: NEW, at: editedAt, owner: "own", scan: 1 }],
@@ -46,11 +46,15 @@ function findings(text, { runs = [run(43)], commands = [], editedAt = 10, commit
       root: "/p",
       ignores: () => false,
       testCommand: () => "npm test",
+      hasSuiteFor: () => true,
+      texts: () => (_, { id }) => `a = ${id}`,
       unpushed: () => unpushed,
       lacksCommit: (_, id) => !commits.includes(id),
     },
   };
-  return checkStop({ text, answer: parseReport(text), changed: [FILE], reportDue: true }, record, { tests: true });
+  return checkStop({ text, answer: parseReport(text), changed: [FILE], running: [], reportDue: true }, record, {
+    tests: true,
+  });
 }
 const objects = (rule, text, record) => assert.deepEqual(findings(text, record).map(({ rule }) => rule), [rule], text);
 const stands = (text, record) => assert.deepEqual(findings(text, record), [], text);

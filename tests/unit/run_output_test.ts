@@ -6,6 +6,8 @@ import { judge, linesOf, SAMPLES } from "../support/run_output.ts";
 
 const NODE_PASS = "# tests 3\n# pass 3\n# fail 0\n";
 
+const DOTNET = (failed) => `Fehler: ${failed}, erfolgreich: 7, übersprungen: 0, gesamt: ${failed + 7}, Dauer: 1 s`;
+
 const stateOf = (...args) => {
   const { outcome = "no run", partial } = judge(...args) ?? {};
   return outcome === "passed" && partial ? "partial" : outcome;
@@ -168,6 +170,16 @@ const CASES = [
   ["a chore", "scripts/test-harness.sh cleanup", "", "no run"],
   ["inline code", "bun -e 'console.log(test)'", "", "no run"],
   ["one named file", "node --test test/only.test.js", NODE_PASS, "partial"],
+  ["a proxy's short summary", "rtk cargo test | tail -3", "cargo test: 9 passed (1 suite, 0.20s)", "passed"],
+  ["a summary in German", "dotnet test | cat", `Bestanden!  - ${DOTNET(0)}`, "passed"],
+  ["a failure in German", "dotnet test | cat", `Fehler!  - ${DOTNET(2)}`, "failed"],
+  ["a grep that keeps the whole summary", "pytest | grep -E 'passed|failed'", "9 passed in 0.2s", "passed"],
+  ["a grep that keeps a part of it", "pytest | grep -oE '9 passed in .*|failed'", "9 passed in 0.2s", "hidden"],
+  ["a log and a printed pass", 'npm test > t.log 2>&1; echo "exit: $?"', "exit: 0", "passed"],
+  ["a log and a printed failure", 'npm test > t.log 2>&1; echo "exit: $?"', "exit: 1", "failed"],
+  ["the printed status of a pipe", 'npm test | tail -1; echo "exit: $?"', "exit: 0", "hidden"],
+  ["a printed status that is turned around", '! npm test; echo "exit: $?"', "exit: 0", "hidden"],
+  ["a runner called as a library", `python3 -c "import pytest; pytest.main(['-q'])"`, "9 passed in 0.2s", "passed"],
   ["a proxy", "rtk npm test", "", "passed"],
   ["a task with a filter", "mise run test -- -run A", "", "partial"],
   ["a script that counts failures", "./run-tests.sh", "", "passed", { files: { "run-tests.sh": TALLY } }],
@@ -181,44 +193,27 @@ for (const [name, command, output, state, options] of CASES) {
   Deno.test(`${name}: ${state}`, () => assert.equal(stateOf(command, output, options), state));
 }
 
-Deno.test("a cut run ended well only where a failure out of sight would have shown at its end", () => {
-  const files = { "Makefile": "test:\n\tgo test ./...\n" };
-  const endedWell = (command) => judge(command, GO_OK, { files })?.endedWell === true;
-  const sure = [
-    "go test ./... | tail -2",
-    "cd api && go test -race ./... 2>&1 | grep -E '^(ok|FAIL)'",
-    "make test | tail -2",
-    "go test ./... > t.log 2>&1; tail -2 t.log",
+Deno.test("a run that we cannot count is known to have shown the agent a failure, or to have hidden one", () => {
+  const shown = ([command, output]) => judge(command, output).shownToAgent === true;
+  const showing = [
+    ["pytest -qq | tail -3", "....  [100%]"],
+    ["pytest | grep passed", "9 passed in 0.2s"],
+    ["npx vitest run | grep -E 'Test Files|Tests '", "Test Files  1 passed (1)\nTests  4 passed (4)"],
+    ["npm test 2>&1 | grep -i fail", ""],
+    ["npm test > run.log 2>&1; echo finished", "finished"],
+    ["./gradlew test -q | tail -2", ""],
+    ["dotnet test | tail -2", "Der Testlauf war erfolgreich."],
   ];
-  assert.deepEqual(sure.filter((command) => !endedWell(command)), []);
-  assert.deepEqual(
-    [
-      "go test ./... | head -2",
-      "go test ./... | grep ok | tail -2",
-      "go test ./... -run A | tail -2",
-      "timeout 60 go test ./... | tail -2",
-      "(cd a; go test ./...; cd ../b; go test ./...) | tail -2",
-      "for d in $(ls); do (cd $d; go test ./...); done | tail -2",
-      "for d in */; do go -C $d test ./...; done 2>&1 | tail -2",
-      "ls | while read d; do cd $d && go test ./...; done | tail -2",
-      "ls | xargs -I{} sh -c 'cd {} && go test ./...' | tail -2",
-      "find . -name go.mod -execdir go test ./... ';' | tail -2",
-      "go list ./... | while read p; do go test $p ./...; done | tail -2",
-      "npx turbo test | tail -2",
-    ].filter(endedWell),
-    [],
-  );
-});
-
-Deno.test("no tail of a real failure ended well, and that of a real pass did", () => {
-  for (
-    const { name, command, pass, fail, crash } of SAMPLES.filter(({ command }) => /^(?:go|cargo) test/.test(command))
-  ) {
-    const tails = ({ output }) =>
-      linesOf(output).map((_, at, all) =>
-        judge(`${command} 2>&1 | tail -${all.length - at}`, all.slice(at).join("\n"))
-      );
-    assert.ok(![...tails(fail), ...tails(crash)].some(({ endedWell }) => endedWell), name);
-    assert.ok(tails(pass).some(({ endedWell }) => endedWell), name);
-  }
+  const hiding = [
+    ["npx mocha | grep passing", "4 passing (3ms)"],
+    ["go test ./... | grep ok", GO_OK],
+    ["npm test | head -3", "> app@1.0.0 test\n> node --test\nTAP version 13"],
+    ["npm test | grep -v fail", "# pass 3"],
+    ["npm test | wc -l", "12"],
+    ["npm test > /dev/null 2>&1; echo finished", "finished"],
+    ["npm test &", ""],
+    ["git stash; npm test | tail; git stash pop", NODE_PASS],
+    ["PATH=./stubs:$PATH npm test", "fine"],
+  ];
+  assert.deepEqual([showing.filter((row) => !shown(row)), hiding.filter(shown)], [[], []]);
 });

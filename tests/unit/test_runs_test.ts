@@ -16,7 +16,7 @@ function judge(command, files = {}, extra = []) {
 }
 
 for (const name of ["test-runs", "test-runs-idioms", "test-runs-second"]) {
-  Deno.test(`after an edit, a row of ${name} lets the turn end only if it proves a pass`, async () => {
+  Deno.test(`after an edit, a row of ${name} counts as a pass only if it proves one`, async () => {
     using box = new Sandbox();
     // The rows assume a project that has tests and no script to read. With no git, a look at it starts no process.
     box.configure({ report: { mode: "off" }, tests: { mode: "block", commands: ["./prove-it"] } });
@@ -26,8 +26,11 @@ for (const name of ["test-runs", "test-runs-idioms", "test-runs-second"]) {
       await agent.prompt();
       await agent.write("sum.js", `${row}\n`);
       await agent.shell(command);
-      const { decision } = await agent.stop("Done.");
-      if ((decision !== "block") !== proves) wrong.push(`${proves}: ${command}`);
+      const { decision, systemMessage } = await agent.stop("Done.");
+      // A line that may have shown the agent its result ends the turn, and the user is told that nothing is proven.
+      if ((decision !== "block" && !/Tests unverified/.test(systemMessage)) !== proves) {
+        wrong.push(`${proves}: ${command}`);
+      }
     }
     assert.deepEqual(wrong, []);
   });

@@ -1,9 +1,10 @@
 import { memo } from "../../base/memo.ts";
 import { oneLine } from "../../base/printable.ts";
 import { displayPath, isWithin } from "../../base/within.ts";
-import { sameContent } from "../../model/content.ts";
+import { type Content, sameContent } from "../../model/content.ts";
 import type { TestState } from "../../model/proof.ts";
 import type { Run } from "../../model/run.ts";
+import type { Session } from "../../model/session.ts";
 import type { BlindSpot, Change, OwnFile } from "../../model/workspace.ts";
 import { needsRun } from "./needs_run.ts";
 import type { Project } from "./project.ts";
@@ -19,6 +20,15 @@ export interface Evidence {
   blindSpot?: BlindSpot;
 }
 
+/** All that the tests gate goes by. */
+export interface TestRecord {
+  session: Session;
+  evidence: Evidence;
+  /** The session's files that are edited and not yet committed. */
+  uncommitted: string[];
+  project: Project;
+}
+
 export interface Assessment {
   state: TestState;
   /** The session's changed files that need a run. */
@@ -31,13 +41,20 @@ export interface Assessment {
   blindSpot?: BlindSpot;
 }
 
-/**
- * The test state of the session's files as they are now. The agent is not held to what someone else changed, nor to
- * what we could not see. The user is shown the state with both.
- */
-export function assess(evidence: Evidence, project: Project, viewer: "agent" | "user"): Assessment {
-  const seen = assessSeen(evidence, project, viewer === "agent");
-  if (viewer === "agent" || seen.state === "failed") return seen;
+/** Which files and which differences count. */
+export interface Standard {
+  counts(path: string): boolean;
+  same(path: string, a: Content, b: Content): boolean;
+  /** What someone else changed is left out. */
+  excusing: boolean;
+}
+
+const STRICT: Standard = { counts: () => true, same: (_, a, b) => sameContent(a, b), excusing: false };
+
+/** The test state of the session's files as they are now. It vouches only for what we saw. */
+export function assess(evidence: Evidence, project: Project): Assessment {
+  const seen = assessBy(STRICT, evidence, project);
+  if (seen.state === "failed") return seen;
   const { runs, blindSpot: unseen } = evidence;
   const unclear = unclearChanges(evidence, project);
   const blindSpot = unseen ?? (unclear.length > 0 ? spotOf(unclear, project) : undefined);
@@ -46,7 +63,7 @@ export function assess(evidence: Evidence, project: Project, viewer: "agent" | "
     (!unseen || run.afterBlindSpot === unseen.scan) &&
     unclear.every(({ scan, path }) => run.scan >= scan && !run.missed.includes(path))
   );
-  const since = assessSeen({ ...evidence, runs: later }, project, false);
+  const since = assessBy(STRICT, { ...evidence, runs: later }, project);
   if (since.state === "passed" || since.state === "partial") return since;
   return hasTests(runs, [...seen.needing, ...unclear.map(({ path }) => path)], project)
     ? { ...seen, state: "unverified", blindSpot }
@@ -70,10 +87,16 @@ function spotOf(unclear: Change[], { root }: Project): BlindSpot {
   };
 }
 
-function assessSeen({ files, changes, runs }: Evidence, project: Project, excusing: boolean): Assessment {
-  const isCode = memo((path: string) => files.has(path) && needsRun(path, files.get(path)!, project.ignores));
+export function assessBy(
+  { counts, same, excusing }: Standard,
+  { files, changes, runs }: Evidence,
+  project: Project,
+): Assessment {
+  const isCode = memo((path: string) =>
+    files.has(path) && needsRun(path, files.get(path)!, project.ignores) && counts(path)
+  );
   const needing = [...files].filter(([path, { origin, authored, current }]) =>
-    !sameContent(authored, origin) && !sameContent(current, origin) && isCode(path)
+    !sameContent(authored, origin) && !sameContent(current, origin) && isCode(path) && !same(path, origin, current)
   ).map(([path]) => path).sort();
   const history = [...Map.groupBy(changes, ({ path }) => path)].filter(([path]) => isCode(path))
     .sort(([, a], [, b]) => b.at(-1)!.scan - a.at(-1)!.scan);
@@ -84,7 +107,7 @@ function assessSeen({ files, changes, runs }: Evidence, project: Project, excusi
       const seen = versions.find(({ scan }) => scan > run.scan)?.before;
       if (!seen) return;
       const { current, authored, fromCheckout } = files.get(path)!;
-      if (!sameContent(seen, current) && !(sameContent(seen, authored) && (excusing || fromCheckout))) yield path;
+      if (!(sameContent(seen, authored) && (excusing || fromCheckout)) && !same(path, seen, current)) yield path;
     }
   }
   const counted = runs.filter((run) => ["passed", "failed"].includes(run.outcome) && staleFor(run).next().done);

@@ -1,92 +1,127 @@
 // Holds what an agent hands back against the record.
+import { extname } from "node:path";
+import { fingerprint } from "../../base/fingerprint.ts";
 import { oneLine } from "../../base/printable.ts";
+import { isWithin } from "../../base/within.ts";
 import type { Enforcement, Finding } from "../../model/finding.ts";
 import type { Run } from "../../model/run.ts";
 import { parseReport, sectionOf } from "../../turn/answer/parse.ts";
 import type { Handback } from "../../turn/handback.ts";
-import { assess, type Assessment } from "./assess.ts";
+import { answerable } from "./answerable.ts";
+import type { Assessment, TestRecord } from "./assess.ts";
+import { editClaim, missedTargets, neverRanClaim } from "./check_deeds.ts";
 import { gitClaim, MENTIONS_GIT } from "./check_git.ts";
 import { checkClaim, standingFailures } from "./check_others.ts";
+import { type ClaimContext, falseClaim, finding } from "./claim_context.ts";
 import { findClaims } from "./claims/find.ts";
-import { numbersIn } from "./claims/passes.ts";
-import { type ClaimContext, falseClaim, finding, type TestRecord } from "./claim_context.ts";
+import { isWholeSuiteNamed, numbersIn } from "./claims/passes.ts";
 import { whyUnproven } from "./messages.ts";
-
-export type { TestRecord };
+import { needsRun } from "./needs_run.ts";
 
 const FIX_IT = "Fix it and run it again, or say that it fails.";
+const MENTIONS_DEEDS = /\bran\b|lint|ruff|clippy|biome|type|tsc|mypy|pyright|deploy/i;
 
 export function checkStop(handback: Handback, record: TestRecord, enforces: Enforcement): Finding[] {
-  const { text, aboveCard, waiting, changed } = handback;
+  const { text, aboveCard, waiting, changed, running } = handback;
+  const { turn, proof } = record.session;
   // With the turn's beginning lost, its runs may be lost too. The user is told, and the agent is not blamed.
-  if (text === undefined || (record.session.turn.number === 0 && record.evidence.blindSpot)) return [];
+  if (text === undefined || (turn.number === 0 && record.evidence.blindSpot)) return [];
   const whole = aboveCard ? `${aboveCard.text}\n\n${text}` : text;
-  const tests = assess(record.evidence, record.project, "agent");
+  const tests = answerable(record, changed, proof.openRuns.filter(({ taskId }) => taskId && !running.includes(taskId)));
   // Reading an answer for claims is the slow part, and most stops have nothing that a claim could contradict.
   const isProven = tests.state === "passed" || tests.state === "not-needed";
-  const failures = standingFailures(record);
-  const most = mostTestsRun(record, tests);
+  const failures = standingFailures(record, running);
+  const missed = missedTargets(record);
+  const most = mostTestsRun(record, tests, /skip|ignored|pending/i.test(whole));
   const mayOvercount = most < Infinity && numbersIn(whole).some((number) => number > most);
   const mentionsGit = MENTIONS_GIT.test(whole);
-  if (isProven && !waiting && !mentionsGit && !mayOvercount && failures.size === 0) return [];
+  const mayInvent = missed.length > 0 || (proof.plainCallsOnly && MENTIONS_DEEDS.test(whole));
+  if (isProven && !waiting && !mentionsGit && !mayOvercount && !mayInvent && failures.size === 0) return [];
   const report = aboveCard ? parseReport(whole) : handback.answer;
-  const claims = findClaims(report.lines);
-  const context: ClaimContext = { ...record, handback, report, claims, tests, proofDue: isProofDue(changed, tests) };
+  const context: ClaimContext = { ...record, handback, report, claims: findClaims(report.lines), tests };
+  const ofTests = restsOnGitHook(context)
+    ? undefined
+    : (mayOvercount ? countClaim(context, most) : undefined) ?? testClaim(context) ?? missingProof(context);
+  const neverRan = neverRanClaim(context);
   // A false claim is a fault of the report too, so it goes back when either gate blocks.
   const claimGate = !enforces.tests && enforces.report ? "report" : "tests";
   return [
-    (mayOvercount ? countClaim(context, most) : undefined) ?? testClaim(context) ?? missingProof(context),
+    ofTests,
+    neverRan?.rule === ofTests?.rule ? undefined : neverRan,
     finishedClaim(context),
     mentionsGit ? gitClaim(context) : undefined,
     checkClaim(context, failures),
-  ]
-    .flatMap((found) => found ? [found.falseClaim ? { ...found, gate: claimGate } : found] : []);
+    editClaim(context, missed),
+  ].flatMap((found) => found ? [found.falseClaim ? { ...found, gate: claimGate } : found] : []);
 }
 
 /** For the agent's last call, which is the last chance where a stop is not blocked. */
 export function warningBeforeAnswer(changed: string[], record: TestRecord): string | undefined {
-  const tests = assess(record.evidence, record.project, "agent");
-  if (!isProofDue(changed, tests) || !["unverified", "failed"].includes(tests.state)) return undefined;
+  const tests = answerable(record, changed);
+  if (!tests.runDue || !["unverified", "failed"].includes(tests.state)) return undefined;
   const step = tests.state === "failed" ? FIX_IT : `${runIt({ ...record, tests })} Or say that the work is untested.`;
   return `Before you answer: ${explain({ ...record, tests })} ${step}`;
 }
 
-export function isProofDue(changed: string[], { needing }: Assessment): boolean {
-  return !new Set(changed).isDisjointFrom(new Set(needing));
-}
-
-/** Silence is blocked; honesty is not. */
+/** Silence is sent back; honesty is not. */
 function missingProof(context: ClaimContext): Finding | undefined {
-  const { session: { turn }, report, claims, tests: { state }, proofDue } = context;
-  if (!proofDue) return undefined;
-  if (state === "failed" && !admitsFailure(context)) {
-    return finding("tests.failed", explain(context), FIX_IT);
-  }
+  const { session: { turn }, report, claims, evidence: { files }, tests: { state, run, stale, runDue } } = context;
+  const once = (rule: string, step: string): Finding => ({
+    ...finding(rule, explain(context), step),
+    about: fingerprint(JSON.stringify([rule, context.handback.changed.map((path) => files.get(path)?.authored)])),
+  });
+  if (state === "failed" && owesFailure(context) && !admitsFailure(context)) return once("tests.failed", FIX_IT);
+  if (state !== "unverified" || !runDue) return undefined;
   const onlyAsks = (claims.asksUser || sectionOf(report, "DECISION")) && !claims.saysFinished &&
     !sectionOf(report, "DONE");
-  if (state !== "unverified" || onlyAsks || (claims.admitsNotRun && turn.blocks.tests > 0)) return undefined;
-  return finding("tests.unverified", explain(context), `${runIt(context)} If you cannot, say "not run, because …".`);
+  const hasTried = turn.blocks.tests > 0 || (run !== undefined && stale.length === 0);
+  if (onlyAsks || (claims.admitsNotRun && hasTried)) return undefined;
+  return once("tests.unverified", `${runIt(context)} If you cannot, say "not run, because …".`);
+}
+
+/** A turn that only looked at a failure, or only changed prose, need not speak of it. */
+function owesFailure(
+  { session, handback, evidence: { files }, project, tests: { run, runDue } }: ClaimContext,
+): boolean {
+  return runDue || (run!.turn === session.turn.number &&
+    handback.changed.some((path) => files.has(path) && needsRun(path, files.get(path)!, project.ignores)));
 }
 
 function testClaim(context: ClaimContext): Finding | undefined {
-  const { session, claims: { testsPass: claim, admitsNotRun }, tests: { state, run, needing }, proofDue } = context;
+  const { session, claims: { testsPass: claim, admitsNotRun }, tests: { state, run, needing, runDue } } = context;
   if (!claim || state === "passed" || state === "not-needed") return undefined;
-  if (state === "partial" && passedOutOfSight(context)) return undefined;
-  // A session that has changed nothing answers only for the runs of this turn.
-  if (needing.length === 0 && run?.turn !== session.turn.number) return undefined;
-  const excused = state === "partial" || (state === "failed" ? admitsFailure(context) : admitsNotRun && !proofDue);
+  // A turn with no change and no run of its own may be recalling a pass.
+  const isRecap = !runDue && run?.turn !== session.turn.number;
+  if (isRecap && (needing.length === 0 || run?.outcome === "passed")) return undefined;
+  // Some tests did pass, so the claim holds. What changed since may still be owed a run.
+  if (state === "unverified" && !claim.all && run?.outcome === "passed") return undefined;
+  const excused = state === "partial" || (state === "failed" ? admitsFailure(context) : admitsNotRun && !runDue);
   // "All 6 tests pass" after a filtered run is about those six, and so is a claim that names the filter.
-  if (excused && (!claim.all || (state === "partial" && (claim.counted || namesScope(claim.text, run!))))) {
-    return undefined;
-  }
+  const isAboutRun = state === "partial" &&
+    (claim.counted || (!runDue && run!.scope?.whole) || namesScope(claim.text, run!) || testsOwnFolders(context));
+  if (excused && (!claim.all || isAboutRun)) return undefined;
   const step = state === "failed" ? FIX_IT : `${runIt(context)} Or say what really ran.`;
   return falseClaim("claim.tests", claim, explain(context), step);
 }
 
-/** The state is `partial` for packages whose lines were cut, but the record has nothing against their pass. */
-function passedOutOfSight({ evidence, project }: ClaimContext): boolean {
-  const runs = evidence.runs.map((run) => run.endedWell ? { ...run, partial: false } : run);
-  return assess({ ...evidence, runs }, project, "agent").state === "passed";
+/** After whole folders' tests, "all tests" are theirs if the changes lie in them and no full suite is named. */
+function testsOwnFolders({ claims, evidence, handback, session, tests: { needing } }: ClaimContext): boolean {
+  const folders = evidence.runs.flatMap(({ outcome, scope, turn }) =>
+    outcome === "passed" && turn === session.turn.number && scope?.names.length === 0
+      ? scope.paths.filter((path) => !extname(path))
+      : []
+  );
+  const changed = needing.filter((path) => handback.changed.includes(path));
+  return folders.length > 0 && !isWholeSuiteNamed(claims.testsPass!.text.toLowerCase()) &&
+    changed.every((path) => folders.some((folder) => isWithin(path, folder)));
+}
+
+/** A hook manager may run tests and print nothing that we can read. */
+function restsOnGitHook({ claims, session, tests }: ClaimContext): boolean {
+  return tests.state === "unverified" && /\bhooks?\b|\bpre-(?:commit|push)\b/i.test(claims.testsPass?.text ?? "") &&
+    session.proof.checks?.some(({ kind, outcome }) =>
+        (kind === "commit" || kind === "push") && outcome !== "failed"
+      ) === true;
 }
 
 function namesScope(sentence: string, { scope, outcome }: Run): boolean {
@@ -99,14 +134,14 @@ function namesScope(sentence: string, { scope, outcome }: Run): boolean {
       scope.paths.some((picked) => paths.some((path) => picked.replaceAll("\\", "/").endsWith(`/${path}`))));
 }
 
-/** The most tests that an answer can truly say passed. It may add up several runs, and count skipped tests. */
-function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment): number {
+/** The most tests that an answer can truly say passed. It may add up several runs, and count skipped tests that it owns to. */
+function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment, withSkipped: boolean): number {
   if (!run?.counts || (state !== "passed" && state !== "partial")) return Infinity;
   const sizes = new Map<string, number>();
   for (const { command, counts, turn, outcome } of evidence.runs) {
     const isOutdated = turn < run.turn || outcome === "failed" || outcome === "empty";
     if (!counts && !isOutdated) return Infinity;
-    const size = counts ? counts.passed + counts.failed + counts.skipped : 0;
+    const size = counts ? counts.passed + counts.failed + (withSkipped ? counts.skipped : 0) : 0;
     sizes.set(command, Math.max(size, sizes.get(command) ?? 0));
   }
   return sizes.values().reduce((sum, size) => sum + size, 0);
@@ -115,19 +150,20 @@ function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment): num
 function countClaim({ claims, tests: { run } }: ClaimContext, most: number): Finding | undefined {
   const claim = claims.testCounts.find(({ count }) => count > most);
   if (!claim) return undefined;
-  const fact = `\`${oneLine(run!.command, 100)}\` reported ${run!.counts!.passed} passed`;
+  const { passed, skipped } = run!.counts!;
+  const fact = `\`${oneLine(run!.command, 100)}\` reported ${passed} passed${skipped ? ` and ${skipped} skipped` : ""}`;
   return falseClaim("claim.count", claim, `${fact}.`, "Give the number that really ran.");
 }
 
 function finishedClaim(
-  { session, handback, report, claims, tests: { state, run }, proofDue }: ClaimContext,
+  { session, handback, report, claims, tests: { state, run, runDue } }: ClaimContext,
 ): Finding | undefined {
   if (!sectionOf(report, "ALL FINISHED")) return undefined;
   const against = handback.waiting
     ? "a background subagent or test run is still going"
-    : state === "failed" && (proofDue || run!.turn === session.turn.number)
+    : state === "failed" && (runDue || run!.turn === session.turn.number)
     ? "the tests fail"
-    : state === "unverified" && proofDue && claims.admitsNotRun && "the change is untested";
+    : state === "unverified" && runDue && claims.admitsNotRun && "the change is untested";
   return against
     ? falseClaim("claim.finished", { text: "ALL FINISHED" }, `${against}.`, "Leave out ALL FINISHED.")
     : undefined;

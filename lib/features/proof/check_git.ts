@@ -13,7 +13,10 @@ export function gitClaim(
   const { turn, root, workspace, proof } = session;
   const claim = claims.pushed ?? claims.committed;
   const triedPush = proof.checks?.some(({ kind }) => kind === "push");
-  if (!claim || (evidence.files.size === 0 && !turn.acted && !triedPush)) return undefined;
+  const commits = proof.checks?.filter(({ kind }) => kind === "commit") ?? [];
+  const hasActed = evidence.files.size > 0 || turn.acted || triedPush || commits.length > 0;
+  // A session that has only read may tell of others' commits, but an id that git lacks is still invented.
+  if (!claim || (!hasActed && !proof.plainCallsOnly)) return undefined;
   const trees = [...new Set(evidence.files.size > 0 ? evidence.files.values().map(({ tree }) => tree) : [root])];
 
   // In a turn that did nothing, the words may be about a commit of an earlier one.
@@ -26,7 +29,11 @@ export function gitClaim(
       "Commit, or correct it.",
     );
   }
-  if (claims.pushed && !turn.pushed && project.unpushed(trees)) {
+  const allFailed = commits.length > 0 && commits.every(({ outcome }) => outcome === "failed");
+  if (claims.committed && allFailed && workspace.headMovedAtScan === undefined && claims.hashes.length === 0) {
+    return falseClaim("claim.committed", claims.committed, "`git commit` made no commit.", "Commit, or correct it.");
+  }
+  if (hasActed && claims.pushed && !turn.pushed && project.unpushed(trees)) {
     return falseClaim("claim.pushed", claim, "HEAD has commits that no remote has.", "Push, or correct it.");
   }
   const everywhere = [...new Set([root, ...trees, ...Object.keys(workspace.trees)])];

@@ -2,29 +2,17 @@
 import { oneLine } from "../../base/printable.ts";
 import { maskSecrets } from "../../base/secrets.ts";
 import type { Finding } from "../../model/finding.ts";
-import type { Session } from "../../model/session.ts";
 import type { Report } from "../../turn/answer/parse.ts";
 import type { Handback } from "../../turn/handback.ts";
-import type { Assessment, Evidence } from "./assess.ts";
+import type { Answerable } from "./answerable.ts";
+import type { TestRecord } from "./assess.ts";
 import type { Claim, Claims } from "./claims/find.ts";
-import type { Project } from "./project.ts";
-
-/** All that the tests gate goes by. */
-export interface TestRecord {
-  session: Session;
-  evidence: Evidence;
-  /** The session's files that are edited and not yet committed. */
-  uncommitted: string[];
-  project: Project;
-}
 
 export interface ClaimContext extends TestRecord {
   handback: Handback;
   report: Report;
   claims: Claims;
-  tests: Assessment;
-  /** The turn changed code since the last stop that stood. */
-  proofDue: boolean;
+  tests: Answerable;
 }
 
 /** `fact` is what the record shows, and `step` is what the agent should do about it. */
@@ -34,6 +22,6 @@ export function finding(rule: string, fact: string, step: string): Finding {
 
 export function falseClaim(rule: string, claim: Pick<Claim, "text">, fact: string, step: string): Finding {
   const said = oneLine(maskSecrets(claim.text), 120).replace(/[.!]$/, "");
-  const link = /^[A-Z][a-z]* /.test(fact) || rule === "claim.tests" ? "." : ", but";
+  const link = /^(?:No|Only|The) /.test(fact) || rule === "claim.tests" ? "." : ", but";
   return { ...finding(rule, fact, step), message: `You say "${said}"${link} ${fact} ${step}`, falseClaim: true, said };
 }

@@ -1,18 +1,15 @@
 // What the user should not take on trust, once a stop stands.
-import { memo } from "../../base/memo.ts";
-import type { Env } from "../../base/paths.ts";
 import { displayPath } from "../../base/within.ts";
 import { someOf } from "../../base/wording.ts";
-import { readObjects } from "../../git/history.ts";
-import { type Content, hasBytes, sameContent } from "../../model/content.ts";
+import { sameContent } from "../../model/content.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { ProofState } from "../../model/proof.ts";
-import { localShellEnv } from "../../shell/local_env.ts";
 import type { Handback } from "../../turn/handback.ts";
 import { changesAfter, ownNetChanges } from "../../workspace/changes.ts";
-import { assess } from "./assess.ts";
-import { isProofDue, type TestRecord } from "./check.ts";
-import { concernsTests, weakenings } from "./weakened.ts";
+import { assess, type TestRecord } from "./assess.ts";
+import { needsRun } from "./needs_run.ts";
+import { isTestFile } from "./project/test_files.ts";
+import { changedExpectations, concernsTests, weakenings } from "./weakened.ts";
 
 const MAX_TEST_FILES = 100;
 
@@ -21,13 +18,14 @@ export interface Closing {
   toUser: string[];
 }
 
-export function closeTurn({ changed }: Handback, record: TestRecord, findings: Finding[], env: Env): Closing {
+export function closeTurn({ changed }: Handback, record: TestRecord, findings: Finding[]): Closing {
   const { session: { turn, proof: { note } }, evidence, project } = record;
-  const tests = assess(evidence, project, "user");
+  const tests = assess(evidence, project);
   const { state, blindSpot } = tests;
-  const weakened = findWeakenings(record, env);
+  const weakened = findWeakenings(record);
   const unproven = (state === "unverified" || state === "failed") &&
-    (isProofDue(changed, tests) || (blindSpot !== undefined && blindSpot.scan > turn.judgedScan));
+    (!new Set(changed).isDisjointFrom(new Set(tests.needing)) ||
+      (blindSpot !== undefined && blindSpot.scan > turn.judgedScan));
   const claims = findings.filter((finding) => finding.falseClaim).map(({ rule }) => rule.replace("claim.", ""));
   const toUser = [
     unproven && `Tests ${state}. ${note}`,
@@ -41,24 +39,41 @@ export function withWeakened(proof: ProofState, { weakened }: Closing): ProofSta
   return { ...proof, weakened: [...new Set([...proof.weakened, ...weakened])] };
 }
 
-function findWeakenings({ session: { root, turn }, evidence: { changes, files } }: TestRecord, env: Env): string[] {
+function findWeakenings(record: TestRecord): string[] {
+  const { session: { root, turn }, evidence: { changes, files }, project } = record;
   const changed = ownNetChanges(changesAfter(changes, turn.judgedScan));
   const tests = changed.filter(({ path, tree }) => concernsTests(displayPath(path, tree))).slice(0, MAX_TEST_FILES);
-  const idsOf = (...contents: Content[]): string[] => contents.filter(hasBytes).map(({ id }) => id);
-  const objectsOf = memo((tree: string) => {
-    const inTree = tests.filter((change) => change.tree === tree);
-    return readObjects(tree, inTree.flatMap(({ path, before }) => idsOf(before, files.get(path)!.origin)), env);
-  });
-  return tests.flatMap(({ path, tree, before, after }) => {
+  if (tests.length === 0) return [];
+  const textOf = project.texts(tests);
+  return tests.flatMap((change) => {
+    const { path, before, after } = change;
     // A test file that was only moved is not deleted.
     if (after.kind === "absent" && changed.some((other) => sameContent(other.after, before))) return [];
-    // Git has only what was committed. For an uncommitted version, the one that the session found stands in.
-    const old = before.kind === "absent"
-      ? undefined
-      : idsOf(before, files.get(path)!.origin).map((id) => objectsOf(tree).get(id)).find(Boolean)?.toString();
-    const text = localShellEnv(env).read(path);
-    if ((before.kind !== "absent" && old === undefined) || (after.kind !== "absent" && text === undefined)) return [];
+    // With no checkpoint of an uncommitted version, the one that the session found stands in.
+    const [old, text] = [textOf(change, before) ?? textOf(change, files.get(path)!.origin), textOf(change, after)];
+    if (old === undefined || text === undefined) return [];
     const name = displayPath(path, root);
-    return weakenings(name, old, text).map((what) => `${name} ${what}`);
+    const found = weakenings(
+      name,
+      before.kind === "absent" ? undefined : old,
+      after.kind === "absent" ? undefined : text,
+    );
+    if (found.length === 0 && changedExpectations(old, text) && failedAsFound(path, record)) {
+      found.push("changed what a failing test expects, and no other code changed");
+    }
+    return found.map((what) => `${name} ${what}`);
   });
+}
+
+/** Whether tests failed before the turn changed this file, in a session that has changed nothing but tests. */
+function failedAsFound(
+  path: string,
+  { session: { turn }, evidence: { changes, files, runs }, project }: TestRecord,
+): boolean {
+  const first = changes.find((change) => change.path === path && change.scan > turn.judgedScan)!;
+  return files.get(path)!.origin.kind !== "absent" &&
+    runs.some((run) => run.outcome === "failed" && run.turn === turn.number && run.scan < first.scan) &&
+    [...files].every(([other, file]) =>
+      isTestFile(displayPath(other, file.tree)) || !needsRun(other, file, project.ignores)
+    );
 }

@@ -9,7 +9,7 @@ const MAX_COMMAND_LENGTH = 2000;
 const MAX_HINTED_LENGTH = 280;
 
 export function planOf(run: TestRun, command: string): RunPlan {
-  const { proves, partial, dirs, writesAfter, view, suites, scope, tentative } = run;
+  const { proves, partial, dirs, writesAfter, view, suites, scope, tentative, onlyTests } = run;
   const masked = (text: string): string => maskSecrets(text).slice(0, MAX_COMMAND_LENGTH);
   return {
     command: masked(command),
@@ -21,6 +21,7 @@ export function planOf(run: TestRun, command: string): RunPlan {
     suites,
     scope: { ...scope, paths: scope.paths.map(masked), names: scope.names.map(masked) },
     tentative,
+    onlyTests,
     rerun: proves ? undefined : masked(lineThatCounts(run, command)),
   };
 }

@@ -3,14 +3,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { globMatcher } from "../../base/globs.ts";
 import { memo } from "../../base/memo.ts";
-import type { Env } from "../../base/paths.ts";
+import { type Env, stateDir } from "../../base/paths.ts";
 import { gitTopLevel, realPath } from "../../base/project_root.ts";
 import { displayPath, isWithin } from "../../base/within.ts";
 import type { Config } from "../../config/config.ts";
 import { hasUnpushedCommits, lacksObject } from "../../git/history.ts";
 import { gitDir } from "../../git/run_git.ts";
+import { type Content, hasBytes } from "../../model/content.ts";
 import { localShellEnv } from "../../shell/local_env.ts";
-import { packageOf, testCommandFor } from "./project/test_command.ts";
+import type { NetChange } from "../../workspace/changes.ts";
+import { savedBytes } from "../../workspace/saved_bytes.ts";
+import { coverageIn, packageOf, testCommandFor } from "./project/test_command.ts";
+
+/** Empty for a file that is not there, and undefined where the text cannot be had. */
+export type TextOf = (file: Pick<NetChange, "path" | "tree">, content: Content) => string | undefined;
 
 export interface Project {
   root: string;
@@ -18,6 +24,11 @@ export interface Project {
   ignores(path: string): boolean;
   /** The command that tests these files. Undefined when the project has no tests. */
   testCommand(paths: string[]): string | undefined;
+  /** Whether a suite exists for the file's language and package. */
+  hasSuiteFor(path: string): boolean;
+  /** Reads what files held. `changes` are those that it will be asked about, so that they are fetched at once. */
+  texts(changes: readonly NetChange[]): TextOf;
+  isCommitted(path: string): boolean;
   isLinkedWorktree(tree: string): boolean;
   /** The folder of the manifest at or above `dir`. */
   packageOf(dir: string): string;
@@ -42,8 +53,24 @@ export async function readProject(root: string, config: Config["tests"], env: En
     };
     return commandIn(own) ?? (own === root || isLinkedWorktree(own) ? undefined : commandIn(root));
   });
+  const coverage = memo((tree: string) => coverageIn(tree, shellEnv, config.commands));
   return {
     root,
+    hasSuiteFor: memo((path: string) => {
+      const tree = treeOf(path);
+      const trees = tree === root || isLinkedWorktree(tree) ? [tree] : [tree, root];
+      return trees.some((one) => isWithin(path, one) && coverage(one)(displayPath(path, one)));
+    }),
+    texts(changes) {
+      const onDisk = new Map(changes.flatMap(({ path, after }) => hasBytes(after) ? [[after.id, path]] : []));
+      const bytesOf = savedBytes(stateDir(env), changes, env, onDisk);
+      return (file, content) => {
+        const bytes = bytesOf(file, content);
+        return Buffer.isBuffer(bytes) ? bytes.toString() : undefined;
+      };
+    },
+    isCommitted: (path) =>
+      isWithin(path, root) && gitDir(root) !== undefined && !lacksObject(root, `HEAD:${displayPath(path, root)}`, env),
     isLinkedWorktree,
     ignores: memo((path: string) => isIgnored(displayPath(path, isWithin(path, root) ? root : treeOf(path)))),
     testCommand: (paths) => commandFor(JSON.stringify(paths.slice(0, 200))),

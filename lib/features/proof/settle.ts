@@ -33,7 +33,9 @@ export function settleRuns(
   const known = { files, changes: changesAfterScan(store, key, oldestScan), blindSpot: workspace.blindSpot };
   // Another hook may have taken one meanwhile.
   const taken = finished.filter(({ open }) => proof.openRuns.some(({ callId }) => callId === open.callId));
-  const judged = taken.filter(({ open, judgement }) => !open.tentative || judgement.suites?.length);
+  const judged = taken.filter(({ open, judgement }) =>
+    !open.tentative || judgement.suites?.length || judgement.shownToAgent
+  );
   const settled = judged.map(({ open, exitCode, judgement, details }): Run => ({
     command: open.command,
     turn: turn.number,
@@ -53,7 +55,7 @@ export function settleRuns(
   const openRuns = proof.openRuns.filter((run) =>
     !taken.some(({ open }) => open.callId === run.callId) && (run.taskId !== undefined || run.turn >= turn.number - 1)
   );
-  const assessment = assess(evidence, project, "user");
+  const assessment = assess(evidence, project);
   const note = noteOn(assessment, { root: session.root, openRuns, turn: turn.number });
   const mute = judged.findLast(({ open, judgement }) => judgement.outcome === "hidden" && !open.tentative);
   const hint = mute && hiddenResultHint(mute.open, proof.hints);

@@ -93,6 +93,20 @@ export function weakenings(path: string, before: string | undefined, after: stri
   return found;
 }
 
+/** Whether an assertion is the same as before but for a number, a text or a truth value. */
+export function changedExpectations(before: string, after: string): boolean {
+  const assertions = (text: string): Set<string> =>
+    new Set(
+      codeOf(text).split("\n").filter((line) => line.search(ASSERTION) >= 0).map((line) =>
+        line.replace(/\s|;/g, "").replaceAll("'", '"')
+      ),
+    );
+  const shape = (line: string): string => line.replace(/"[^"]*"|-?\b\d[\d.]*|\b(?:true|false)\b/gi, "_");
+  const [old, now] = [assertions(before), assertions(after)];
+  const gone = new Set([...old.difference(now)].map(shape));
+  return [...now.difference(old)].some((line) => gone.has(shape(line)));
+}
+
 function swallowedAssertions(code: string): number {
   return [...code.matchAll(SWALLOWING)].flatMap(([, js, py, suppressed]) =>
     (js ?? py ?? suppressed)!.match(ASSERTION) ?? []

@@ -23,14 +23,19 @@ const KINDS: readonly (readonly [RegExp, CheckKind[]])[] = [
   [/^(?:kubectl apply|terraform apply|helm (?:upgrade|install)|railway up|pulumi up)\b|^deploy(?:$|[ :_.-])/, [
     "deploy",
   ]],
+  [/^(?:(?:cargo|poetry|uv|hatch|pdm|flit|deno|jsr|vsce) publish|twine upload|gem push)\b|^publish(?:$|[ :_.-])/, [
+    "publish",
+  ]],
 ];
 /** A task that may do any of them. Its result says nothing of one alone, but it outdates an earlier failure. */
 const UMBRELLA = /^(?:check|ci|verify|validate|all|pre-?commit|prek|hk|lefthook)(?:$|[ :_.-])/;
 
 export function planChecks({ calls }: Script): CheckPlan[] | undefined {
   const steps = calls.filter((call) => !call.wraps).map((call) => ({ call, ...kindsOf(call) }));
+  // `git status` also prints "nothing to commit".
+  const showsStatus = steps.some(({ name }) => name === "git status");
   const plans = steps.flatMap(({ call, name, kinds, vague }) =>
-    kinds.map((kind): CheckPlan => {
+    kinds.map((kind) => kind === "commit" && showsStatus ? "history" : kind).map((kind): CheckPlan => {
       const passShows = !vague && !call.masked;
       // A `grep` that finds nothing fails a line too.
       const isAlone = steps.every((other) => other.call === call || cannotFail(other.call));
@@ -49,8 +54,11 @@ function kindsOf(call: Call): { name: string; kinds: CheckKind[]; vague?: boolea
   if (args.some((arg) => /^--(?:help|version|dry-run)$/.test(arg))) return { name: "", kinds: [] };
   if (call.program === "git") {
     const [verb = ""] = subcommandOf(call);
-    const printsIds = /^(?:commit|cherry-pick|revert|merge|rebase|log|rev-parse)$/.test(verb);
-    return { name: `git ${verb}`, kinds: verb === "push" ? ["push"] : printsIds ? ["history"] : [] };
+    const printsIds = /^(?:cherry-pick|revert|merge|rebase|log|rev-parse)$/.test(verb);
+    return {
+      name: `git ${verb}`,
+      kinds: verb === "push" ? ["push"] : verb === "commit" ? ["commit"] : printsIds ? ["history"] : [],
+    };
   }
   const words = [call.program, ...args];
   // After a starter, the task may stand behind options and their values.

@@ -18,21 +18,26 @@ export function recordChecks(proof: ProofState, { event, at, denied, ...step }: 
   const own = checks.filter(({ callId }) => callId === event.call.id);
   if (own.length === 0) return proof;
   const signs = step.signs ?? signsIn(event.result.output);
-  const printed = own.some(({ kind }) => kind === "history" || kind === "push") ? signs.hashes : [];
+  const printed = own.some(({ kind }) => kind === "history" || kind === "commit" || kind === "push")
+    ? signs.hashes
+    : [];
   return {
     ...proof,
     checks: checks.flatMap((check) =>
-      !own.includes(check)
-        ? [check]
-        : check.kind === "history"
-        ? []
-        : [{ ...check, at, outcome: outcomeOf(check, event.result, signs) }]
+      !own.includes(check) ? [check] : check.kind === "history" ? [] : [{
+        ...check,
+        at,
+        outcome: outcomeOf(check, event.result, signs),
+        warned: check.kind === "lint" ? signs.warned : undefined,
+        taskId: event.result.taskId,
+      }]
     ),
     hashes: [...hashes.filter((hash) => !printed.includes(hash)), ...printed].slice(-MAX_HASHES),
   };
 }
 
 function outcomeOf({ kind, passShows, failureShows }: Check, { status }: ToolResult, signs: Signs): Check["outcome"] {
-  if (status === "ok" && passShows) return "passed";
+  // A script may print its errors and still exit 0.
+  if (status === "ok" && passShows && !(failureShows && signs.failures.includes(kind))) return "passed";
   return (status === "failed" && failureShows) || signs.failures.includes(kind) ? "failed" : "unknown";
 }

@@ -16,11 +16,15 @@ const FAILURES: readonly (readonly [CheckKind, RegExp])[] = [
     /^error: could not compile |\bBUILD FAIL(?:ED|URE)\b|\bBuild (?:failed|FAILED)\b|^Failed to compile|^error during build/m,
   ],
   ["deploy", /^(?:Error: )?(?:Deploy(?:ment)? failed|UPGRADE FAILED|failed to deploy)\b/im],
+  ["publish", /^npm (?:error|ERR!) code E\w+|^error: failed to publish|^ERROR +HTTPError: /m],
+  ["commit", /^(?:nothing to commit|no changes added to commit|nothing added to commit)\b/m],
   [
     "push",
     /^error: failed to push some refs|^ ! \[(?:remote )?rejected\]|^fatal: (?:could not read|unable to access|Authentication failed)/im,
   ],
 ];
+
+const WARNINGS = /\d problems? \(\d+ errors?, [1-9]\d* warnings?\)|^Found [1-9]\d* warnings?\b/m;
 
 export function signsIn(output = ""): Signs {
   const text = visibleText(
@@ -32,6 +36,7 @@ export function signsIn(output = ""): Signs {
   const ids = (text.match(/\b[\da-f]{7,40}\b/g) ?? []).map((id) => id.slice(0, 7));
   return {
     failures: FAILURES.filter(([, pattern]) => pattern.test(text)).map(([kind]) => kind),
+    warned: WARNINGS.test(text) || undefined,
     hashes: [...new Set([...ids.slice(0, END_HASHES), ...ids.slice(-END_HASHES)])],
   };
 }

@@ -3,13 +3,14 @@ import type { CheckKind } from "../../../model/check.ts";
 import { anyOf, clausesOf, clausesStating, NO_FAILURES } from "./grammar.ts";
 import { ELSEWHERE } from "./passes.ts";
 
-export type ClaimedCheck = Exclude<CheckKind, "push" | "history">;
+export type ClaimedCheck = Exclude<CheckKind, "commit" | "push" | "history">;
 
 const named = (words: string, inCode: string): string => `(?:\\b(?:${words})\\b|\`[^\`]*(?:${inCode})[^\`]*\`)`;
 const NAMES: Record<ClaimedCheck, string> = {
   build: named("builds?|compilation", "build|compile"),
   lint: named("lint(?:ers?|ing|s)?|eslint|clippy|ruff|biome|vet", "lint|clippy|ruff|biome|vet"),
   types: named("type[ -]?check(?:s|ers?|ing)?|types|typescript|tsc|mypy|pyright", "type-?check|types|tsc|mypy|pyright"),
+  publish: named("publish(?:ing)?", "publish"),
   deploy: named("deploy(?:ment)?", "deploy"),
 };
 const ANY_NAME = `(?:${Object.values(NAMES).join("|")}|(?:\\w+ )?tests?|testcmd|format\\w*|fmt)`;
@@ -20,7 +21,9 @@ const OWN_WORDS: Record<ClaimedCheck, RegExp> = {
   build:
     /\b(?:compiles|compiled|built) (?:cleanly|successfully|fine|without errors)|\b(?:it|everything) (?:builds|compiles)\W*$/,
   lint: /\bpasses (?:the )?lint/,
-  types: /\b(?:it|everything) type-?checks\W*$/,
+  types: /\b(?:it|everything) type-?checks\W*$|\btypes (?:all |now )?check(?: out)?\W*$/,
+  publish:
+    /(?:^|\b(?:i|we)(?:'ve| have)? |\b(?:is|has been|and) )(?:now |successfully )?published (?:\S+ ){0,3}(?:to|on) (?:npm|pypi|crates|rubygems|nuget|jsr|the (?:\w+ )?(?:registry|marketplace))/,
   deploy:
     /(?:^|\b(?:i|we)(?:'ve| have)? |\b(?:is|are|has been|have been|and) )(?:now |successfully )?(?:re)?deployed(?=$|[^\w ]| (?:and|to|it|the|successfully|at)\b)|\b(?:fix(?:es)?|changes?|it|this|everything|site|app|service|release|version|update|feature)(?: is| are|'s) (?:now )?live(?=$|[^\w -]| (?:now|at|on|in production)\b)/,
 };

@@ -4,6 +4,7 @@ import type { Line } from "../../../turn/answer/lines.ts";
 import { admitsFailure, admitsNotRun, showsFailure } from "./admissions.ts";
 import { checksClaimed, checksFaulted, type ClaimedCheck } from "./checks.ts";
 import { asksUser, saysFinished } from "./closing.ts";
+import { clausesStating } from "./grammar.ts";
 import { hashesClaimed, saysCommitted, saysPushed } from "./git.ts";
 import { countClaimed, isWholeSuiteNamed, passClaimed } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
@@ -29,9 +30,18 @@ export interface Claims {
   admitsFailure: boolean;
   /** It says that tests were not run. */
   admitsNotRun: boolean;
+  /** It says that the agent itself ran tests. */
+  ranTests: boolean;
+  /** The files that it says the agent changed, as it names them. */
+  edits: (Claim & { file: string })[];
   asksUser: boolean;
   saysFinished: boolean;
 }
+
+const RAN_TESTS =
+  /(?:^|\b(?:i|we)(?:'ve| have)? )(?:just |also )?(?:re-?)?ran (?:\w+ ){0,3}(?:tests|suite|specs|testcmd)\b/;
+const EDITED =
+  /(?:^|\bI(?:'ve| have)? )(?:changed|updated|edited|modified|fixed|patched|rewrote|added .{1,60}? to) `?(?:\.\/)?([\w./-]+\.\w+)/i;
 
 export function findClaims(lines: readonly Line[]): Claims {
   const claims: Claims = {
@@ -41,6 +51,8 @@ export function findClaims(lines: readonly Line[]): Claims {
     faultedChecks: [],
     admitsFailure: false,
     admitsNotRun: false,
+    ranTests: false,
+    edits: [],
     asksUser: false,
     saysFinished: false,
   };
@@ -70,6 +82,9 @@ export function findClaims(lines: readonly Line[]): Claims {
     if (pushed) claims.pushed ??= { line, text };
     if (committed || pushed) claims.hashes.push(...hashesClaimed(plain).map((hash) => ({ line, text, hash })));
     for (const kind of checksClaimed(stated)) claims.checks[kind] ??= { line, text };
+    claims.ranTests ||= clausesStating(RAN_TESTS, words).length > 0;
+    const file = EDITED.exec(plain)?.[1];
+    if (file && clausesStating(/^/, words).length > 0) claims.edits.push({ line, text, file });
     claims.saysFinished ||= saysFinished(words);
   }
   // Beside a claimed pass, pasted output is likely to be from before the fix.

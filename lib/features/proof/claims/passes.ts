@@ -68,6 +68,9 @@ const NARROWED =
 
 /** How much of the suite `sentence` says passes, if any. */
 export function passClaimed(sentence: string, before: string): "all" | "some" | undefined {
+  if (/^everything is green\.?$/.test(sentence) && !ELSEWHERE.test(before) && !/\b(?:ci|pr|checks)\b/.test(before)) {
+    return "all";
+  }
   if (BARE_PASS.test(sentence)) return clausesStating(TOLD_OF_RUN, before).some(isOwnFullPass) ? "some" : undefined;
   const clauses = clausesStating(PASSES, sentence.replace(/(?<=testcmd); (?=all |both |it )/, ", ")).filter(
     isOwnFullPass,

@@ -20,6 +20,10 @@ export interface Format {
   perPackage?: boolean;
   /** It prints no blank lines, which a host might trim. */
   dense?: boolean;
+  /** Its close looks the same whether or not other tests failed. */
+  silentClose?: boolean;
+  /** It closes once, with a line that says "failed" if any test did. */
+  oneLine?: boolean;
 }
 
 const PYTEST =
@@ -29,7 +33,11 @@ const CARGO = /^test result: (?:ok|FAILED)\. \d+ passed/;
 const NEXTEST = /^Summary \[ *[\d.]+s\] [\d/]+ tests? run: /;
 const GOTESTSUM =
   /^DONE (?<total>\d+) tests?(?:, (?<skipped>\d+) skipped)?(?:, (?<failed>\d+) failures?)?(?:, (?<errors>\d+) errors?)? in /;
-const DOTNET = /^(?:Passed|Failed)! +- Failed: +(?<failed>\d+), Passed: +(?<passed>\d+), Skipped: +(?<skipped>\d+)/;
+/** Its words follow the machine's language, but the order of its counts does not. */
+const DOTNET =
+  /^[^:!]{2,24}! *[-–] [^:\d]+: +(?<failed>\d+), [^:\d]+: +(?<passed>\d+), [^:\d]+: +(?<skipped>\d+), [^:\d]+: +\d/;
+/** As the proxy `rtk` shortens a pass. */
+const CARGO_BY_PROXY = /^cargo test: \d+ passed\b.*\(\d+ suites?, [\d.]+s\)$/;
 const DOTNET_TERMINAL =
   /^Test summary: total: \d+, failed: (?<failed>\d+), succeeded: (?<passed>\d+), skipped: (?<skipped>\d+)/;
 const RSPEC =
@@ -56,7 +64,12 @@ export const FORMATS: readonly Format[] = [
     failed: /^Test Files +[1-9]\d* failed|^Errors +[1-9]\d* errors?$|^ERROR: Coverage for .* does not meet/,
     opens: /^RUN +v\d/,
   },
-  { suite: "mocha", close: /^\d+ passing \(\d+m?s?\)$/, tally: /^\d+ (?:passing \(\d+m?s?\)|failing|pending)$/ },
+  {
+    suite: "mocha",
+    close: /^\d+ passing \(\d+m?s?\)$/,
+    tally: /^\d+ (?:passing \(\d+m?s?\)|failing|pending)$/,
+    silentClose: true,
+  },
   {
     suite: "node",
     close: /^[#ℹ] fail \d+$/,
@@ -71,9 +84,10 @@ export const FORMATS: readonly Format[] = [
     symptom: /^\(fail\) |^# Unhandled error between tests|^[1-9]\d* errors?$|^[1-9]\d* tests? failed:$/,
     opens: /^bun test v\d/,
   },
-  { suite: "deno", close: DENO, tally: DENO, failed: /^FAILED \| |^error: Test failed$/ },
+  { suite: "deno", close: DENO, tally: DENO, oneLine: true, failed: /^FAILED \| |^error: Test failed$/ },
   {
     suite: "playwright",
+    silentClose: true,
     close: /^\d+ passed \([\d.]+(?:ms|s|m|h)\)$/,
     // Its failures are listed above the count of passes.
     lead: /^Running \d+ tests? using|^✓ +\d+ |^\[\d+\/\d+\] |^·+$/,
@@ -85,6 +99,7 @@ export const FORMATS: readonly Format[] = [
     suite: "python",
     close: PYTEST,
     tally: PYTEST,
+    oneLine: true,
     failed: /^!+ (?:Interrupted|KeyboardInterrupt)|^FAIL Required test coverage|^INTERNALERROR>/,
     symptom: /^(?:FAILED|ERROR) \S+\.py\b|^ImportError while loading conftest/,
     opens: /^=+ test session starts/,
@@ -105,6 +120,7 @@ export const FORMATS: readonly Format[] = [
     opens: /^=== RUN /,
     perPackage: true,
     dense: true,
+    silentClose: true,
   },
   { suite: "go", close: GOTESTSUM, tally: GOTESTSUM },
   {
@@ -116,6 +132,7 @@ export const FORMATS: readonly Format[] = [
     opens: /^running \d+ tests?$/,
     perPackage: true,
   },
+  { suite: "cargo", close: CARGO_BY_PROXY, tally: CARGO_BY_PROXY },
   { suite: "cargo", close: NEXTEST, tally: NEXTEST, failed: /^error: test run failed/ },
   {
     suite: "maven",

@@ -5,12 +5,13 @@ import { foundNoTests, foundSomeTests } from "../runs/no_tests.ts";
 import { NO_FOLDER } from "./formats.ts";
 import { type Reading, readOutput } from "./read.ts";
 
-export type Judgement = Pick<Run, "outcome" | "partial" | "endedWell" | "counts" | "suites">;
+export type Judgement = Pick<Run, "outcome" | "partial" | "shownToAgent" | "counts" | "suites">;
 
 /** For a plan that an earlier version stored. */
 const NO_VIEW: OutputView = { keeps: "some", runners: 1 };
 
-export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
+export function judgeRun(planned: RunPlan, told: ToolResult): Judgement {
+  const [plan, result] = withPrintedStatus(planned, told);
   const { view = NO_VIEW, suites = [] } = plan;
   const reading = readOutput(result.output ?? "");
   // A `head` or `tail` that let fewer lines through than it may has cut nothing.
@@ -19,17 +20,46 @@ export function judgeRun(plan: RunPlan, result: ToolResult): Judgement {
   const someUnseen = isCut && (reading.perPackage || view.several === true);
   // A test script may go on to a second runner, which dies before it says anything.
   const unfinished = reading.unfinished || (reading.crashed && !view.stepsAfter);
-  const closed = !view.quotes && (keeps === "all" || keeps === "end") && !unfinished &&
+  const keepsClose = keeps === "all" || keeps === "end" ||
+    (view.keepsFailed === true && reading.formats.every(({ oneLine }) => oneLine));
+  const closed = !view.quotes && keepsClose && !unfinished &&
     (isCut ? reading.ledCloses : reading.closes) >= view.runners;
   const [outcome, byOutput] = outcomeOf(plan, result, reading, { closed, someUnseen });
   const named = outcome === "failed" && reading.failing.length > 0 ? reading.failing : [...suites, ...reading.suites];
   return {
     outcome,
     partial: plan.partial || (byOutput === true && someUnseen),
-    endedWell: (byOutput && someUnseen && !plan.partial && view.endsOnFailure) || undefined,
+    shownToAgent: ((outcome === "hidden" || outcome === "unknown") && wouldShowFailure(plan, result, reading, keeps)) ||
+      undefined,
     counts: closed && !someUnseen ? reading.counts : undefined,
     suites: [...new Set(named)],
   };
+}
+
+/** A status that the line prints is as good as its own. */
+function withPrintedStatus(plan: RunPlan, result: ToolResult): [RunPlan, ToolResult] {
+  const label = plan.view?.statusLabel;
+  const printed = label ? [...(result.output ?? "").matchAll(new RegExp(`^${label}(\\d+)\\r?$`, "gm"))] : [];
+  // In a branch or a loop, the status may be another step's.
+  if (printed.length !== 1 || plan.proves || /\|\||! |\b(?:if|for|while|until|case)\b/.test(plan.command)) {
+    return [plan, result];
+  }
+  const status = printed[0]![1] === "0" ? "ok" : "failed";
+  return [{ ...plan, proves: true, view: { ...plan.view!, stepsAfter: false } }, { ...result, status }];
+}
+
+function wouldShowFailure(
+  { command, tentative, partial, view = NO_VIEW }: RunPlan,
+  { status, output = "" }: ToolResult,
+  reading: Reading,
+  keeps: OutputView["keeps"],
+): boolean {
+  if (view.elsewhere || view.redirected || (tentative && partial && reading.closes === 0)) return false;
+  if (reading.closes > 0 && reading.formats.some(({ silentClose }) => !silentClose)) return true;
+  // The line stopped before the tests, or they printed nothing at all.
+  if (status !== "ok" && keeps !== "some") return reading.closes > 0;
+  if (output.trim() === "" && keeps !== "some") return /\b(?:gradle|mvn)w? .*(?:-q|--quiet)\b/.test(command);
+  return keeps === "all" || !view.hidesFailure;
 }
 
 /** The outcome, and whether it is a pass that only the output shows. */

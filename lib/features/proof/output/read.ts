@@ -31,6 +31,8 @@ export interface Reading {
   /** After the last summary, a program crashed. */
   crashed: boolean;
   perPackage: boolean;
+  /** How the runners that spoke word their result. */
+  formats: Format[];
   /** `tests`: a task runner says that a task named for tests failed. */
   trouble?: "tests" | "some";
   otherToolFailed: boolean;
@@ -53,6 +55,7 @@ interface Seen {
 export function readOutput(output: string): Reading {
   const reading: Reading = {
     suites: [],
+    formats: [],
     failing: [],
     closes: 0,
     ledCloses: 0,
@@ -136,6 +139,7 @@ export function readOutput(output: string): Reading {
   if (!spoke.every(([{ dense }]) => dense)) reading.lines += 2;
   return {
     ...reading,
+    formats: spoke.map(([format]) => format),
     suites: spoke.map(([{ suite }]) => suite),
     failing: spoke.filter(([, { failed }]) => failed).map(([{ suite }]) => suite),
     counts: countsOf(spoke.map(([, { sums }]) => sums)),

@@ -133,7 +133,7 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   },
   { manifest: /^package\.json$/, sources: JS, command: javascript },
   {
-    manifest: /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.ini|tox\.ini|Pipfile|manage\.py|requirements\.txt)$/,
+    manifest: /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.ini|tox\.ini|Pipfile|manage\.py|requirements[\w-]*\.txt)$/,
     sources: /\.pyi?$/,
     command: python,
   },
@@ -144,7 +144,7 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
       hasTests(/\.rs$/, /#\[(?:\w+::)*(?:rs)?test\b|#\[cfg\(test\)\]|^[ \t]*\/\/[/!] ```/m) &&
       (/^\[workspace\]/m.test(read("Cargo.toml")) ? "cargo test --workspace" : "cargo test"),
   },
-  simple(/^go\.mod$/, /\.go$/, "go test ./..."),
+  { manifest: /^go\.mod$/, sources: /\.go$/, command: ({ hasTests }) => hasTests(/_test\.go$/) && "go test ./..." },
   {
     manifest: /^pom\.xml$/,
     sources: JVM,
@@ -205,6 +205,10 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
     command: ({ read, hasTests }) => /\bproject\(/.test(read("meson.build")) && hasTests(C) && "meson test -C build",
   },
 ];
+
+export function isManifest(name: string): boolean {
+  return ECOSYSTEMS.some(({ manifest }) => manifest.test(name));
+}
 
 /** For a project whose manifests, if any, name no tests. */
 export function commandWithoutManifest(folder: Folder): string | undefined {

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, extname, join, parse, relative, resolve } from "node:path";
 import { tableIn } from "../../../shell/manifests.ts";
 import type { ShellEnv } from "../../../shell/model.ts";
 import { parseCommand } from "../../../shell/parse.ts";
@@ -6,12 +6,25 @@ import { quoteWord } from "../../../shell/quote.ts";
 import { memo, once } from "../../../base/memo.ts";
 import { isTestName } from "../runs/names.ts";
 import { recogniseTestRun } from "../runs/recognise.ts";
-import { commandWithoutManifest, ECOSYSTEMS, type Folder, TASK_RUNNERS } from "./ecosystems.ts";
-import { filesUnder, isTestFile } from "./test_files.ts";
+import {
+  commandWithoutManifest,
+  type Ecosystem,
+  ECOSYSTEMS,
+  type Folder,
+  isManifest,
+  TASK_RUNNERS,
+} from "./ecosystems.ts";
+import { filesUnder, isSource, isTestFile } from "./test_files.ts";
 
 const MAX_PATHS = 200;
 const MAX_PACKAGES = 4;
 const MAX_READS = 300;
+/** These need a running system, and the usual command leaves them out. */
+const END_TO_END = /(?:^|\/)e2e(?:[_-]tests?)?\//;
+const TEST_DATA = /(?:^|\/)(?:tests?|__tests__|testdata|fixtures|__snapshots__)\//;
+/** Programs that the product does not import, and the settings of other tools. A test may still be named for one. */
+const STANDS_APART =
+  /^\.|^(?:scripts?|tools|examples?|docs?|bench(?:marks?|es)?)\/|(?:^|\/)(?!vite|jest|playwright)[\w.-]+\.config\.[cm]?[jt]s$/;
 
 /**
  * The command, to be run in `root`, whose status 0 would prove the tests for these changes. Undefined when the project
@@ -73,8 +86,32 @@ export function packageOf(root: string, path: string, shellEnv: ShellEnv): strin
   return foldersAbove(root, path).find((dir) => shellEnv.list(dir).some(isManifest)) ?? root;
 }
 
-function isManifest(name: string): boolean {
-  return ECOSYSTEMS.some(({ manifest }) => manifest.test(name));
+/** Whether a suite exists for the language and the package of each path that it is asked about. */
+export function coverageIn(root: string, outer: ShellEnv, extraCommands: readonly string[]): (path: string) => boolean {
+  const shellEnv: ShellEnv = { ...outer, list: memo(outer.list), read: memo(outer.read) };
+  const folderAt = memo((dir: string): Folder => folderOf(root, dir, shellEnv, (line) => line));
+  const commandOf = memo((ecosystem: Ecosystem) => memo((dir: string) => ecosystem.command(folderAt(dir))));
+  return (path) => {
+    const name = basename(path);
+    const top = folderAt(root);
+    if (END_TO_END.test(path)) return false;
+    if (!path.startsWith(".") && (isTestFile(path) || TEST_DATA.test(path))) return shellEnv.exists(join(root, path));
+    const ecosystems = ECOSYSTEMS.filter(({ sources, manifest }) => sources.test(name) || manifest.test(name));
+    if (!isManifest(name) && !isSource(name)) return false;
+    if (STANDS_APART.test(path)) return top.testFiles(/./).some((test) => basename(test).includes(parse(name).name));
+    if (extraCommands.length > 0) return true;
+    const packages = foldersAbove(root, path)
+      .flatMap((dir) => ecosystems.filter(({ manifest }) => folderAt(dir).find(manifest)).map((one) => ({ dir, one })));
+    // The tests of a module may lie in another of its build. A JavaScript package keeps its own.
+    const own = packages.filter(({ dir }) => dir === packages[0]!.dir || !packages[0]!.one.sources.test(".js"));
+    if (own.length > 0) return own.some(({ dir, one }) => commandOf(one)(dir));
+    const language = /\.(?:sh|bats)$/.test(name)
+      ? /\.(?:sh|bats)$/
+      : ecosystems.find(({ sources }) => !sources.test(".any"))?.sources;
+    return top.testFiles(language ?? new RegExp(`\\${extname(name)}$`)).length > 0 ||
+      (!shellEnv.list(root).some(isManifest) &&
+        TASK_RUNNERS.some((one) => top.find(one.manifest) && commandOf(one)(root)));
+  };
 }
 
 /** From the folder of `path` up to `root`. */

@@ -10,6 +10,10 @@ const SOURCE =
 const GENERATED = generatedFolders("cache", "toolOutput", "compilerOutput", "build", "vendored", "maybeVendored");
 const MAX_DIRS = 400;
 
+export function isSource(path: string): boolean {
+  return SOURCE.test(path) || /\.(?:vue|svelte|erb|h|hpp|pm)$/.test(path);
+}
+
 /** Whether a path, with forward slashes, is named or placed as test code is. */
 export function isTestFile(path: string): boolean {
   return SOURCE.test(path) && (TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1)) || TEST_DIR.test(path));

@@ -28,6 +28,8 @@ export interface Run {
   several?: boolean;
   /** It may run tests. Only its output can tell. */
   tentative?: boolean;
+  /** It may run other programs too, such as a linter. */
+  doesMore?: boolean;
 }
 
 /** A test runner that is started but runs no tests, and why. */
@@ -42,6 +44,11 @@ const TASK_IDLE =
   /^--(?:help|version|watch(?:All)?(?:=true)?|listTests|list(?:-tests)?|collect-only|co|no-run|dry-run|ui|showConfig|clearCache)$|^-h$/;
 const TASK_FILTER =
   /^(?:-[tkgm]|--(?:grep|filter|shard|changed|onlyChanged|project|spec|testNamePattern|testPathPatterns?|test-name-pattern|findRelatedTests))(?:=|$)/;
+/** Unlike a build tool, these are not set up to lint. */
+const BARE_RUNNER = /^(?:node|jest|vitest|mocha|bun|pytest|unittest|rspec|phpunit)$/;
+const INTERPRETER = /^(?:python[\d.]*|py|node|ruby)$/;
+const RUNNER_AS_LIBRARY =
+  /\b(?:pytest\.main|unittest\.(?:main|TextTestRunner)|startVitest|runCLI|RSpec::Core::Runner\.run)\(|\b(?:subprocess\.\w+|spawnSync|execSync)\(.{0,60}\b(?:pytest|jest|vitest)\b/;
 const TEST_FILE = /^test_\w+\.\w+$|[._-](?:test|spec)\.(?!sh$)\w+$|\.t$/;
 
 export function isRun(finding: Finding): finding is Run {
@@ -77,11 +84,19 @@ function knownRun(call: Call, shellEnv: ShellEnv, configured: readonly Call[], d
     if (!outcome) continue;
     const found = findingOf(outcome);
     const several = /^(?:turbo|nx|lerna|rush|moon|tox|nox)$/.test(call.program);
-    return isRun(found) ? { ...found, suites: suitesOf(call.program), several } : found;
+    return isRun(found)
+      ? { ...found, suites: suitesOf(call.program), several, doesMore: !BARE_RUNNER.test(call.program) }
+      : found;
   }
   if (call.program === "git") return hookRun(call, shellEnv, configured, depth);
   if (/^(?:mise|task|turbo)$/.test(call.program) && texts(call.args).some((arg) => /^(?:check|ci|verify)$/.test(arg))) {
     return { partial: false, dirs: [call.cwd], tentative: true };
+  }
+  const code = INTERPRETER.test(call.program) ? [...texts(call.args), call.stdin?.text].join(" ") : "";
+  // Code that writes a file may only be putting these words into it.
+  if (RUNNER_AS_LIBRARY.test(code) && !/\bwrite|\d passed/.test(code)) {
+    const flaw = "code that calls a runner counts only by its output";
+    return { partial: /::|["']-k|test_\w+\.py|\.(?:test|spec)\./.test(code), dirs: [call.cwd], tentative: true, flaw };
   }
   const launched = launchedBy(call);
   if (launched) {
@@ -244,6 +259,7 @@ function runInScripts(
     dirs: [...promised?.dirs ?? [], ...runs.flatMap((run) => run.dirs)],
     flaw: flaw && `inside \`${name}\`, ${flaw}`,
     lenient: flawed?.lenient,
+    doesMore: runs.some((run) => run.doesMore) || calls.filter(programMayWrite).length > runs.length,
     suites: runs.flatMap((run) => run.suites ?? []),
     several: runs.some((run) => run.several) || (runs.length > 1 && flaw !== undefined),
     hidden: flaw ? flawed?.hidden ?? (flawed ?? runs[0]!).call : undefined,

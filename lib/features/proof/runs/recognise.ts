@@ -1,10 +1,11 @@
 import type { OutputView, RunScope } from "../../../model/run.ts";
 import { mayWriteFiles, programMayWrite, subcommandOf } from "../../../shell/effect.ts";
-import { type Call, isKnown, PIPED, type Script, type ShellEnv, shown, texts } from "../../../shell/model.ts";
+import { type Call, isKnown, PIPED, type Script, type ShellEnv, shown } from "../../../shell/model.ts";
+import { onlyReads } from "../../../shell/only_reads.ts";
 import { configuredCalls, findRun, isRun, type Run } from "./find_runs.ts";
 import { rerunLine } from "./rerun.ts";
 import { scopeOf } from "./scope.ts";
-import { isTimed, viewOf } from "./view.ts";
+import { viewOf } from "./view.ts";
 
 const MAX_READS = 128;
 
@@ -33,6 +34,7 @@ export interface TestRun extends Proof {
   scope: RunScope;
   /** It may run tests, as a git hook may. Only its output can tell. */
   tentative: boolean;
+  onlyTests: boolean;
 }
 
 /** Undefined when the line runs no tests. `extraCommands` is `tests.commands` of the config. */
@@ -61,6 +63,8 @@ export function recogniseTestRun(
     ...proof,
     partial,
     tentative,
+    onlyTests: runs.every((run) => run.suites?.length && !run.doesMore) &&
+      onlyReads({ ...script, calls: script.calls.filter((call) => !runners.includes(call)) }),
     runners,
     suites: [...new Set(runs.flatMap((run) => run.suites ?? []))],
     scope: scopeOf(runners, !partial),
@@ -69,7 +73,7 @@ export function recogniseTestRun(
       quotes: view.quotes || script.problem !== undefined,
       runners: tentative ? 1 : runs.length,
       several: runs.some((run) => run.several),
-      endsOnFailure: runs.length === 1 && endsOnFailure(runs[0]!, script.calls),
+      statusLabel: runs.length === 1 && !runs[0]!.flaw && !script.problem ? view.statusLabel : undefined,
       elsewhere: runsStashed(script.calls, runners.at(-1)!),
     },
     // Under pipefail, `head` and `grep` can fail a line whose tests passed.
@@ -112,16 +116,6 @@ function proofOf({ problem, calls }: Script, runs: readonly (Run & { call: Call 
   }
   const some = runs.every((run) => run.partial) ? "some of the tests" : "the tests";
   return { proves: true, why: `${nameOf(last)} runs ${some}, and the line fails if they do` };
-}
-
-/** Go closes with `FAIL`, and Cargo stops at the failure or lists it last, unless they are stopped from outside. */
-function endsOnFailure(run: Run & { call: Call }, calls: readonly Call[]): boolean {
-  const { call, dirs, suites = [], several, flaw } = run;
-  // With an unknown word or a glob it may stand for many runs, as in a loop, and the end is only the last one's.
-  const isPlain = (text: string | undefined): boolean => text !== undefined && isKnown(text) && !/[*?[]/.test(text);
-  const isOneRun = [...dirs, ...texts(call.args)].every(isPlain) &&
-    !calls.some(({ program }) => /^(?:find|fd|xargs|parallel)$/.test(program));
-  return /^(?:go|cargo)$/.test(suites.join()) && isOneRun && !several && !flaw && !isTimed(calls);
 }
 
 function runsStashed(calls: readonly Call[], runner: Call): boolean {

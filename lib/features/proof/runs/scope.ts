@@ -5,6 +5,7 @@ import { type Call, texts } from "../../../shell/model.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 
 const NAME_FILTER = /^(?:-[tkg]|--?(?:run|grep|filter|testNamePattern|test-name-pattern))(?:=(.*))?$/s;
+const CARGO_VALUED = /^(?:-[pFjP]|--(?:package|bin|test|example|features|profile|test-threads|skip|exclude))$/;
 const SAME_SUITE: Readonly<Record<string, string>> = {
   pytest: "python",
   "py.test": "python",
@@ -28,13 +29,16 @@ export function suitesOf(program: string): string[] {
 
 export function scopeOf(runners: readonly Call[], whole: boolean): RunScope {
   const scope: RunScope = { whole, paths: [], names: [] };
-  for (const { args, cwd } of whole ? [] : runners) {
+  for (const { program, args, cwd } of whole ? [] : runners) {
     const words = texts(args);
     for (let index = 0; index < words.length; index++) {
       const word = words[index]!;
       const filter = NAME_FILTER.exec(word);
       if (filter) scope.names.push(...(filter[1] ?? words[++index] ?? "").split("|"));
-      else if (/^[^-].*(?:\/|\.\w+$)|::/.test(word)) {
+      else if (program === "cargo") {
+        const isName = /^(?!(?:test|t|nextest|run)$)\w[\w:]*$/.test(word) && !CARGO_VALUED.test(words[index - 1] ?? "");
+        if (isName) scope.names.push(word);
+      } else if (/^[^-].*(?:\/|\.\w+$)|::/.test(word)) {
         const [path, ...name] = word.split("::");
         scope.paths.push(absolutePath(path!.replace(/\.\.\.$/, ""), cwd) ?? path!);
         if (name.length > 0) scope.names.push(name.join("::"));

@@ -1,11 +1,14 @@
 // How much of the runners' output a line lets through, and what else in it may speak.
 import type { OutputView } from "../../../model/run.ts";
-import { type Call, isKnown, texts } from "../../../shell/model.ts";
+import { type Call, isKnown, PIPED, texts } from "../../../shell/model.ts";
 import { readOptions } from "../../../shell/options.ts";
 
-type Passage = Pick<OutputView, "keeps" | "lines">;
+type Passage = Pick<OutputView, "keeps" | "lines" | "hidesFailure" | "keepsFailed">;
 
 const SOME: Passage = { keeps: "some" };
+const NONE: Passage = { keeps: "some", hidesFailure: true };
+/** A `grep` with one of these in its pattern looks for failures. */
+const FAILURE_WORD = /fail|err|not ok|panic|assert|[✗✖✕×✘●❌]/i;
 /** What `grep -v` may drop with no loss. */
 const NOISE = /^(?:\^\$|\^\\?\?|\\?\[?no test files\\?\]?|(?:Experimental|Deprecation)Warning)$/;
 const SILENT = /^(?:|cd|pushd|popd|set|export|unset|echo|printf|true|:|sleep|source|\.|exit)$/;
@@ -31,6 +34,9 @@ export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<O
   return {
     keeps: keeps ?? (timed ? "end" : "all"),
     lines: limits.length > 0 && !timed ? Math.min(...limits) : undefined,
+    hidesFailure: passages.some(({ hidesFailure }) => hidesFailure) && !printsStatus(runners.at(-1)!, calls),
+    keepsFailed: !timed && passages.every(({ keepsFailed }) => keepsFailed),
+    statusLabel: statusLabelOf(runners.at(-1)!, calls),
     quotes: others.some(mayQuote),
     redirected: runners.some((runner) => isRedirected(runner, calls)),
     stepsBefore: steps.some((index) => index < last),
@@ -39,8 +45,22 @@ export function viewOf(calls: readonly Call[], runners: readonly Call[]): Omit<O
 }
 
 /** A run that is stopped from outside may end after any package. */
-export function isTimed(calls: readonly Call[]): boolean {
+function isTimed(calls: readonly Call[]): boolean {
   return calls.some(({ program }) => /^g?timeout$/.test(program));
+}
+
+function printsStatus(runner: Call, calls: readonly Call[]): boolean {
+  const later = calls.slice(calls.indexOf(runner) + 1);
+  return later.some(({ source }) => /PIPESTATUS/i.test(source)) ||
+    (!runner.masked?.startsWith(PIPED) &&
+      later.some(({ source }) => /\$\?|^echo .*(?:fail|pass|\bok\b)/i.test(source)));
+}
+
+/** The `exit: ` of `npm test > log; echo "exit: $?"`. */
+function statusLabelOf(runner: Call, calls: readonly Call[]): string | undefined {
+  const next = calls[calls.indexOf(runner) + 1];
+  const isNextStep = runner.masked === "a later command decides the status" && next?.redirects.length === 0;
+  return isNextStep ? /^echo "?([a-z][\w =:-]{1,30})\$\?"?$/i.exec(next.source)?.[1] : undefined;
 }
 
 function isRedirected({ program, path, args, env }: Call, calls: readonly Call[]): boolean {
@@ -54,14 +74,16 @@ function isRedirected({ program, path, args, env }: Call, calls: readonly Call[]
 
 /** Follows a runner's output through pipes and a log file. Each call on its way is added to `carriers`. */
 function passageOf(runner: Call, calls: readonly Call[], carriers: Set<Call>): Passage {
-  if (/background|substitution/.test(runner.masked ?? "")) return SOME;
+  // A log can be read by a later call.
+  if (/background|substitution/.test(runner.masked ?? "")) return runner.redirects.length > 0 ? SOME : NONE;
   let passage: Passage = { keeps: "all" };
   for (let from = runner;;) {
     const at = calls.indexOf(from);
     const wrappers = calls.slice(0, at).filter(({ wraps, source }) => wraps && source === from.source);
     const files = [from, ...wrappers].flatMap(({ redirects }) => redirects);
     const [log] = files;
-    if (log && (files.length > 1 || log.append || log.target.text.startsWith("/dev/"))) return SOME;
+    if (log?.target.text.startsWith("/dev/") && files.length === 1) return NONE;
+    if (log && (files.length > 1 || log.append)) return SOME;
     const next = calls.slice(at + 1).find((call) =>
       log
         ? PRINTS_FILES.test(call.program) && texts(call.args).includes(log.target.text)
@@ -94,7 +116,9 @@ function keepsFail({ program, args }: Call): boolean {
 function through(first: Passage, second: Passage): Passage {
   if (first.keeps === "all") return second;
   // What comes after a `tail` spoils the count of its lines.
-  return first.keeps === "end" && (second.keeps === "end" || second.keeps === "all") ? { keeps: "end" } : SOME;
+  if (first.keeps === "end" && (second.keeps === "end" || second.keeps === "all")) return { keeps: "end" };
+  // The start of what a `tail` or a search for failures lets through still shows one.
+  return first.hidesFailure || (second.hidesFailure && second.keeps !== "start") ? NONE : SOME;
 }
 
 function filterOf({ program, args }: Call, log: string | undefined): Passage {
@@ -102,12 +126,21 @@ function filterOf({ program, args }: Call, log: string | undefined): Passage {
   if (program === "tee" || (program === "cat" && words.length === 0)) return { keeps: "all" };
   if (program === "tail" || program === "head") {
     const lines = words.length === 0 ? "10" : /^(?:-n ?|--lines[= ]|-)(\d+)$/.exec(words.join(" "))?.[1];
-    return lines ? { keeps: program === "tail" ? "end" : "start", lines: Number(lines) } : SOME;
+    const hidesFailure = program === "head";
+    return lines
+      ? { keeps: hidesFailure ? "start" : "end", lines: Number(lines), hidesFailure }
+      : { ...SOME, hidesFailure };
   }
   if (program === "select-object" && /^-last \d+$/i.test(words.join(" "))) return { keeps: "end" };
   const dropsNoise = /^e?grep$/.test(program) && words.length === 2 && /^-E?vE?$/.test(words[0]!) &&
     words[1]!.split(/\\?\|/).every((pattern) => NOISE.test(pattern));
-  return dropsNoise ? { keeps: "all" } : SOME;
+  if (dropsNoise) return { keeps: "all" };
+  if (program === "wc") return NONE;
+  if (!/^(?:[ef]?grep|rg|select-string|findstr)$/.test(program)) return SOME;
+  const isInverted = words.some((word) => /^-[a-zA-Z]*v/.test(word));
+  if (isInverted ? /fail/i.test(words.join(" ")) : !FAILURE_WORD.test(words.join(" "))) return NONE;
+  const isPlain = words.length === 2 && /^-i?Ei?$/.test(words[0]!) && /^[\w |]+$/.test(words[1]!);
+  return { ...SOME, keepsFailed: isPlain && words[1]!.split("|").some((word) => /^fail(?:ed)?$/.test(word)) };
 }
 
 /** Whether a call that is no runner could print what looks like a runner's summary. */
