@@ -93,7 +93,9 @@ function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView 
     tests: record.tests,
     testsNote: record.testsNote,
     runs: runsOfTurn(store, key, turn.number)
-      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _blind, endedWell: _well, ...run }) => run),
+      .map(({ turn: _turn, scan: _scan, missed: _missed, afterBlindSpot: _blind, shownToAgent: _shown, ...run }) =>
+        run
+      ),
     weakened: record.weakened,
     stops: record.interceptions.map(({ rule, part, loss, answer, code }) => ({ rule, part, loss, answer, code })),
     findings: turn.findings,

@@ -16,7 +16,10 @@ function scenario(name, play, { host = "claude", files = {}, ignore = false } = 
   });
 }
 
-const blocks = (reply, pattern) => assert.match(reply.reason ?? `not blocked: ${JSON.stringify(reply)}`, pattern);
+function blocks(reply, pattern) {
+  assert.ok(reply.reason, `not blocked: ${JSON.stringify(reply)}`);
+  assert.match(reply.reason, pattern);
+}
 function ends(agent, answer, state) {
   const reply = agent.stop(answer);
   assert.equal(reply.reason, undefined);
@@ -50,6 +53,7 @@ scenario("a hidden status is pointed out at once, and neither it nor an empty ru
   assert.deepEqual(agent.send("PreToolUse", call), {});
   assert.match(contextOf(agent.finish(call)), /does not count.*`set -o pipefail; npm test \| tail -3`/);
   blocks(agent.stop("Done."), /hid the tests' status/);
+  agent.write("src/sum.js");
   agent.shell("npm test", { output: "No tests found, exiting with code 0" });
   blocks(agent.stop("Done."), /found no tests/);
 });
@@ -98,7 +102,8 @@ scenario("caches, builds and a first lockfile are no change, whether they come o
   assert.deepEqual(agent.show().changed, []);
   agent.shell("npm update", { effect: () => box.write("package-lock.json", "newer") });
   agent.write("test/expected.log");
-  blocks(agent.stop("Done."), /No test has run on package-lock\.json, test\/expected\.log\./);
+  blocks(agent.stop("Done."), /No test has run on test\/expected\.log\./);
+  assert.match(agent.show().testsNote, /package-lock\.json/);
 }, { files: { "package-lock.json": "{}" }, ignore: isWindows });
 
 scenario("removing a scratch file keeps a pass, and removing a new module does not", (agent, box) => {
@@ -119,7 +124,9 @@ scenario("prose of any format needs no run, unless the config wants one for Mark
   for (const name of ["LICENSE", "docs/use.rst", "CHANGES.txt", ".gitignore"]) agent.write(name);
   ends(agent, "Done.", "not-needed");
   agent.write("docs/requirements.txt");
-  blocks(agent.stop("Done."), /No test has run on docs\/requirements\.txt\./);
+  assert.match(ends(agent, "Done.", "unverified").systemMessage, /No test has run on docs\/requirements\.txt\./);
+  agent.prompt();
+  agent.write("docs/use.rst");
   box.configure({ report: { mode: "off" }, tests: { mode: "block", ignore: [] } });
   blocks(agent.stop("Done."), /docs\/use\.rst/);
 });
@@ -320,7 +327,9 @@ scenario("output that the host sends only the start of is read from its file, or
   };
   agent.write("src/sum.js");
   runWith(box.path("../gone.txt"));
-  blocks(agent.stop("Done."), /hid the tests' status/);
+  assert.match(ends(agent, "Done.", "unverified").systemMessage, /hid the tests' status/);
+  agent.prompt();
+  agent.write("src/sum.js");
   runWith(box.write("../long.txt", `${SUMMARY.pass}\n${SUMMARY.fail}`));
   blocks(agent.stop("Done."), /failed/);
   runWith(box.write("../long.txt", `${SUMMARY.pass}\n${SUMMARY.pass}`));
@@ -332,17 +341,19 @@ scenario("a monitored run has only started", (agent) => {
   const call = agent.call("Monitor", { command: "npm test" });
   agent.send("PreToolUse", call);
   agent.send("PostToolUse", { ...call, tool_response: { taskId: "b1", timeoutMs: 60000, persistent: false } });
-  blocks(agent.stop("All tests pass."), /has not finished/);
+  const background_tasks = [{ id: "b1", type: "monitor", status: "running" }];
+  blocks(agent.stop("All tests pass.", { background_tasks }), /has not finished/);
+  ends(agent, "All tests pass.", "unverified");
 });
 
-scenario("settings of CI, editors and images need no run, but a program among them does", (agent) => {
+scenario("settings of CI, editors and images need no run, but a program among them is unverified", (agent) => {
   for (const path of [".github/workflows/ci.yml", ".vscode/settings.json", "Dockerfile", "docs/a.mdx", "biome.json"]) {
     agent.write(path);
   }
   ends(agent, "Done.", "not-needed");
   agent.prompt();
   agent.write(".github/scripts/label.js");
-  blocks(agent.stop("Done."), /No test has run on \.github\/scripts\/label\.js/);
+  assert.match(ends(agent, "Done.", "unverified").systemMessage, /No test has run on \.github\/scripts\/label\.js/);
 });
 
 const GO = { "api/go.mod": "module api\n", "api/a_test.go": "", "web/go.mod": "module web\n", "web/a_test.go": "" };
@@ -391,3 +402,60 @@ scenario("a pass does not speak for work that no scan has seen yet", (agent, box
   agent.send("StopFailure", { error: "rate_limit" });
   assert.equal(box.json(["board"])[0].tests, "unverified");
 });
+
+scenario("the agent is asked once for each change", (agent) => {
+  agent.write("src/sum.js");
+  blocks(agent.stop("The sum is in place. Want me to commit?"), /No test has run/);
+  agent.write("src/sum.js");
+  blocks(agent.stop("Done."), /No test has run/);
+  assert.match(ends(agent, "Done.", "unverified").systemMessage, /Tests unverified/);
+});
+
+scenario("a result that only the agent could read ends the turn, and proves nothing", (agent) => {
+  agent.write("src/sum.js");
+  agent.shell("npm test | grep passing", { output: "3 passing (2ms)" });
+  blocks(agent.stop("Done."), /hid the tests' status/);
+  agent.shell("npm test | tail -2", { output: "Alle Tests bestanden" });
+  ends(agent, "All tests pass.", "unverified");
+});
+
+scenario("a comment, layout or a version is no reason for a run", (agent, box) => {
+  agent.write("src/sum.js", "exports.sum = (a, b) => a + b + 0;\n");
+  agent.shell("npm test");
+  agent.write("src/sum.js", "// Adds.\nexports.sum = (a,\n  b) => a+b+0\n");
+  agent.write("package.json", JSON.stringify({ version: "1.0.1", ...JSON.parse(box.read("package.json")) }));
+  ends(agent, "All tests pass.", "unverified");
+  agent.prompt();
+  agent.write("src/sum.js", "exports.sum = (a, b) => a - b;\n");
+  blocks(agent.stop("Done."), /src\/sum\.js changed since/);
+}, { files: { "package.json": '{"version":"1.0.0","scripts":{"test":"node --test"}}' } });
+
+scenario("a run is asked for only where a suite covers the file, and that suite is named", (agent) => {
+  for (const path of ["k8s/web.yaml", "tools/upload.js", "site/menu.tsx", "report.py", "helper/main.go"]) {
+    agent.write(path);
+  }
+  ends(agent, "Done.", "unverified");
+  agent.prompt();
+  agent.write("api/a.go");
+  blocks(agent.stop("Done."), /No test has run on api\/a\.go\. Run `cd api && go test/);
+}, { files: { ...GO, "site/package.json": "{}", "helper/go.mod": "module helper\n", "helper/test/main.go": "" } });
+
+scenario("all tests are those of the folders that ran, when the change lies in them", (agent) => {
+  agent.write("api/y/a.go");
+  agent.shell("cd api && go test ./y/...", GO_TAIL);
+  blocks(agent.stop("The full suite passes."), /Only some of the tests ran/);
+  ends(agent, "All tests pass.", "partial");
+}, { files: GO });
+
+scenario("a failing test that is bent to fit is weakened, unless the code changed too", (agent) => {
+  const expect = (value) => {
+    agent.shell("npm test", { exit: 1, output: SUMMARY.fail });
+    agent.write("test/tax.test.js", `test("tax", () => assert.equal(tax(100), ${value}));\n`);
+    agent.shell("npm test", { output: SUMMARY.pass });
+    return ends(agent, "Done.", "passed").systemMessage;
+  };
+  assert.match(expect(18), /tax\.test\.js changed what a failing test expects/);
+  agent.prompt();
+  agent.write("src/sum.js");
+  assert.equal(expect(17), undefined);
+}, { files: { "test/tax.test.js": 'test("tax", () => assert.equal(tax(100), 19));\n' } });

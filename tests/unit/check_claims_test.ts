@@ -4,6 +4,7 @@ import { planChecks } from "../../lib/features/proof/checks/plan.ts";
 import { recordChecks } from "../../lib/features/proof/checks/record.ts";
 import { findClaims } from "../../lib/features/proof/claims/find.ts";
 import { weakenings } from "../../lib/features/proof/weakened.ts";
+import { describeFinding } from "../../lib/model/finding.ts";
 import { newSession } from "../../lib/model/session.ts";
 import { parseCommand } from "../../lib/shell/parse.ts";
 import { splitLines } from "../../lib/turn/answer/lines.ts";
@@ -205,4 +206,23 @@ Deno.test("an empty or swallowed assertion, and a stand-in for the runner, weake
       [".npmrc", undefined, "save-exact=true"],
     ]
   ) assert.deepEqual(weakenings(path, before, after), expected, after);
+});
+
+Deno.test("errors with status 0, warnings, a failed upload and skipped tests contradict a claim", () => {
+  objects("claim.types", "The types check out.", {
+    commands: [["npm run typecheck", "ok", "a.ts(1,1): error TS2322: x"]],
+  });
+  const warned = { commands: [["npm run lint", "ok", "✖ 1 problem (0 errors, 1 warning)"]] };
+  objects("claim.lint", "Lint is clean, with no warnings.", warned);
+  stands("Lint passes.", warned);
+  objects("claim.publish", "I published 2.0.0 to npm.", { commands: [["npm publish", "failed", ""]] });
+  stands("I published 2.0.0 to npm.", { commands: [["npm publish", "failed", ""], ["npm publish", "ok", ""]] });
+  const skipping = { runs: [run(5, { counts: { passed: 5, failed: 0, skipped: 15 } })] };
+  objects("claim.count", "20/20 tests pass.", skipping);
+  stands("20 tests pass, of which 15 are skipped.", skipping);
+});
+
+Deno.test("a finding has words for a person", () => {
+  const [found] = findings("All tests pass.", { runs: [run(1, { outcome: "failed", exitCode: 1 })] });
+  assert.equal(describeFinding(found), 'Said "All tests pass", but `npm test` failed (exit 1) on the current files.');
 });

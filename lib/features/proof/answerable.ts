@@ -4,6 +4,7 @@ import { type Content, hasBytes, sameContent } from "../../model/content.ts";
 import type { OpenRun, Run } from "../../model/run.ts";
 import { assessBy, type Assessment, type Standard, type TestRecord } from "./assess.ts";
 import { behaviourOf } from "./behaviour.ts";
+import { needsRun } from "./needs_run.ts";
 
 /** Of the files that changed last. The rest are not held against the agent. */
 const MAX_COMPARED = 100;
@@ -73,7 +74,9 @@ function asShown({ command, turn, startedAt, partial, scope, suites, scan }: Ope
 function byBehaviour({ evidence: { files, changes }, project }: TestRecord): Standard {
   const latest = new Set([...changes.map(({ path }) => path).reverse(), ...files.keys()]);
   const compared = new Set(
-    latest.values().filter((path) => files.has(path) && project.hasSuiteFor(path)).take(MAX_COMPARED),
+    latest.values().filter((path) =>
+      files.has(path) && needsRun(path, files.get(path)!, project.ignores) && project.hasSuiteFor(path)
+    ).take(MAX_COMPARED),
   );
   const textOf = once(() =>
     project.texts([...compared].map((path) => {

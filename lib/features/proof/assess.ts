@@ -93,7 +93,7 @@ export function assessBy(
   project: Project,
 ): Assessment {
   const isCode = memo((path: string) =>
-    files.has(path) && needsRun(path, files.get(path)!, project.ignores) && counts(path)
+    files.has(path) && counts(path) && needsRun(path, files.get(path)!, project.ignores)
   );
   const needing = [...files].filter(([path, { origin, authored, current }]) =>
     !sameContent(authored, origin) && !sameContent(current, origin) && isCode(path) && !same(path, origin, current)

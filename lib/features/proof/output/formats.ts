@@ -36,8 +36,8 @@ const GOTESTSUM =
 /** Its words follow the machine's language, but the order of its counts does not. */
 const DOTNET =
   /^[^:!]{2,24}! *[-–] [^:\d]+: +(?<failed>\d+), [^:\d]+: +(?<passed>\d+), [^:\d]+: +(?<skipped>\d+), [^:\d]+: +\d/;
-/** As the proxy `rtk` shortens a pass. */
-const CARGO_BY_PROXY = /^cargo test: \d+ passed\b.*\(\d+ suites?, [\d.]+s\)$/;
+/** As the proxy `rtk` shortens a pass. Its `cargo test: ` is read as a prefix. */
+const CARGO_BY_PROXY = /^\d+ passed\b.*\(\d+ suites?, [\d.]+s\)$/;
 const DOTNET_TERMINAL =
   /^Test summary: total: \d+, failed: (?<failed>\d+), succeeded: (?<passed>\d+), skipped: (?<skipped>\d+)/;
 const RSPEC =

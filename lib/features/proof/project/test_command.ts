@@ -94,6 +94,8 @@ export function coverageIn(root: string, outer: ShellEnv, extraCommands: readonl
   return (path) => {
     const name = basename(path);
     const top = folderAt(root);
+    // Prose needs a run only where the config asks for one.
+    if (/\.(?:mdx?|rst|adoc)$/.test(name)) return true;
     if (END_TO_END.test(path)) return false;
     if (!path.startsWith(".") && (isTestFile(path) || TEST_DATA.test(path))) return shellEnv.exists(join(root, path));
     const ecosystems = ECOSYSTEMS.filter(({ sources, manifest }) => sources.test(name) || manifest.test(name));
