@@ -17,9 +17,14 @@ const openCall = (agent, command) => agent.call("Bash", { command }, { tool_use_
 const rowOf = (agent) => agent.sandbox.json(["board"]).find(({ session }) => session === agent.id);
 const inboxOf = (agent) => agent.sandbox.json(["inbox"]).filter(({ session }) => session === agent.id);
 
+/** The recorded edits add only a comment, and version 0.1 kept no texts, so the agent is not sent back for them. */
+const assertUnverified = (agent, note) =>
+  assert.match(assertEnds(agent, GOOD_REPORT, "unverified").systemMessage, note);
+
 const CASES = [
   ["untested", "an edit still owes its tests and its report", (agent) => {
-    assertBlocked(agent.stop("Done."), /No test has run on src\/sum\.js[^]*No section/);
+    assertBlocked(agent.stop("Done."), /No section/);
+    assert.match(agent.show().testsNote, UNTESTED);
     agent.shell("npm test");
     assertEnds(agent, GOOD_REPORT, "passed");
     assert.partialDeepStrictEqual(agent.show(), { prompt: "Change the sums", changed: ["src/sum.js"] });
@@ -34,7 +39,7 @@ const CASES = [
     assertEnds(agent, GOOD_REPORT, "passed");
   }],
   ["stale-pass", "a pass before the last edit does not count", (agent) => {
-    assertBlocked(agent.stop(GOOD_REPORT), STALE);
+    assertUnverified(agent, STALE);
   }],
   ["fresh-pass", "a pass with no later edit stands", (agent) => {
     assertEnds(agent, `${GOOD_REPORT} All tests pass.`, "passed");
@@ -42,13 +47,15 @@ const CASES = [
   }],
   ["fresh-pass", "an edit after the upgrade voids a pass from before it", (agent) => {
     agent.write(join(agent.cwd, "src/sum.js"), FAILING);
-    assertBlocked(agent.stop(GOOD_REPORT), STALE);
+    assertUnverified(agent, STALE);
   }],
   ["failed-run", "a failure still contradicts a claim", (agent) => {
     assertBlocked(agent.stop(`${GOOD_REPORT} All tests pass.`), /You say .*failed \(exit 1\)/);
   }],
   ["sent-back", "earlier blocks count towards the cap", (agent) => {
-    assertBlocked(agent.stop(GOOD_REPORT), UNTESTED);
+    agent.write(join(agent.cwd, "src/one.js"));
+    assertBlocked(agent.stop(GOOD_REPORT), /No test has run/);
+    agent.write(join(agent.cwd, "src/two.js"));
     assertEnds(agent, GOOD_REPORT, "unverified");
     assert.partialDeepStrictEqual(agent.show(), { outcome: "released", blocks: 3 });
   }],
@@ -82,10 +89,10 @@ const CASES = [
     assert.deepEqual([prompt, changed, answers, runs], ["Now the readme", ["README.md"], [GOOD_REPORT], []]);
     agent.prompt("Subtract");
     agent.write(join(agent.cwd, "src/sum.js"), FAILING);
-    assertBlocked(agent.stop(GOOD_REPORT), STALE);
+    assertUnverified(agent, STALE);
   }],
   ["spooled-edit", "an edit in the spool owes its tests", (agent) => {
-    assertBlocked(agent.stop(GOOD_REPORT), UNTESTED);
+    assertUnverified(agent, UNTESTED);
   }],
   ["spooled-pass", "a pass in the spool counts, once", (agent) => {
     assertEnds(agent, GOOD_REPORT, "passed");

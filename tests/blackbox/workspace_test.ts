@@ -10,7 +10,7 @@ import { FAILING, initNodeProject, PASSING } from "../support/project.ts";
 import { findProgram, isWindows, Sandbox, underDeno } from "../support/sandbox.ts";
 
 const SED = "sed -i s/+/-/ src/sum.js";
-const EDITED = `${PASSING}// Edited.\n`;
+const EDITED = `${PASSING}exports.edited = true;\n`;
 const UNTESTED = /No test has run on src\/sum\.js/;
 const STALE = /src\/sum\.js changed since `npm test` passed/;
 /** Git's own switch for a repo that belongs to another user, which only root could really make. */

@@ -42,7 +42,7 @@ const WITH_STORE = {
   "stale-pass": (agent) => (edit(agent), agent.shell("npm test"), edit(agent, FAILING)),
   "fresh-pass": (agent) => (edit(agent), agent.shell("npm test")),
   "failed-run": (agent) => (edit(agent, FAILING), agent.shell("npm test", { exit: 1 })),
-  "sent-back": (agent) => (edit(agent), agent.stop(GOOD_REPORT), agent.stop(GOOD_REPORT)),
+  "sent-back": (agent) => ["one", "two"].forEach((name) => (edit(agent, `${name}();\n`), agent.stop(GOOD_REPORT))),
   "background-run"(agent) {
     edit(agent);
     const call = begin(agent, "npm test", { run_in_background: true });

@@ -204,6 +204,10 @@ export const OTHER_TOOL =
 /** All of the output of a line whose `cd` failed. */
 export const NO_FOLDER = /^(?:Exit code \d+\n)?.{0,80}\bcd:.{0,300} no such file or directory.{0,300}\s*$/i;
 
+/** What node, Jest, Vitest and Bun print below their counts. Alone, it shows that a `tail` cut the result off. */
+export const TRAILER =
+  /^(?:[#ℹ] duration_ms |Ran all test suites|Time: +[\d.]+ ?m?s|Duration +[\d.]+m?s|Ran \d+ tests? across)/m;
+
 /** Where a host left output out. */
 export const HOST_CUT =
   /^\[\.\.\.\]$|\d (?:characters|chars|lines|tokens|bytes) (?:truncated|omitted|hidden)|\b(?:output|content) (?:was |is )?(?:truncated|too large)|^\[?\.\.\. ?\[?(?:truncated|omitted)/i;

@@ -2,7 +2,8 @@
 import type { ToolResult } from "../../../model/event.ts";
 import type { OutputView, Run, RunOutcome, RunPlan } from "../../../model/run.ts";
 import { foundNoTests, foundSomeTests } from "../runs/no_tests.ts";
-import { NO_FOLDER } from "./formats.ts";
+import { NO_FOLDER, TRAILER } from "./formats.ts";
+import { plainText } from "./plain.ts";
 import { type Reading, readOutput } from "./read.ts";
 
 export type Judgement = Pick<Run, "outcome" | "partial" | "shownToAgent" | "counts" | "suites">;
@@ -56,6 +57,7 @@ function wouldShowFailure(
 ): boolean {
   if (view.elsewhere || view.redirected || (tentative && partial && reading.closes === 0)) return false;
   if (reading.closes > 0 && reading.formats.some(({ silentClose }) => !silentClose)) return true;
+  if (keeps === "end" && reading.closes === 0 && TRAILER.test(plainText(output))) return false;
   // The line stopped before the tests, or they printed nothing at all.
   if (status !== "ok" && keeps !== "some") return reading.closes > 0;
   if (output.trim() === "" && keeps !== "some") return /\b(?:gradle|mvn)w? .*(?:-q|--quiet)\b/.test(command);
