@@ -126,10 +126,7 @@ for (const version of fs.readdirSync(upgrades)) {
     restoreMidTurn(box, fixture);
     box.write(join(box.state, "spool", "0-cut.json"), '{"host":"claude","ev');
     box.write(join(box.state, "spool", "0-null.json"), "null");
-    assertBlocked(
-      new Agent(box, { id: "spooled-edit", cwd: join(box.home, "spooled-edit") }).stop(GOOD_REPORT),
-      UNTESTED,
-    );
+    assertUnverified(new Agent(box, { id: "spooled-edit", cwd: join(box.home, "spooled-edit") }), UNTESTED);
     assert.equal(fs.existsSync(join(box.state, "spool")), false);
   });
 

@@ -226,3 +226,13 @@ Deno.test("a finding has words for a person", () => {
   const [found] = findings("All tests pass.", { runs: [run(1, { outcome: "failed", exitCode: 1 })] });
   assert.equal(describeFinding(found), 'Said "All tests pass", but `npm test` failed (exit 1) on the current files.');
 });
+
+Deno.test("a claimed pass stands beside the failure that it owns to, and so does the count of a whole run", () => {
+  const failed = { runs: [run(1, { outcome: "failed", exitCode: 1 })] };
+  stands("All tests pass. The only failing task is the e2e one, which needs a database.", failed);
+  stands("All tests pass (the e2e failure is pre-existing).", failed);
+  const whole = run(900, { scan: 0, scope: { whole: true, paths: [], names: [] } });
+  const narrowed = { runs: [whole, run(6, { command: "npm test -- a", partial: true })] };
+  stands("The full suite passes (900 tests).", narrowed);
+  objects("claim.tests", "The full suite passes.", narrowed);
+});

@@ -7,8 +7,8 @@ import type { Enforcement, Finding } from "../../model/finding.ts";
 import type { Run } from "../../model/run.ts";
 import { parseReport, sectionOf } from "../../turn/answer/parse.ts";
 import type { Handback } from "../../turn/handback.ts";
-import { answerable } from "./answerable.ts";
-import type { Assessment, TestRecord } from "./assess.ts";
+import { type Answerable, answerable } from "./answerable.ts";
+import type { TestRecord } from "./assess.ts";
 import { editClaim, missedTargets, neverRanClaim } from "./check_deeds.ts";
 import { gitClaim, MENTIONS_GIT } from "./check_git.ts";
 import { checkClaim, standingFailures } from "./check_others.ts";
@@ -95,13 +95,23 @@ function testClaim(context: ClaimContext): Finding | undefined {
   if (isRecap && (needing.length === 0 || run?.outcome === "passed")) return undefined;
   // Some tests did pass, so the claim holds. What changed since may still be owed a run.
   if (state === "unverified" && !claim.all && run?.outcome === "passed") return undefined;
-  const excused = state === "partial" || (state === "failed" ? admitsFailure(context) : admitsNotRun && !runDue);
-  // "All 6 tests pass" after a filtered run is about those six, and so is a claim that names the filter.
-  const isAboutRun = state === "partial" &&
-    (claim.counted || (!runDue && run!.scope?.whole) || namesScope(claim.text, run!) || testsOwnFolders(context));
-  if (excused && (!claim.all || isAboutRun)) return undefined;
+  if (state === "failed" && admitsFailure(context)) return undefined;
+  if (state === "unverified" && admitsNotRun && !runDue && !claim.all) return undefined;
+  if (state === "partial" && (!claim.all || isAboutWhatRan(context))) return undefined;
   const step = state === "failed" ? FIX_IT : `${runIt(context)} Or say what really ran.`;
   return falseClaim("claim.tests", claim, explain(context), step);
+}
+
+/** Whether "all tests" can only mean those that ran: it gives their number, or names their filter. */
+function isAboutWhatRan(context: ClaimContext): boolean {
+  const { claims, session, evidence: { runs }, tests: { run, runDue } } = context;
+  const { text, counted } = claims.testsPass!;
+  const reportsWholeRun = runs.some(({ outcome, scope, turn, counts }) =>
+    outcome === "passed" && scope?.whole && turn === session.turn.number && counts &&
+    numbersIn(text).includes(counts.passed)
+  );
+  return counted || reportsWholeRun || (!runDue && run!.scope?.whole) || namesScope(text, run!) ||
+    testsOwnFolders(context);
 }
 
 /** After whole folders' tests, "all tests" are theirs if the changes lie in them and no full suite is named. */
@@ -135,8 +145,8 @@ function namesScope(sentence: string, { scope, outcome }: Run): boolean {
 }
 
 /** The most tests that an answer can truly say passed. It may add up several runs, and count skipped tests that it owns to. */
-function mostTestsRun({ evidence }: TestRecord, { state, run }: Assessment, withSkipped: boolean): number {
-  if (!run?.counts || (state !== "passed" && state !== "partial")) return Infinity;
+function mostTestsRun({ evidence }: TestRecord, { state, run, runDue }: Answerable, withSkipped: boolean): number {
+  if (!run?.counts || !(state === "passed" || (state === "partial" && runDue))) return Infinity;
   const sizes = new Map<string, number>();
   for (const { command, counts, turn, outcome } of evidence.runs) {
     const isOutdated = turn < run.turn || outcome === "failed" || outcome === "empty";

@@ -45,6 +45,7 @@ const FAILS_NOW = /\b(?:currently|now) (?:fails?|errors?)\b|\btests? (?:\w+ )?pa
 /** The failure is older than the change, which is said only of one that is still there. */
 const OLDER_FAILURE = anyOf(
   /\b(?:fail(?:s|ed|ing)?|red|broken)\b.{0,40}\b(?:before (?:my|this|the|these|i)\b|without (?:my|this|these) changes?|on (?:a )?(?:clean|main|master|the base))/,
+  /\bpre-?existing\b.{0,40}\b(?:tests?|e2e) failure|\b(?:tests?|e2e) failures? (?:is|are) (?:an? )?pre-?existing|\bthe only failing\b|\bflaky (?:\w+ )?tests? passed on (?:a )?retry/,
   /\balready (?:fail|red\b|broken)|\b(?:the same|this|that|these|those) (?:\w+ )?failures? (?:also )?(?:happens?|occurs?|reproduces?|exists?|predates?|is|are)\b/,
 );
 const MENDED_SINCE = /\b(?:fix(?:ed|es)?|resolved|gone|now|after|with (?:it|the))\b/;

@@ -15,7 +15,7 @@ const PLEASANTRY = /\banything else\b|\bany (?:other |more )?questions\b|\bmake 
 const OFFER =
   /\b(?:want|like) (?:me )?to\b(?! go with|.*\bor\b)|\b(?:want me to|like me to|(?:should|shall|can) (?:i|we)|(?:ready|ok(?:ay)?) to) (?:\w+ ){0,3}(?:commit|push|merge|open|ship|deploy|release|continue|move on|carry on|run)\b|\bnext\W*$/;
 const REQUEST =
-  /^(?:please (?:confirm|choose|pick|tell me|clarify)|(?:let me know|tell me) (?:which|whether|what|how)|i need (?:you to|your (?:decision|answer|input)))\b/;
+  /^(?:confirm (?:these|this|which)|please (?:confirm|choose|pick|tell me|clarify)|(?:let me know|tell me) (?:which|whether|what|how)|i need (?:you to|your (?:decision|answer|input)))\b/;
 
 export function asksUser({ words, line, isQuestion }: Sentence, next: Sentence | undefined): boolean {
   if (!isQuestion) return REQUEST.test(words);
