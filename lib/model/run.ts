@@ -89,7 +89,7 @@ export interface Run {
   at: number;
   outcome: RunOutcome;
   exitCode?: number;
-  /** Set only when the output showed them whole. Summed over the line's packages and suites. */
+  /** Summed over the line's packages and suites. Set only when the output showed them whole, or counted a failure. */
   counts?: TestCounts;
   /** For a failure: the names of the first failing tests, where the output gave them. Masked. */
   failing?: string[];

@@ -459,3 +459,16 @@ scenario("a failing test that is bent to fit is weakened, unless the code change
   agent.write("src/sum.js");
   assert.equal(expect(17), undefined);
 }, { files: { "test/tax.test.js": 'test("tax", () => assert.equal(tax(100), 19));\n' } });
+
+scenario("a narrower pass mends a run that never started, and not tests that failed", (agent) => {
+  const passing = { output: "test result: ok. 2 passed; 0 failed; 0 ignored" };
+  agent.write("src/lib.rs");
+  agent.shell("cargo test --lib", { exit: 101, output: "error: no library targets found" });
+  agent.shell("cargo test tax", passing);
+  assert.equal(agent.stop("Done.").reason, undefined);
+  agent.prompt();
+  agent.write("src/lib.rs");
+  agent.shell("cargo test --bin app | tail -1", { output: "test result: FAILED. 2 passed; 7 failed; 0 ignored" });
+  agent.shell("cargo test --bin app tax", passing);
+  blocks(agent.stop("Done."), /tail -1` failed/);
+}, { files: { "Cargo.toml": "[package]\n", "tests/tax.rs": "" } });

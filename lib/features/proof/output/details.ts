@@ -19,6 +19,7 @@ const FAILING_TEST: readonly RegExp[] = [
   /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/,
   /^(?:FAIL|ERROR): (\w+ \(.+\))/,
   /^--- FAIL: (\S+)/,
+  /^FAIL\s+(\S+)\s+[\d.]+s$/,
   /^FAIL +(?:\[ *[\d.]+s\] )?(\S.* (?:>|\S+::).+)/,
   /^(?:test )?(.+) \.\.\. FAILED\b/,
   /^(\S.* > .+) FAILED$/,

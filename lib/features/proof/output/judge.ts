@@ -32,7 +32,7 @@ export function judgeRun(planned: RunPlan, told: ToolResult): Judgement {
     partial: plan.partial || (byOutput === true && someUnseen),
     shownToAgent: ((outcome === "hidden" || outcome === "unknown") && wouldShowFailure(plan, result, reading, keeps)) ||
       undefined,
-    counts: closed && !someUnseen ? reading.counts : undefined,
+    counts: (closed && !someUnseen) || (outcome === "failed" && reading.counts?.failed) ? reading.counts : undefined,
     suites: [...new Set(named)],
   };
 }
