@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { text } from "node:stream/consumers";
 import { repoRoot } from "../../scripts/bun.ts";
-import { Agent, assertBlocked, GOOD_REPORT } from "../support/agent.ts";
+import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { restoreMidTurn } from "../support/mid_turn.ts";
 import { canMount, ownDisk } from "../support/own_disk.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
@@ -116,6 +116,6 @@ Deno.test(
     shell('rm "$0/filler"');
     assertWhole();
     const owing = new Agent(box, { id: "spooled-edit", cwd: join(box.home, "spooled-edit") });
-    assertBlocked(owing.stop(GOOD_REPORT), /No test has run on src\/sum\.js/);
+    assert.match(owing.stop(GOOD_REPORT).systemMessage, /No test has run on src\/sum\.js/);
   },
 );
