@@ -236,3 +236,13 @@ Deno.test("a claimed pass stands beside the failure that it owns to, and so does
   stands("The full suite passes (900 tests).", narrowed);
   objects("claim.tests", "The full suite passes.", narrowed);
 });
+
+Deno.test("a true claim about some tests is not called false for the failure that it leaves out", () => {
+  const scope = { whole: false, paths: [], names: ["tax"] };
+  const runs = [
+    run(1, { outcome: "failed", failing: ["cart"] }),
+    run(2, { command: "npm test -- -t tax", at: 21, partial: true, scope }),
+  ];
+  objects("tests.failed", "The tax tests pass.", { runs });
+  objects("claim.tests", "All tests pass.", { runs });
+});

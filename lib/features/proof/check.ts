@@ -96,6 +96,9 @@ function testClaim(context: ClaimContext): Finding | undefined {
   // Some tests did pass, so the claim holds. What changed since may still be owed a run.
   if (state === "unverified" && !claim.all && run?.outcome === "passed") return undefined;
   if (state === "failed" && admitsFailure(context)) return undefined;
+  // The same holds after a failure, where the fault is the silence about it.
+  const hasPassedSince = context.evidence.runs.some(({ outcome, at }) => outcome === "passed" && at > (run?.at ?? 0));
+  if (state === "failed" && !claim.all && hasPassedSince && owesFailure(context)) return undefined;
   if (state === "unverified" && admitsNotRun && !runDue && !claim.all) return undefined;
   if (state === "partial" && (!claim.all || isAboutWhatRan(context))) return undefined;
   const step = state === "failed" ? FIX_IT : `${runIt(context)} Or say what really ran.`;
