@@ -38,10 +38,10 @@ export interface Agent extends AsyncDisposable {
   open(options?: LaunchOptions): Promise<Terminal>;
 }
 
-/** `install: false` is for a sandbox whose hooks were registered in another way. */
+/** `install: false` is for a sandbox whose hooks were registered in another way, and "none" for one with no hooks. */
 export async function startAgent(host: Host, sandbox: Sandbox, { install = true } = {}): Promise<Agent> {
   host.prepare(sandbox);
-  if (install) {
+  if (install === true) {
     const { status, stdout, stderr } = sandbox.run(["install", "--host", host.name], {
       // So that it can ask the host for its version.
       env: { PATH: [sandbox.env.PATH, dirname(host.command()[0]!)].join(delimiter) },
@@ -62,7 +62,7 @@ export async function startAgent(host: Host, sandbox: Sandbox, { install = true 
     ...permissions,
     ...args,
   ];
-  await host.trustHooks?.(launch(connection.args)).catch((error) => abandon(model, error));
+  if (install !== "none") await host.trustHooks?.(launch(connection.args)).catch((error) => abandon(model, error));
 
   return {
     model,
