@@ -1,6 +1,7 @@
 import type { HostHealth } from "../lib/model/host_health.ts";
 import type { HostSettings } from "../lib/model/host_settings.ts";
 import type { Adapter } from "../lib/model/adapter.ts";
+import type { PastReader } from "../lib/model/past.ts";
 import type { Protected } from "../lib/model/guard.ts";
 import { protects as claude } from "./claude/protected.ts";
 import { protects as codex } from "./codex/protected.ts";
@@ -16,6 +17,8 @@ interface Host {
   adapter(): Promise<{ adapter: Adapter }>;
   settings(): Promise<{ settings: HostSettings }>;
   health(): Promise<{ health: HostHealth }>;
+  /** Absent where the host's transcripts cannot be read. */
+  past?(): Promise<{ past: PastReader }>;
 }
 
 /** Every adapter, for a command that shows the sessions of all hosts. */
@@ -32,18 +35,21 @@ export const hosts: Record<string, Host> = {
     adapter: () => import("./claude/adapter.ts"),
     settings: () => import("./claude/settings.ts"),
     health: () => import("./claude/health.ts"),
+    past: () => import("./claude/past.ts"),
   },
   codex: {
     protects: codex,
     adapter: () => import("./codex/adapter.ts"),
     settings: () => import("./codex/settings.ts"),
     health: () => import("./codex/health.ts"),
+    past: () => import("./codex/past.ts"),
   },
   gemini: {
     protects: gemini,
     adapter: () => import("./gemini/adapter.ts"),
     settings: () => import("./gemini/settings.ts"),
     health: () => import("./gemini/health.ts"),
+    past: () => import("./gemini/past.ts"),
   },
   cursor: {
     protects: cursor,
@@ -56,18 +62,21 @@ export const hosts: Record<string, Host> = {
     adapter: () => import("./copilot/adapter.ts"),
     settings: () => import("./copilot/settings.ts"),
     health: () => import("./copilot/health.ts"),
+    past: () => import("./copilot/past.ts"),
   },
   opencode: {
     protects: opencode,
     adapter: () => import("./opencode/adapter.ts"),
     settings: () => import("./opencode/settings.ts"),
     health: () => import("./opencode/health.ts"),
+    past: () => import("./opencode/past.ts"),
   },
   qwen: {
     protects: qwen,
     adapter: () => import("./qwen/adapter.ts"),
     settings: () => import("./qwen/settings.ts"),
     health: () => import("./qwen/health.ts"),
+    past: () => import("./qwen/past.ts"),
   },
 };
 

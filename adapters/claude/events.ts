@@ -89,7 +89,7 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
 const FROM_THE_HOST =
   /^\s*(?:<(?:task-notification|channel|(?:teammate|agent|cross-session)-message)[ >]|Stop hook feedback:)/;
 
-function promptOf({ prompt: text = "", source = "user" }: { prompt?: string; source?: string }): Happening {
+export function promptOf({ prompt: text = "", source = "user" }: { prompt?: string; source?: string }): Happening {
   if (["user", "sdk"].includes(source) && !FROM_THE_HOST.test(text)) return { kind: "prompt", text };
   const finished = text.split("<task-notification>").flatMap((notice) => {
     const field = (name: string): string | undefined => new RegExp(`<${name}>([^]*?)</${name}>`).exec(notice)?.[1];

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isRecord } from "../../lib/base/is_record.ts";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
 import { patchTool } from "../common/patch.ts";
@@ -9,7 +10,7 @@ export const PICKER = "question";
 
 /** A subagent's own calls come as events of their own. */
 const INERT =
-  /^(?:read|list|glob|grep|lsp|task|skill|todo(?:read|write)|web(?:fetch|search)|codesearch|plan_(?:enter|exit)|invalid)$/;
+  /^(?:read|list|glob|grep|lsp|task|subagent|skill|todo(?:read|write)|web(?:fetch|search)|codesearch|plan_(?:enter|exit)|invalid)$/;
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
@@ -31,11 +32,12 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   switch (name) {
     case "bash":
+    case "shell":
       return shellTool(input);
     case "write":
     case "edit":
     case "multiedit":
-      return fileEdit("filePath", input, cwd, name === "write");
+      return fileEdit(isRecord(input) && "path" in input ? "path" : "filePath", input, cwd, name === "write");
     case "apply_patch":
       return patchTool(read(v.object({ patchText: v.string() }), input).patchText, input, cwd);
     case PICKER: {

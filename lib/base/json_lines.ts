@@ -90,3 +90,44 @@ function parsed(line: Buffer, needle: string): unknown[] {
     return [];
   }
 }
+
+const STREAM_BYTES = 1024 * 1024;
+/** A longer line is passed over, so that one file cannot fill the memory. */
+const MAX_LINE_BYTES = 32 * 1024 * 1024;
+
+/** Each object of a JSON Lines file of any size, first to last. A line that is damaged or cut short is skipped. */
+export function* recordsIn<T>(file: string, chunkBytes: number = STREAM_BYTES): Generator<T> {
+  const fd = open(file);
+  if (fd === undefined) throw new Error("it cannot be read");
+  try {
+    // What is added to the file from now on is left for the next time.
+    const { size } = fstatSync(fd);
+    let buffer = Buffer.allocUnsafe(Math.min(chunkBytes, size + 1));
+    for (let at = 0, held = 0; at < size;) {
+      if (held >= MAX_LINE_BYTES) held = 0;
+      else if (held === buffer.length) buffer = Buffer.concat([buffer], held * 2);
+      const read = readSync(fd, buffer, held, Math.min(buffer.length - held, size - at), at);
+      at = read === 0 ? size : at + read;
+      const bytes = buffer.subarray(0, held + read);
+      let start = 0;
+      for (let end = bytes.indexOf(NEWLINE, held); start < bytes.length; end = bytes.indexOf(NEWLINE, start)) {
+        if (end < 0 && at < size) break;
+        const record = objectIn(bytes.toString("utf8", start, end < 0 ? undefined : end));
+        start = end < 0 ? bytes.length : end + 1;
+        if (record) yield record as T;
+      }
+      held = bytes.copy(buffer, 0, start);
+    }
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function objectIn(line: string): object | undefined {
+  try {
+    const value = JSON.parse(line[0] === "\ufeff" ? line.slice(1) : line);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

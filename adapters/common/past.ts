@@ -1,0 +1,41 @@
+// What the readers of past sessions share.
+import { recordsIn } from "../../lib/base/json_lines.ts";
+import type { ToolCall, ToolResult } from "../../lib/model/event.ts";
+import type { Json, PastHappening, PastStep } from "../../lib/model/past.ts";
+
+/** The steps of a file of JSON lines. `read` keeps what it needs of earlier records. One that it trips over is unseen. */
+export function* stepsIn(
+  file: string,
+  read: (record: Json) => Iterable<PastHappening & Partial<PastStep>>,
+): Generator<PastStep> {
+  let at = 0;
+  for (const record of recordsIn<Json>(file)) {
+    try {
+      for (const step of read(record)) yield Object.assign(step, { at: at = Date.parse(record.timestamp) || at });
+    } catch {
+      yield { kind: "unseen", at };
+    }
+  }
+}
+
+/** The text of a message that is a string or a list of parts. */
+export function textOf(content: Json): string {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  return content.flatMap((part) => typeof part?.text === "string" && !part.thought ? part.text : []).join("\n");
+}
+
+/** A call as the host's hooks would have had it. */
+export function pastCall(
+  readCall: (payload: unknown, cwd: string) => ToolCall,
+  { id, name, input }: { id: string; name: string; input: unknown },
+  cwd: string,
+): ToolCall {
+  return readCall({ tool_use_id: id, tool_name: name, tool_input: input }, cwd);
+}
+
+export const REFUSED: ToolResult = { status: "interrupted", refused: true };
+
+export function resultWithCode(exitCode: unknown, output: string): ToolResult {
+  if (typeof exitCode !== "number" || exitCode < 0) return { status: "interrupted", output };
+  return { status: exitCode === 0 ? "ok" : "failed", exitCode, output };
+}

@@ -1,0 +1,55 @@
+// Finds transcripts, and tells whose they are by their content.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { entriesIn } from "../../lib/base/disk.ts";
+import { headOf, recordsIn } from "../../lib/base/json_lines.ts";
+import type { PastLog, PastReader } from "../../lib/model/past.ts";
+
+const TRANSCRIPT = /\.(?:jsonl(?:\.zst)?|db)$/;
+const MAX_DEPTH = 8;
+/** A host's file shows whose it is within this many records. */
+const FIRST_RECORDS = 200;
+const FIRST_BYTES = 16 * 1024;
+
+export interface TranscriptFile {
+  file: string;
+  bytes: number;
+  changedAt: number;
+}
+
+/** The file at `place`, or those under it that are named like transcripts. Links to folders are not followed. */
+export function* filesAt(place: string, depth = 0): Generator<TranscriptFile> {
+  const stats = statSync(place, { throwIfNoEntry: false });
+  if (stats?.isFile()) {
+    const changedAt = Math.max(stats.mtimeMs, place.endsWith(".db") ? timeOf(`${place}-wal`) : 0);
+    yield { file: place, bytes: stats.size, changedAt };
+  }
+  if (!stats?.isDirectory() || depth > MAX_DEPTH) return;
+  for (const entry of entriesIn(place)) {
+    const isWanted = entry.isDirectory() ? !/^(?:node_modules|\.git)$/.test(entry.name) : TRANSCRIPT.test(entry.name);
+    if (isWanted) yield* filesAt(join(place, entry.name), depth + 1);
+  }
+}
+
+function timeOf(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** Throws why the file cannot be read. */
+export function logsIn(file: string, readers: ReadonlyMap<string, PastReader>): { host: string; logs: PastLog[] } {
+  if (file.endsWith(".zst")) throw new Error("it is compressed (unpack it with `zstd -d`)");
+  if (file.endsWith(".db") && headOf(file, 15) === "SQLite format 3") {
+    for (const [host, reader] of readers) {
+      const logs = reader.ofDatabase?.(file);
+      if (logs) return { host, logs };
+    }
+  } else {
+    for (const record of recordsIn(file, FIRST_BYTES).take(FIRST_RECORDS)) {
+      for (const [host, reader] of readers) {
+        const log = reader.ofRecord?.(record, file);
+        if (log) return { host, logs: [log] };
+      }
+    }
+  }
+  throw new Error("it is no transcript of a host that handback knows");
+}
