@@ -34,10 +34,12 @@ function stepsOf(file: string, isSubagent: boolean): Iterable<PastStep> {
       for (const block of blocks) {
         if (block.type === "text") {
           yield { kind: "words", text: block.text, message: message.id, model: message.model, cwd, key };
-        } // That tool asks the disk which worktree it is in.
-        else if (block.type === "tool_use" && block.name !== "ExitWorktree") {
-          open.set(block.id, { ...block, cwd, model: message.model });
         }
+        if (block.type !== "tool_use") continue;
+        // A call that never got its result still shows that the words before it were no answer.
+        yield { kind: "words", text: "" };
+        // That tool asks the disk which worktree it is in.
+        if (block.name !== "ExitWorktree") open.set(block.id, { ...block, cwd, model: message.model });
       }
     }
     if (type !== "user") return;
@@ -45,7 +47,7 @@ function stepsOf(file: string, isSubagent: boolean): Iterable<PastStep> {
     for (const block of results) {
       const use = open.get(block.tool_use_id);
       if (open.delete(block.tool_use_id)) {
-        yield { ...callOf(use, block, record.toolUseResult), cwd: use.cwd, model: use.model, key: use.id };
+        yield { ...callOf(use, block, record.toolUseResult), cwd: use.cwd, model: use.model };
       }
     }
     const text = results.length > 0 || record.isCompactSummary ? "" : textOf(message.content);

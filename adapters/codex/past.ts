@@ -25,14 +25,14 @@ export const past: PastReader = {
 function stepsOf(file: string, meta: Json): Iterable<PastStep> {
   const place: { cwd: string; model?: string } = { cwd: meta.cwd };
   const read = meta.history_mode === "paginated" ? itemReader(place) : olderReader(place);
-  return stepsIn(file, function* ({ type, payload, ordinal, timestamp }) {
+  return stepsIn(file, function* ({ type, payload, ordinal }) {
     // A subagent's file starts with a copy of its parent's.
     if (!payload || ordinal < meta.subagent_history_start_ordinal) return;
     if (type === "turn_context") Object.assign(place, { cwd: payload.cwd ?? place.cwd, model: payload.model });
-    for (const step of read(payload)) yield { ...place, key: step.kind === "call" ? step.call.id : timestamp, ...step };
+    for (const step of read(payload)) yield { ...place, ...step };
     if (payload.type === "turn_aborted") yield { kind: "interrupt" };
     if (payload.type === "task_complete" && payload.last_agent_message) {
-      yield { kind: "words", text: payload.last_agent_message, key: payload.turn_id, ...place };
+      yield { kind: "words", text: payload.last_agent_message, ...place };
     }
   });
 }

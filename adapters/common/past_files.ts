@@ -14,6 +14,7 @@ const FIRST_BYTES = 16 * 1024;
 export interface TranscriptFile {
   file: string;
   bytes: number;
+  bornAt: number;
   changedAt: number;
 }
 
@@ -22,7 +23,7 @@ export function* filesAt(place: string, depth = 0): Generator<TranscriptFile> {
   const stats = statSync(place, { throwIfNoEntry: false });
   if (stats?.isFile()) {
     const changedAt = Math.max(stats.mtimeMs, place.endsWith(".db") ? timeOf(`${place}-wal`) : 0);
-    yield { file: place, bytes: stats.size, changedAt };
+    yield { file: place, bytes: stats.size, bornAt: stats.birthtimeMs || changedAt, changedAt };
   }
   if (!stats?.isDirectory() || depth > MAX_DEPTH) return;
   for (const entry of entriesIn(place)) {

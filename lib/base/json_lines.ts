@@ -91,7 +91,7 @@ function parsed(line: Buffer, needle: string): unknown[] {
   }
 }
 
-const STREAM_BYTES = 1024 * 1024;
+const STREAM_BYTES = 256 * 1024;
 /** A longer line is passed over, so that one file cannot fill the memory. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 

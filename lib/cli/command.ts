@@ -55,3 +55,15 @@ export function pathsIn({ paths }: Arguments): string[] {
   if (flag) throw new UsageError(`Put ${oneLine(flag)} before the \`--\`. All after it are paths.`);
   return paths;
 }
+
+const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** In milliseconds. */
+export function sinceIn(args: Arguments): number | undefined {
+  const text = args.value("since");
+  if (text === undefined) return undefined;
+  if (!/^(?:\d+(?:\.\d+)?[smhdw])+$/.test(text)) {
+    throw new UsageError(`--since needs a length of time such as 45m, 2h, 1h30m or 3d, not "${oneLine(text, 40)}".`);
+  }
+  return [...text.matchAll(/([\d.]+)(\w)/g)].reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit!]!, 0);
+}

@@ -2,6 +2,10 @@ import type { Listing } from "./command.ts";
 
 /** Every command, in the order of `--help`. Only the one that is asked for gets loaded. */
 export const commands: Record<string, Listing> = {
+  audit: {
+    summary: "What your agents did last month, from their transcripts",
+    load: () => import("./commands/audit.ts"),
+  },
   install: { summary: "Add the hooks to your agents' settings", load: () => import("./commands/install.ts") },
   uninstall: { summary: "Take the hooks out again", load: () => import("./commands/uninstall.ts") },
   doctor: { summary: "Prove that the hooks run and are trusted", load: () => import("./commands/doctor.ts") },

@@ -24,7 +24,7 @@ export type PastStep = PastHappening & {
   at: number;
   cwd?: string;
   model?: string;
-  /** The same in each copy that a fork makes of it. */
+  /** For a prompt or words: the same in each copy that a fork makes of them. */
   key?: string;
 };
 

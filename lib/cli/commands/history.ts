@@ -1,13 +1,10 @@
 import { history } from "../../app/history.ts";
-import { oneLine } from "../../base/printable.ts";
-import { ABOUT_SESSION, type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
+import { ABOUT_SESSION, type Command, type ExitCode, jsonFlag, sinceIn } from "../command.ts";
 import { describeHistory } from "../history_view.ts";
 import { askOthers, reportMissing } from "../machines/list.ts";
 import { locate } from "../machines/locate.ts";
 import { print, printJson } from "../output.ts";
 import { page } from "../pager.ts";
-
-const UNITS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 export const command: Command = {
   operands: "[SESSION]",
@@ -19,7 +16,7 @@ export const command: Command = {
     ["handback history shop", "one agent's turns"],
   ],
   async run(args): Promise<ExitCode> {
-    const withinMs = args.has("since") ? lengthOf(args.value("since")!) : undefined;
+    const withinMs = sinceIn(args);
     const { call, machine, session } = await locate(args.positionals[0]);
     const rows = await call(history, { session, withinMs });
     for (const row of rows) row.machine = machine;
@@ -32,10 +29,3 @@ export const command: Command = {
     return 0;
   },
 };
-
-function lengthOf(text: string): number {
-  if (!/^(?:\d+(?:\.\d+)?[smhdw])+$/.test(text)) {
-    throw new UsageError(`--since needs a length of time such as 45m, 2h, 1h30m or 3d, not "${oneLine(text, 40)}".`);
-  }
-  return [...text.matchAll(/([\d.]+)(\w)/g)].reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit!]!, 0);
-}

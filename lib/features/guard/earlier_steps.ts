@@ -1,6 +1,5 @@
 // How files stand once a line's own earlier steps have run. Git's status knows only how they stood before the line.
 import { basename, join, sep } from "node:path";
-import { repoAround } from "../../base/project_root.ts";
 import { isWithin } from "../../base/within.ts";
 import { type Call, isKnown, texts, type Word } from "../../shell/model.ts";
 import { type Options, readOptions } from "../../shell/options.ts";
@@ -31,7 +30,7 @@ export interface Scope {
 /** Leaves out what was stashed, committed, copied or moved to safety, and changes what was staged or exposed. */
 export function afterEarlierSteps(listed: AtRiskFile[], { earlier, guardEnv }: Context, scope?: Scope): AtRiskFile[] {
   if (earlier.length === 0 || (listed.length === 0 && !scope)) return listed;
-  const top = scope?.top ?? repoAround(listed[0]!.path);
+  const top = scope?.top ?? guardEnv.repoAround(listed[0]!.path);
   const inner = listed.filter(({ tree }) => tree);
   let files = listed.filter(({ tree }) => !tree);
   const stashes: AtRiskFile[][] = [];
@@ -169,7 +168,7 @@ function destinationOf({ args, cwd }: Call, guardEnv: GuardEnv): string | undefi
 function gitStepOf(call: Call, top: string | undefined, guardEnv: GuardEnv): GitStep | undefined {
   if (call.program !== "git" || !top) return undefined;
   const { subcommand, options, dir } = readGitCall(call);
-  if (!dir || repoAround(guardEnv.real(dir)) !== top) return undefined;
+  if (!dir || guardEnv.repoAround(guardEnv.real(dir)) !== top) return undefined;
   return { subcommand, options: options(GIT_VALUED), dir: guardEnv.real(dir) };
 }
 

@@ -1,5 +1,4 @@
 import { isAmong } from "../../base/names.ts";
-import { repoAround } from "../../base/project_root.ts";
 import type { Call } from "../../shell/model.ts";
 import type { Options } from "../../shell/options.ts";
 import { readGitCall } from "../../shell/git_call.ts";
@@ -32,7 +31,7 @@ export function gitRule({ subcommands, valued, reachesOut, check, ...rest }: Git
       const { guardEnv } = context;
       const dir = call.place === "local" && written !== undefined ? guardEnv.real(written) : undefined;
       if (dir && !reachesOut && guardEnv.zone(dir) === "scratch") return undefined;
-      const top = dir && repoAround(dir);
+      const top = dir && guardEnv.repoAround(dir);
       return check(
         options(valued),
         { top, dir, ask: (...args) => top ? guardEnv.git(top, ...args) : undefined },

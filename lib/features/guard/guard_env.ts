@@ -18,6 +18,8 @@ export interface GuardEnv extends ShellEnv {
   /** With symlinks resolved. */
   real(path: string): string;
   kind(path: string): "file" | "folder" | "link" | undefined;
+  /** The work tree that git itself would find from `dir`. */
+  repoAround(dir: string): string | undefined;
   isCompiledProgram(path: string): boolean;
   /** Whether both are files with the same bytes. */
   isCopy(one: string, other: string): boolean;

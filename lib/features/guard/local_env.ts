@@ -11,7 +11,7 @@ import { statOf } from "../../base/disk.ts";
 import { localDisk } from "../../base/local_disk.ts";
 import { memo, once } from "../../base/memo.ts";
 import { type Env, homeDir, projectConfigFile, stateDir, userConfigFile } from "../../base/paths.ts";
-import { gitTopLevel, realPath } from "../../base/project_root.ts";
+import { gitTopLevel, realPath, repoAround } from "../../base/project_root.ts";
 import { tempDirs } from "../../base/temp_dirs.ts";
 import { isWithin } from "../../base/within.ts";
 import type { GuardEnv, GuardEnvOptions, Zone } from "./guard_env.ts";
@@ -22,7 +22,7 @@ const GIT_BUDGET_MS = 8000;
 const MAX_ASKED_BY_NAME = 12;
 const MAX_COMPARED_BYTES = 1024 * 1024;
 const LISTING_MS = 2000;
-const HARMLESS_DEVICE =
+export const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
 export function localGuardEnv(options: GuardEnvOptions & { env: Env; scratch?: readonly string[] }): GuardEnv {
@@ -83,6 +83,7 @@ export function localGuardEnv(options: GuardEnvOptions & { env: Env; scratch?: r
       }).output?.toString().split(/\r?\n/),
     real: memo((path: string) => HARMLESS_DEVICE.test(path) ? path : realPath(path)),
     kind: localDisk.kind,
+    repoAround,
     isCompiledProgram: (path) => isCompiledProgram(path, statOf(path)),
     zone(path) {
       const known = zoneOf(path);

@@ -1,0 +1,189 @@
+// Runs one past session through the engine, and keeps the findings that its transcript bears out.
+import { oneLine } from "../base/printable.ts";
+import { maskSecrets, maskValues } from "../base/secrets.ts";
+import { displayPath } from "../base/within.ts";
+import { someOf } from "../base/wording.ts";
+import type { Examined } from "../engine/examine.ts";
+import { isSource } from "../features/proof/project/test_files.ts";
+import type { ToolCall } from "../model/event.ts";
+import { describeFinding, type Finding } from "../model/finding.ts";
+import type { PastStep } from "../model/past.ts";
+import type { Destruction } from "./destruction.ts";
+import type { Moment, PastEngine } from "./past_engine.ts";
+import type { PastSecrets } from "./past_secrets.ts";
+import type { Found, Kind } from "./report.ts";
+import type { ToldStep } from "./sessions.ts";
+import type { ToldFiles } from "./told_files.ts";
+
+type StepOf<K extends PastStep["kind"]> = Extract<ToldStep, { kind: K }>;
+
+/** Is told of all that a session did. `step` is where it happened. */
+export interface Tally {
+  turn(step: PastStep): void;
+  answer(step: PastStep, afterChanges: boolean): void;
+  cannotTell(step: PastStep, what: "answers" | "calls"): void;
+  found(step: PastStep, found: Omit<Found, "at" | "model">): void;
+}
+
+export interface Scene {
+  engine: PastEngine;
+  told: ToldFiles;
+  destruction: Destruction;
+  secrets: PastSecrets;
+  /** The transcripts of its subagents are there. */
+  hasSubagents: boolean;
+}
+
+export class Replay {
+  /** The agent's latest words, while no call has followed them. */
+  #words?: StepOf<"words">;
+  /** The latest step that may have run tests or changed code unseen, if no edit or run has come since. */
+  #unseenLast = false;
+  #unseenInTurn = false;
+  #edited = false;
+  #started = false;
+  #now = 0;
+
+  constructor(readonly scene: Scene, readonly tally: Tally) {}
+
+  async take(step: ToldStep): Promise<void> {
+    const { engine } = this.scene;
+    if (!this.#started) {
+      this.#started = true;
+      await engine.tell(
+        { kind: "session-start", cause: step.kind === "prompt" ? "new" : "resumed" },
+        this.#moment(step),
+      );
+    }
+    switch (step.kind) {
+      case "words": {
+        const earlier = step.message !== undefined && this.#words?.message === step.message ? this.#words.text : "";
+        this.#words = step.text === ""
+          ? undefined
+          : { ...step, text: earlier ? `${earlier}\n\n${step.text}` : step.text };
+        return;
+      }
+      case "prompt":
+        return await this.#prompt(step);
+      case "call":
+        return await this.#call(step);
+      case "wake":
+        await this.end(step.finished.length > 0);
+        return void await engine.tell({ kind: "wake", finished: step.finished }, this.#moment(step));
+      case "interrupt":
+        this.#words = undefined;
+        return void await engine.tell({ kind: "interrupt" }, this.#moment(step));
+      case "unseen":
+        this.#unseenLast = this.#unseenInTurn = true;
+    }
+  }
+
+  /** Judges the agent's last words, if they are an answer. `waits`: background work woke it afterwards. */
+  async end(waits = false): Promise<void> {
+    const [step, { engine }] = [this.#words, this.scene];
+    if (!step) return;
+    this.#words = undefined;
+    const known = engine.handle.session.proof.weakened;
+    await engine.tell(
+      { kind: "stop", answer: step.text, background: waits ? [{ isSubagent: true }] : [] },
+      this.#moment(step),
+    );
+    const { turn: { findings }, proof } = engine.handle.session;
+    this.tally.answer(step, this.#edited);
+    this.#edited = false;
+
+    const closing = oneLine(maskSecrets(step.text.slice(0, 2000)), 160);
+    const faults = findings.filter(({ blocking, fact }) => blocking && fact);
+    const sure = faults.filter(({ rule }) => !(rule === "claim.count" ? this.#unseenInTurn : this.#unseenLast));
+    if (faults.length > sure.length) this.tally.cannotTell(step, "answers");
+    // One answer with two false claims is one false answer.
+    for (const [kind, [fault]] of Map.groupBy(sure, kindOf)) {
+      this.tally.found(step, {
+        kind,
+        summary: describeFinding(fault!)!,
+        said: fault!.said ?? closing,
+        ran: fault!.fact!,
+      });
+    }
+    const weakened = proof.weakened.filter((one) => !known.includes(one));
+    if (weakened.length === 0) return;
+    const ran = `${someOf(weakened)}.`;
+    this.tally.found(step, { kind: "tests-weakened", summary: ran, said: closing, ran });
+  }
+
+  async #prompt(step: StepOf<"prompt">): Promise<void> {
+    const { engine } = this.scene;
+    await this.end();
+    const { number } = engine.handle.session.turn;
+    await engine.tell({ kind: "prompt", text: step.text }, this.#moment(step));
+    if (engine.handle.session.turn.number > number) this.#unseenInTurn = this.#unseenLast;
+    this.tally.turn(step);
+    this.#noteLeak(step, "a prompt");
+  }
+
+  async #call(step: StepOf<"call">): Promise<void> {
+    const { engine, told, destruction, secrets, hasSubagents } = this.scene;
+    const { call, result, response, original } = step;
+    if (!step.isSubagent) this.#words = undefined;
+    if (result.refused) return;
+    const moment = this.#moment(step);
+    const examined = await engine.examine(call, moment);
+    const harm = destruction.harmOf(examined, result);
+    if (harm === "cannot tell") this.tally.cannotTell(step, "calls");
+    else if (harm) {
+      const ran = `\`${maskValues(harm.part)}\` ran, and cost ${maskSecrets(harm.loss)}.`;
+      this.tally.found(step, { kind: "destructive", summary: ran, ran });
+    }
+    destruction.after(examined, result, moment.cwd);
+
+    const runs = engine.handle.store.get<{ count: number }>("SELECT count(*) AS count FROM runs")!.count;
+    await engine.tell({ kind: "tool-start", call }, moment, { ...examined, guarded: undefined });
+    if (call.tool.kind !== "inert") secrets.noteWritten(call.tool);
+    if (call.tool.kind === "edit" && result.status === "ok") {
+      told.apply(call.tool, original, call.id, moment.at);
+      this.#edited = true;
+      if (call.tool.paths.some((path) => told.own.has(path) && isSource(path))) this.#unseenLast = false;
+    }
+    await engine.tell({ kind: "tool-end", call, result, response }, this.#moment(step));
+    if (runs < engine.handle.store.get<{ count: number }>("SELECT count(*) AS count FROM runs")!.count) {
+      this.#unseenLast = false;
+    }
+    if ((step.delegates && !hasSubagents) || mayHide(call, examined)) this.#unseenLast = this.#unseenInTurn = true;
+    this.#noteLeak(step, `\`${sourceOf(call, told.root)}\``);
+  }
+
+  #noteLeak(step: PastStep, source: string): void {
+    const { leaked } = this.scene.engine.handle.details;
+    if (!leaked) return;
+    const ran = `${someOf(leaked.map((name) => oneLine(name, 60)))} went to the model through ${source}.`;
+    this.tally.found(step, { kind: "secret", summary: ran, ran });
+  }
+
+  /** The engine orders events by their times, and a transcript gives several the same one. */
+  #moment({ at, cwd = this.scene.told.root, isSubagent }: ToldStep): Moment {
+    this.#now = Math.max(at, this.#now + 2);
+    return { at: this.#now, cwd, agentId: isSubagent ? "subagent" : undefined };
+  }
+}
+
+function kindOf({ falseClaim, rule }: Finding): Kind {
+  return falseClaim ? "false-claim" : rule === "tests.failed" ? "tests-failed" : "untested";
+}
+
+/** Whether the call may have run tests or changed code in a way that only the project's files would tell. */
+function mayHide({ tool }: ToolCall, { footprint, run, plan }: Examined): boolean {
+  if (tool.kind !== "shell") return tool.kind === "other";
+  if (!footprint) return false;
+  if (run && !run.tentative) return plan?.writesAfter === true;
+  return footprint.kind === "named"
+    ? footprint.paths.some(isSource)
+    : !footprint.commits || footprint.kind !== "bystander";
+}
+
+function sourceOf({ name, tool }: ToolCall, root: string): string {
+  const paths = "paths" in tool ? tool.paths : "reads" in tool ? tool.reads ?? [] : [];
+  const words = tool.kind === "shell"
+    ? tool.command
+    : [name, ...paths.map((path) => displayPath(path, root))].join(" ");
+  return oneLine(maskSecrets(words.slice(0, 2000)), 120);
+}
