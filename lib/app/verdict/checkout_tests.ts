@@ -67,7 +67,7 @@ export function checkoutTests({ store }: Context, checkout: Checkout, bases: (st
     missed: stale.slice(0, 1).map((name) => join(root, name)),
     packages: run.packages.map((dir) => isWithin(dir, tree) ? join(root, displayPath(dir, tree)) : dir),
   }));
-  const assessment = assess({ files, changes: [], runs: here }, project, "user");
+  const assessment = assess({ files, changes: [], runs: here }, project);
   const note = noteOn(assessment, { root, turn: 0, openRuns: [] });
   return { tests: assessment.state, note, run: assessment.run, runs };
 }
