@@ -5,6 +5,7 @@ import { parseEvent } from "./events.ts";
 import { locate } from "./locate.ts";
 import { userDir } from "./paths.ts";
 import { addedDirs, contextUsed, isInteractive, resultOf } from "./transcript.ts";
+import { threadName } from "./thread_name.ts";
 import { sighting } from "./turn_state.ts";
 
 export const adapter: Adapter = {
@@ -20,7 +21,7 @@ export const adapter: Adapter = {
   addedDirs,
   resultOf,
   contextUsed,
-  locate,
+  locate: (event, env, known) => ({ ...locate(event, env, known), name: threadName(event.sessionId, env) }),
   sighting,
   shellSession: (env) => env.CODEX_SESSION_ID ?? env.CODEX_THREAD_ID,
   resumeCommand: (id) => ["codex", "resume", id],

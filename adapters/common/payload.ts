@@ -63,6 +63,7 @@ const senderSchema = v.object({
   cwd: optionalText,
   transcript_path: optionalText,
   permission_mode: optionalText,
+  session_title: optionalText,
   context_window: lenient(v.object({ context_window_size: v.number() })),
 });
 
@@ -77,16 +78,15 @@ export function readEvent(
 }
 
 function readSender(payload: unknown): Sender {
-  const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode, context_window } = read(
-    senderSchema,
-    payload,
-  );
+  const fields = read(senderSchema, payload);
+  const { hook_event_name, session_id, agent_id, cwd, transcript_path, permission_mode, context_window } = fields;
   return {
     name: hook_event_name,
     sessionId: session_id,
     agentId: agent_id || undefined,
     cwd: resolve(cwd ?? "."),
     transcript: transcript_path || undefined,
+    ...fields.session_title && { title: fields.session_title },
     contextWindow: context_window?.context_window_size,
     neverAsks: permission_mode === "dontAsk",
   };

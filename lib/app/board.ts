@@ -1,12 +1,17 @@
 import * as v from "valibot";
 import { loadAdapters } from "../../adapters/hosts.ts";
+import { memo } from "../base/memo.ts";
 import { InboxItem } from "../features/attention/inbox_item.ts";
 import { NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
 import { branchOf } from "../git/branch.ts";
+import { currentTurn } from "../model/session.ts";
+import { notesIn, stopIn } from "../turn/queue.ts";
 import type { Context } from "./app.ts";
 import { operation } from "./operation.ts";
-import { lastFailure, whyFailed } from "./problems.ts";
-import { Tests, Text, Texts, Time, WHOSE } from "./schemas.ts";
+import { damageOf, lastFailure, Problem, whyFailed } from "./problems.ts";
+import { IN_PROJECT, isInProject } from "./project.ts";
+import { runningOf } from "./running.ts";
+import { AgentState, Running, Tests, Text, Texts, Time, WHOSE } from "./schemas.ts";
 import { withCurrentTests } from "./test_state.ts";
 
 /** All that a list knows of an agent. The inbox is the rows' items. */
@@ -14,7 +19,7 @@ const BoardRow = v.object({
   ...WHOSE,
   project: Text,
   branch: v.nullable(Text),
-  state: v.picklist(["working", "needs-input", "done", "stale", "ended"]),
+  state: AgentState,
   need: v.picklist(NEEDS),
   since: Time,
   task: Text,
@@ -31,19 +36,29 @@ const BoardRow = v.object({
   testsNote: v.nullable(Text),
   /** The reasons of the items that are handback's own. */
   warnings: Texts,
+  /** It has ended, or is a headless run that has stopped. */
+  isOver: v.boolean(),
+  running: Running,
+  /** The user's notes that have not reached it yet. */
+  queued: Texts,
+  /** Set from the user's order to stop until the turn ends. */
+  stop: v.nullable(v.picklist(["queued", "delivered"])),
+  /** Those of its latest turn. */
+  problems: v.array(Problem),
 });
 export type BoardRow = v.InferOutput<typeof BoardRow>;
 
 export const board = operation({
   name: "board",
-  input: v.object({}),
+  input: v.object(IN_PROJECT),
   output: v.array(BoardRow),
   caller: "anyone",
-  async run(context) {
-    const rows: BoardRow[] = [];
+  async run(context, { project }) {
+    const [rows, isWanted, branches] = [[] as BoardRow[], isInProject(project), memo(branchOf)];
     for (const row of readBoard(context.store, await loadAdapters(), context.env, context.clock())) {
+      if (!isWanted(row.session)) continue;
       const session = await withCurrentTests(context, row.session);
-      rows.push(boardRowOf({ ...row, session, inbox: withFailure(context, row) }));
+      rows.push(boardRowOf({ ...row, session, inbox: withFailure(context, row) }, branches(row.tree)));
     }
     return rows;
   },
@@ -61,16 +76,18 @@ function withFailure({ store }: Context, { session, inbox }: Row): InboxItem[] {
   return inbox.map((one) => one === item ? { ...one, detail } : one);
 }
 
-function boardRowOf({ session, shortId, project, state, cause, need, since, headline, inbox }: Row): BoardRow {
-  const { id, host, root, turn, proof, attention: { task, unfinished, tmux } } = session;
+function boardRowOf(row: Row, branch: string | undefined): BoardRow {
+  const { session, shortId, tree, project, state, cause, need, since, headline, inbox, isOver } = row;
+  const stop = stopIn(session.queue);
+  const { id, host, turn, proof, attention: { task, unfinished, tmux } } = session;
   return {
     session: id,
     shortId,
     host,
     machine: null,
-    cwd: root,
+    cwd: tree,
     project,
-    branch: branchOf(root) ?? null,
+    branch: branch ?? null,
     state,
     need,
     since: new Date(since).toISOString(),
@@ -86,5 +103,10 @@ function boardRowOf({ session, shortId, project, state, cause, need, since, head
     cause: cause ?? null,
     testsNote: proof.note ?? null,
     warnings: [...new Set(inbox.flatMap(({ reason }) => reason ?? []))],
+    isOver,
+    running: state === "working" ? runningOf(session) : null,
+    queued: notesIn(session.queue),
+    stop: stop ? (stop.arrived ? "delivered" : "queued") : null,
+    problems: damageOf(currentTurn(session)),
   };
 }

@@ -15,6 +15,8 @@ export const Candidate = v.object({
   label: Text,
   /** What the name is: the whole id, a start of it, the id of an open item, or a project's or branch's name. */
   fit: v.picklist(["exact", "id", "item", "name"]),
+  /** The name is that of its project or worktree, and not only of its branch. */
+  isProject: v.boolean(),
   live: v.boolean(),
   /** It has open what the user is answering. */
   asks: v.boolean(),

@@ -1,12 +1,12 @@
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import * as v from "valibot";
 import { loadAdapters } from "../../adapters/hosts.ts";
 import { memo } from "../base/memo.ts";
 import { oneLine } from "../base/printable.ts";
 import { projectRoot } from "../base/project_root.ts";
 import { someOf } from "../base/wording.ts";
+import { mainTreeOf, treeOf } from "../features/attention/location.ts";
 import { branchOf } from "../git/branch.ts";
-import { commonGitDir } from "../git/run_git.ts";
 import type { Session } from "../model/session.ts";
 import { allSessions, findSession } from "../store/sessions.ts";
 import { shortIdsIn } from "../store/short_ids.ts";
@@ -59,14 +59,17 @@ export function latestHere(
   rank: (session: Session) => number = ({ turn }) => Number(turn.number > 0 || turn.outcome !== undefined),
 ): Session | undefined {
   const root = cwd && projectRoot(cwd);
-  return allSessions(store).filter((session) => session.root === root).sort((a, b) => rank(b) - rank(a))[0];
+  return allSessions(store).filter((session) => session.root === root || treeOf(session) === root).sort((a, b) =>
+    rank(b) - rank(a)
+  )[0];
 }
 
 function matches({ store, clock }: Context, name: string, withItem: string[] = [], asking: string[] = []): Candidate[] {
   const [ids, sessions, namesOf] = [shortIdsIn(store), allSessions(store), memo(namesOfFolder)];
   const whole = sessions.filter(({ id }) => id === name);
   return (whole.length > 0 ? whole : sessions).flatMap((session) => {
-    const { id, host, root, attention } = session;
+    const { id, host, attention } = session;
+    const root = treeOf(session);
     const fits: (Candidate["fit"] | false)[] = id === name ? ["exact"] : [
       name !== "" && id.startsWith(name) && "id",
       withItem.includes(id) && "item",
@@ -79,6 +82,7 @@ function matches({ store, clock }: Context, name: string, withItem: string[] = [
       machine: null,
       label: `${host}  ${namesOf(root).join(" ")}  ${oneLine(attention.task, 60)}`,
       fit,
+      isProject: [root, mainTreeOf(root)].some((folder) => basename(folder) === name),
       live: isLive(session, clock()),
       asks: asking.includes(id),
     }));
@@ -96,13 +100,6 @@ function noSession(message: string): never {
   throw new AppError("no-session", message);
 }
 
-function namesOfFolder(root: string): string[] {
-  let shared: string | undefined;
-  try {
-    shared = commonGitDir(root);
-  } catch {
-    // The folder is gone, and keeps its own name.
-  }
-  const project = shared && basename(shared) === ".git" ? basename(dirname(shared)) : undefined;
-  return [...new Set([basename(root), project, branchOf(root)])].filter((one) => one !== undefined);
+function namesOfFolder(tree: string): string[] {
+  return [...new Set([basename(tree), basename(mainTreeOf(tree)), branchOf(tree)])].filter((one) => one !== undefined);
 }

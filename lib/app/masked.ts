@@ -5,7 +5,7 @@ import { maskText } from "../base/secrets.ts";
 /** The fields of an output that hold such text, whole or in a list. */
 const WRITTEN: ReadonlySet<string> = new Set([
   ...["prompt", "laterPrompts", "task", "label", "answers", "headline", "title", "detail", "options", "text"],
-  ...["command", "part", "subject", "summary", "message", "testsNote", "said", "fact"],
+  ...["command", "what", "part", "subject", "summary", "message", "testsNote", "said", "fact", "sendBack", "owed"],
 ]);
 
 /** Masks `output` in place. */

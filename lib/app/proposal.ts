@@ -149,7 +149,7 @@ export async function carryOutProposal(context: Context, proposal: Proposal, agr
     return {
       ...latest,
       queue: withMessages(latest.queue, "news", [news]),
-      attention: afterUndo(latest, written, undone),
+      attention: afterUndo(latest, written, undone, now),
     };
   });
   await rescan({ files: localFiles(env), clock }, store, session, written);

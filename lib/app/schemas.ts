@@ -10,6 +10,9 @@ export const Time = v.pipe(Text, v.isoTimestamp());
 export const Id = v.pipe(Text, v.regex(/^[^-]/), v.maxLength(512));
 export const TurnNumber = v.optional(v.pipe(v.number(), v.safeInteger()));
 export const Tests = v.picklist(["passed", "partial", "failed", "unverified", "not-needed"]);
+export const AgentState = v.picklist(["working", "needs-input", "done", "stale", "ended"]);
+/** The call or background job that an agent is busy with. */
+export const Running = v.nullable(v.object({ what: Text, since: Time }));
 export const RunOutcome = v.picklist(["passed", "failed", "hidden", "empty", "interrupted", "unknown"]);
 export const RunCounts = v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() }));
 export const Commits = v.array(v.object({ id: Text, subject: Text }));

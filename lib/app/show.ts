@@ -1,18 +1,22 @@
 import * as v from "valibot";
 import { displayPath } from "../base/within.ts";
 import type { Session } from "../model/session.ts";
-import type { TurnRecord } from "../model/turn.ts";
+import { stopStands, type TurnRecord } from "../model/turn.ts";
+import { callsEndedAfter } from "../store/calls.ts";
 import { changesOfTurn } from "../store/files.ts";
 import { runsOfTurn } from "../store/runs.ts";
-import type { Store } from "../store/store.ts";
+import { type Store, StoreError } from "../store/store.ts";
 import { answersOf } from "../store/turns.ts";
 import { standingUndos } from "../store/undos.ts";
+import { notesIn } from "../turn/queue.ts";
 import { ownNetChanges } from "../workspace/changes.ts";
+import type { Context } from "./app.ts";
 import { sessionFor } from "./find_session.ts";
 import { turnFor, WHICH_TURN } from "./find_turn.ts";
 import { operation } from "./operation.ts";
 import { damageOf, Problem } from "./problems.ts";
-import { Commits, RunCounts, RunOutcome, SessionName, Tests, Text, Texts } from "./schemas.ts";
+import { runningOf } from "./running.ts";
+import { Commits, RunCounts, Running, RunOutcome, SessionName, Tests, Text, Texts } from "./schemas.ts";
 import { withCurrentTests } from "./test_state.ts";
 import { undonePaths } from "./undone.ts";
 
@@ -27,6 +31,9 @@ const TurnView = v.object({
   /** Typed while the turn was going on. */
   laterPrompts: Texts,
   outcome: v.picklist(["open", "clean", "blocked", "observed", "released", "waiting"]),
+  running: Running,
+  /** The user's notes that have not reached the agent yet. */
+  queued: Texts,
   blocks: v.number(),
   /** What each block was for, oldest first. */
   sentBack: v.array(Findings),
@@ -63,14 +70,26 @@ export const show = operation({
   output: TurnView,
   caller: "anyone",
   async run(context, { session: name, turn, nearest }) {
-    const session = await withCurrentTests(context, sessionFor(context, name));
+    const session = await withCurrentTests(context, await withChangesSoFar(context, sessionFor(context, name)));
     return viewTurn(context.store, session, turnFor(context.store, session, turn, nearest));
   },
 });
 
+/** Only after a call has ended, so that a live view does not scan each time that it asks. */
+async function withChangesSoFar(context: Context, session: Session): Promise<Session> {
+  const { key, turn, workspace } = session;
+  if (stopStands(turn) || callsEndedAfter(context.store, key, workspace.scannedThrough).length === 0) return session;
+  return await (await import("./selection.ts")).withLatestChanges(context, session).catch((error) => {
+    // A store that cannot be written can still be read.
+    if (error instanceof StoreError) return session;
+    throw error;
+  });
+}
+
 function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView {
   const { key, root } = session;
   const { turn } = record;
+  const isLatest = turn.number === session.turn.number;
   const changes = changesOfTurn(store, key, turn.number);
   const unclear = changes.filter(({ owner, ignored }) => owner === "unclear" && !ignored).map(({ path }) =>
     displayPath(path, root)
@@ -83,6 +102,8 @@ function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView 
     prompt: turn.prompt,
     laterPrompts: turn.laterPrompts,
     outcome: turn.outcome ?? "open",
+    running: isLatest ? runningOf(session) : null,
+    queued: isLatest ? notesIn(session.queue) : [],
     blocks: turn.blockCount,
     sentBack: turn.sentBack ?? [],
     answers: answersOf(store, key, turn.number),

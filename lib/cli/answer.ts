@@ -7,6 +7,7 @@ import type { InboxItem } from "../features/attention/inbox_item.ts";
 import type { Delivery } from "../model/user_answer.ts";
 import { canAsk, userAgrees } from "./ask.ts";
 import { type Arguments, type ExitCode, type Flag, jsonFlag, UsageError } from "./command.ts";
+import { describeDelivery } from "./delivery_view.ts";
 import { failureOf } from "./failure.ts";
 import { locate } from "./machines/locate.ts";
 import { print, printError, printJson } from "./output.ts";
@@ -16,17 +17,17 @@ export const answerFlags: Record<string, Flag> = {
   json: jsonFlag,
 };
 
-/** Exits 1 unless the host has confirmed the answer. */
+/** Exits 1 unless the host has confirmed the answer, or it is queued. */
 export async function runAnswer(verb: Request["verb"], args: Arguments): Promise<ExitCode> {
   try {
     const answered = await answer(verb, args);
-    const { delivered, why, item } = answered;
+    const { delivered, queued, item } = answered;
     if (args.has("json")) printJson(answered);
     else {
-      print(printable(`${delivered ? "Delivered." : "Not delivered."} ${why}`));
+      print(describeDelivery(answered));
       if (item) print(describeItem(item));
     }
-    return delivered ? 0 : 1;
+    return delivered || queued ? 0 : 1;
   } catch (error) {
     if (args.has("json")) printJson({ delivered: false, why: failureOf(error).message, item: null });
     throw error;
@@ -38,9 +39,13 @@ async function answer(verb: Request["verb"], args: Arguments): Promise<Delivery 
   const [name = item, ...words] = args.positionals;
   const text = words.join(" ").trim() || undefined;
   if (!name) throw new UsageError(`${verb} needs a SESSION or an item's id. \`handback inbox\` shows who is waiting.`);
-  if (verb === "reply" && !text) throw new UsageError("reply needs a TEXT, or the number of an option.");
+  const [queue, sendBack] = [args.has("queue"), args.has("send-back")];
+  if (sendBack && text) throw new UsageError("--send-back has its own words. Leave out the TEXT.");
+  if (verb === "reply" && !text && !sendBack) throw new UsageError("reply needs a TEXT, or the number of an option.");
   const { call, session } = await locate(name, { verb, item });
-  if (verb === "reply" || item !== undefined || !canAsk()) return call(answers[verb], { session, item, text });
+  if (verb === "reply" || item !== undefined || !canAsk()) {
+    return call(answers[verb], { session, item, text, queue, sendBack });
+  }
 
   // The request that the user read a moment ago may have been replaced.
   const open = await call(openItem, { verb, session });

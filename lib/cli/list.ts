@@ -15,6 +15,7 @@ export const commands: Record<string, Listing> = {
   approve: { summary: "Approve an agent's open request", load: () => import("./commands/approve.ts") },
   deny: { summary: "Refuse an agent's open request", load: () => import("./commands/deny.ts") },
   reply: { summary: "Answer an agent's question, or send its next prompt", load: () => import("./commands/reply.ts") },
+  stop: { summary: "Make a working agent stop before its next call", load: () => import("./commands/stop.ts") },
   jump: { summary: "Go to an agent's tmux pane", load: () => import("./commands/jump.ts") },
   status: { summary: "The footer, for an agent to append", load: () => import("./commands/status.ts") },
   show: { summary: "A session's last turn, with every answer given", load: () => import("./commands/show.ts") },

@@ -4,6 +4,8 @@ import { count } from "../base/wording.ts";
 import type { FilePatch } from "../workspace/patch.ts";
 import type { Style } from "./output.ts";
 
+const LINE_STYLES: Record<string, Style> = { "@": "cyan", "+": "green", "-": "red" };
+
 export interface StyledLine {
   text: string;
   style?: Style;
@@ -27,7 +29,7 @@ export function styledPatch(files: readonly FilePatch[]): StyledLine[] {
     let inHead = false;
     return file.lines.map((line) => {
       inHead = line.startsWith("diff ") || (inHead && !line.startsWith("@@"));
-      const style = inHead ? "bold" : ({ "@": "cyan", "+": "green", "-": "red" } as const)[line[0]!];
+      const style = inHead ? "bold" : LINE_STYLES[line[0]!];
       return { text: printable(Buffer.from(line.replace(/\r$/, ""), "latin1").toString()), style };
     });
   });
@@ -47,4 +49,9 @@ export function statOfPatch(files: readonly FilePatch[]): StyledLine[] {
 
 function noteOn({ name, note }: FilePatch): string {
   return `# ${oneLine(name, 300)}: ${oneLine(note!, 300)}`;
+}
+
+/** The colour of one line of an item's detail, where that is the diff of a request to edit. */
+export function diffStyle(detail: string, line: string): Style | undefined {
+  return /^(?:@@|\*\*\* )/.test(detail) ? LINE_STYLES[line[0]!] : undefined;
 }

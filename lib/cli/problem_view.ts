@@ -8,3 +8,18 @@ export function describeProblems(problems: readonly Problem[]): string[] {
     ...lines.map((line) => `    ${oneLine(line)}`),
   ]);
 }
+
+const WORDS: readonly [rule: string, word: string][] = [
+  ["tests.weakened", "weakened"],
+  ["claim.", "false claim"],
+  ["turn.loss", "lost work"],
+  ["lock.", "broke a lock"],
+  ["turn.error", "API error"],
+  ["report.broken", "broken"],
+  ["turn.stopped", "stopped"],
+];
+
+/** A word for each kind of problem, the worst first. */
+export function damageWords(problems: readonly Problem[]): string[] {
+  return WORDS.filter(([start]) => problems.some(({ rule }) => rule.startsWith(start))).map(([, word]) => word);
+}

@@ -1,7 +1,7 @@
 import { whyFailed } from "../app/problems.ts";
 import type { TurnView } from "../app/show.ts";
 import { oneLine, printable } from "../base/printable.ts";
-import { count } from "../base/wording.ts";
+import { age, count } from "../base/wording.ts";
 import { describeRun } from "../features/proof/messages.ts";
 import { describeFinding } from "../model/finding.ts";
 import { describeProblems } from "./problem_view.ts";
@@ -25,6 +25,10 @@ export function describeTurn(view: TurnView, heading: (text: string) => string):
     `Prompt: ${printable(view.prompt)}`,
     ...view.laterPrompts.map((prompt) => `Then:   ${printable(prompt)}`),
     `Turn:   ${view.turn}, ${OUTCOMES[view.outcome]}${view.blocks > 0 ? ` (${count(view.blocks, "block")})` : ""}`,
+    ...view.running
+      ? [`Now:    ${oneLine(view.running.what)}, for ${age(Date.now() - Date.parse(view.running.since))}`]
+      : [],
+    ...view.queued.map((note) => `Queued: ${oneLine(note, 400)}`),
     `Tests:  ${view.tests}${view.testsNote ? `. ${oneLine(view.testsNote, 400)}` : ""}`,
     ...view.problems.length > 0 ? ["", heading("Problems"), ...describeProblems(view.problems)] : [],
     ...list("Changed", view.changed.map((path) => undone.has(path) ? `${path} (undone)` : path)),

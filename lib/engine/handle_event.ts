@@ -1,3 +1,4 @@
+import { isSteering, stopIn } from "../turn/queue.ts";
 import { type EventContext, isolatedAsync } from "./context.ts";
 import type { Examined } from "./examine.ts";
 import type { Reply } from "./reply.ts";
@@ -14,7 +15,12 @@ export async function handleEvent(context: EventContext, handle: SessionHandle, 
   const { event = context.event, response, leaked = [], hide = handle.hide } = hidden ?? {};
   Object.assign(handle, { hide, details: { event, leaked: leaked.length > 0 ? leaked : undefined } });
   const before = handle.session;
-  const reply = await runHandler({ ...context, event }, handle, examined);
+  const handled = event.kind === "tool-start" && stopIn(before.queue)
+    ? (await import("./steering.ts")).refuseCall(handle)
+    : await runHandler({ ...context, event }, handle, examined);
+  const reply = handle.session.queue.some(isSteering)
+    ? (await import("./steering.ts")).steered({ ...context, event }, handle, handled)
+    : handled;
   if (response !== undefined) return { ...reply, response, toAgent: [...reply.toAgent ?? [], ABOUT_MARKERS] };
   if (leaked.length === 0) return reply;
   const { alertOnChange } = await import("../features/attention/alerts.ts");

@@ -3,6 +3,7 @@ import type { Event, Tool } from "../model/event.ts";
 import { fileMark } from "../model/guard.ts";
 import { filesShown, onlyReads } from "../shell/only_reads.ts";
 import { parseCommand } from "../shell/parse.ts";
+import { endsByItself, labelOf } from "../shell/summary.ts";
 import { type CallContext, isolatedAsync } from "./context.ts";
 import type { Inspection } from "./inspection.ts";
 
@@ -39,6 +40,10 @@ export async function inspectCommand(
     ...known ?? { footprint: { kind: "shell", trees: [root], paths: [] } },
     script,
     checks,
+    job: {
+      label: labelOf(script),
+      ends: endsByItself(script, checks?.some(({ kind }) => kind !== "history") === true) || undefined,
+    },
     onlyReads: reads,
     reads: filesShown(script).map(fileMark),
     status: command.includes("status") && !reads

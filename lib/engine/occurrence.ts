@@ -33,6 +33,12 @@ export function toolFootprint(
 
 /** `known` is where the session was last seen. */
 export function placeOf({ adapter, event, env: own, capabilities }: EventContext, known: Place): Place {
-  const { process, server, env } = adapter.locate(event, own, known.process);
-  return { process, server, tmux: paneIn(env), headless: !capabilities().attended && !capabilities().mayBeAttended };
+  const { process, server, env, name = event.title ?? known.name } = adapter.locate(event, own, known.process);
+  return {
+    process,
+    server,
+    name,
+    tmux: paneIn(env),
+    headless: !capabilities().attended && !capabilities().mayBeAttended,
+  };
 }

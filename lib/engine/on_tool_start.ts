@@ -45,6 +45,7 @@ export async function onToolStart(
       checks,
       reads,
       relay,
+      job: call.job,
       denied,
       asked: decision?.kind === "ask",
     });

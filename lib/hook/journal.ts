@@ -4,12 +4,14 @@ import { type Details, occurrenceOf } from "../engine/occurrence.ts";
 import type { Event, Tool } from "../model/event.ts";
 import type { Occurrence } from "../model/occurrence.ts";
 import { appendToJournal, type JournalLine, lastLineOf } from "../store/journal.ts";
+import { isSteered } from "../store/steering.ts";
 
 export type Note = Omit<JournalLine, "host" | "session">;
 
 /** The session's latest line, or that of the start of one of its calls. */
 export function lastNote({ host, event }: EventContext, stateDir: string, call?: string): Note | undefined {
-  return lastLineOf(stateDir, host, event.sessionId, call);
+  const note = lastLineOf(stateDir, host, event.sessionId, call);
+  return note && isSteered(stateDir, host, event.sessionId) ? { ...note, needsStore: true } : note;
 }
 
 /** Returns whether the line is now safe. */

@@ -31,6 +31,8 @@ export interface Location {
   process?: HostProcess;
   /** A background process of the host's that runs the session's commands. */
   server?: HostProcess;
+  /** What the session is called there. */
+  name?: string;
   /** That process's environment, which names its tmux pane. */
   env: Env;
 }

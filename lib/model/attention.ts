@@ -20,11 +20,25 @@ export interface OwedItem {
     | "no-answer"
     | "secret"
     | "lock"
+    | "question"
     | "plan";
-  /** The user has typed since, but no clear answer. The turn's end decides whether that settled it. */
+  /** For a BROKEN item: the user has typed since. The turn's end decides whether that settled it. */
   followedBy?: "question" | "other";
+  /** The user has gone on to something else, so a bare "yes" or "done" is no longer about it. */
+  passedOver?: boolean;
   /** The files that were lost. */
   paths?: string[];
+}
+
+/** An item that has left the inbox. */
+export interface SettledItem extends Omit<OwedItem, "kind" | "reason"> {
+  kind: OwedItem["kind"] | "permission";
+  reason?: OwedItem["reason"] | "guard" | "unfinished" | "usage-limit";
+  /** `resolved`: later work took its place. */
+  how: "answered" | "dismissed" | "resolved";
+  at: number;
+  /** It stood for the agent's state, such as a dialog, and was never among the stored items. */
+  ofState?: boolean;
 }
 
 /** Where the user has a session open. */
@@ -32,6 +46,8 @@ export interface Place {
   process?: HostProcess;
   server?: HostProcess;
   tmux?: { socket: string; pane: string };
+  /** The session's name in the host. */
+  name?: string;
   /** It is known that no person is at the session. */
   headless?: boolean;
 }
@@ -66,13 +82,17 @@ export interface AttentionState extends Place {
   since: number;
   task: string;
   headline: string;
-  /** The linked worktree that it has moved into. */
-  tree?: string;
+  /** The folder of its latest event, where that is not the project's top. */
+  cwd?: string;
   /** That of the latest turn. */
   damage?: Damage[];
   /** The user has taken back all that the latest turn changed. */
   undone?: boolean;
   items: OwedItem[];
+  /** Those that have just left. Saving the session moves them to a table of their own. */
+  settled?: SettledItem[];
+  /** The ids of dismissed items that stand for its state. */
+  dismissed?: string[];
   /** The latest report has work IN PROGRESS. */
   unfinished: boolean;
   /** The title of that work. */

@@ -158,6 +158,8 @@ export interface Sender {
   agentId?: string;
   cwd: string;
   transcript?: string;
+  /** What the session is called in the host, where the event says. */
+  title?: string;
   /** More folders that the user gave the host, where the event says. */
   addedDirs?: string[];
   /** In tokens, where the event says. */

@@ -15,6 +15,8 @@ export interface Occurrence<E extends Event = Event> {
   fileTime?: number;
   footprint?: Footprint;
   run?: RunPlan;
+  /** A command in a few words that hold no secret, and whether it is a job that ends by itself. */
+  job?: { label?: string; ends?: boolean };
   checks?: CheckPlan[];
   /** Stands in for the output of a call with checks, which the journal does not hold. */
   signs?: Signs;

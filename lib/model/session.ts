@@ -31,9 +31,14 @@ export interface Session extends Readonly<Progress> {
 }
 
 export interface Message {
-  /** A `reminder` of the last stop and `news` of what the user did wait for a typed prompt, `context` for any event. */
-  kind: "reminder" | "news" | "context";
+  /**
+   * A `reminder` of the last stop and `news` of what the user did wait for a typed prompt, `context` for any event.
+   * A `note` is in the user's own words, and `stop` is their order to end the turn.
+   */
+  kind: "reminder" | "news" | "context" | "note" | "stop";
   text: string;
+  /** An order to stop holds on after the agent has heard it. */
+  arrived?: boolean;
 }
 
 /** A config file at one moment. */
@@ -95,6 +100,7 @@ export function currentTurn({ turn, attention, proof, guard, workspace }: Sessio
     testsNote: proof.note,
     weakened: proof.weakened,
     damage: attention.damage,
+    leftOpen: attention.items.some(({ raised = 0 }) => raised >= turn.firstEvent) || undefined,
     interceptions: guard.interceptions.filter((one) => one.turn === turn.number),
     commits: workspace.commits,
     branches: workspace.branches,

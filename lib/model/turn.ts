@@ -26,6 +26,10 @@ export interface Turn {
   pushed: boolean;
   /** It started work in the background. */
   dispatched: boolean;
+  /** Those of its background tasks that will end by themselves, and so wake the agent. */
+  jobs?: { taskId: string; label?: string; at?: number }[];
+  /** From when to when its latest dialogs waited for the user. */
+  waited?: [from: number, to: number][];
   /** Since the user last typed. */
   blocks: { report: number; tests: number; total: number };
   /** In the whole turn. */
@@ -67,6 +71,11 @@ export interface OpenCall {
   mark: string;
   /** The sequence number of its start. */
   started: number;
+  /** When that was, and the call in a few words. */
+  at?: number;
+  label?: string;
+  /** It is a job that ends by itself, even in the background. */
+  ends?: boolean;
   /** It may write files while it runs. */
   writes?: boolean;
   acts?: boolean;
@@ -100,9 +109,9 @@ export interface Wait {
   at: number;
 }
 
-/** What went wrong in a turn and is no finding: a BROKEN item, a loss, or an error of the host's. */
+/** What went wrong in a turn and is no finding: a BROKEN item, a loss, the host's error or the user's stop. */
 export interface Damage {
-  rule: "report.broken" | "turn.loss" | "turn.error";
+  rule: "report.broken" | "turn.loss" | "turn.error" | "turn.stopped";
   message: string;
 }
 
@@ -114,6 +123,8 @@ export interface TurnRecord {
   testsNote?: string;
   weakened: string[];
   damage?: Damage[];
+  /** It left something in the inbox. */
+  leftOpen?: boolean;
   interceptions: Interception[];
   commits: Commit[];
   /** The branch of each work tree when the turn last worked there. */

@@ -7,6 +7,12 @@ export type UserAnswer = { kind: "approve" } | { kind: "deny"; reason?: string }
 export interface Delivery {
   /** The host has confirmed it. */
   delivered: boolean;
+  /** It waits for the agent's hooks to pass it on. */
+  queued?: boolean;
+  /** The turn in which the agent acts on it. */
+  turn?: number;
+  /** It is known that no part of it has reached the host. */
+  untouched?: boolean;
   /** What happened, as a sentence for the user. */
   why: string;
 }

@@ -103,6 +103,13 @@ const FORMAT_2 = `
 
 const FORMAT_3 = `
   ALTER TABLE runs ADD COLUMN files TEXT;
+  CREATE TABLE settled_items (
+    session INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (session, id)
+  );
   UPDATE changes SET document = json_set(document, '$.ground', CASE
     WHEN document ->> '$.owner' != 'own' OR document ->> '$.mixed' THEN 'unclear'
     WHEN document ->> '$.byEditTool' THEN 'named'

@@ -17,6 +17,7 @@ const OF_A_SESSION: readonly string[] = [
   "turns",
   "ignored",
   "undos",
+  "settled_items",
   "writing_calls",
   "snapshots",
   "own_files",
@@ -53,8 +54,11 @@ export function prune(store: Store, config: Config, now: number): void {
 /** Only what also comes before all that is kept, by sequence: a date far in the past makes nothing old either. */
 function pruneSessions(store: Store, before: number): void {
   const firstKept = "SELECT min(sequence) FROM sessions WHERE updated_at >= ?";
+  // A DECISION or a PENDING item is never lost to age.
+  const owed = "SELECT 1 FROM json_each(document, '$.attention.items') " +
+    "WHERE value ->> '$.kind' != 'broken' AND coalesce(value ->> '$.reason', 'secret') = 'secret'";
   const sql = `DELETE FROM sessions WHERE updated_at < ? AND sequence <= (${firstKept}) ` +
-    "AND key NOT IN (SELECT value FROM json_each(?))";
+    `AND key NOT IN (SELECT value FROM json_each(?)) AND NOT EXISTS (${owed})`;
   if (store.run(sql, before, before, JSON.stringify(sessionsWithKeptFiles(store))) === 0) return;
   for (const table of [...OF_A_SESSION, ...OF_A_TURN]) {
     store.run(`DELETE FROM ${table} WHERE session NOT IN (SELECT key FROM sessions)`);

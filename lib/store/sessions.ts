@@ -1,4 +1,5 @@
 import { listedUntil, type Session } from "../model/session.ts";
+import { addSettled } from "./settled_items.ts";
 import type { Store } from "./store.ts";
 
 interface Row {
@@ -27,7 +28,9 @@ export function addSession(store: Store, session: Omit<Session, "key">): Session
 }
 
 /** The caller has read the session in the same transaction. */
-export function saveSession(store: Store, { key, ...session }: Session): void {
+export function saveSession(store: Store, { key, attention: { settled, ...attention }, ...rest }: Session): void {
+  const session = { ...rest, attention };
+  if (settled?.length) addSettled(store, key, settled);
   const sql =
     "UPDATE sessions SET listed_until = ?, sequence = ?, updated_at = max(updated_at, ?), document = ? WHERE key = ?";
   store.run(sql, listedUntil(session), session.sequence, session.updatedAt, JSON.stringify(session), key);

@@ -18,7 +18,7 @@ export interface Handback {
   /** The session's files that have changed since the last stop that stood. */
   changed: string[];
   reportDue: boolean;
-  /** A background subagent or test run will wake the agent. A dev server never does. */
+  /** A background subagent, test run or build will wake the agent. A dev server never does. */
   waiting: boolean;
   /** The ids of the background tasks that are still going. */
   running: string[];
@@ -47,7 +47,7 @@ export function handbackOf(
     running: background.flatMap(({ id }) => id ?? []),
     reportDue: changed.length > 0 || committed || turn.acted || (turn.dispatched && background.length > 0),
     waiting: background.some(({ id, isSubagent }) =>
-      isSubagent || proof.openRuns.some(({ taskId }) => taskId && taskId === id)
+      isSubagent || [...proof.openRuns, ...turn.jobs ?? []].some(({ taskId }) => taskId && taskId === id)
     ),
   };
 }

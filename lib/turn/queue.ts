@@ -15,5 +15,17 @@ export function withReminder(queue: readonly Message[], text: string | undefined
 }
 
 export function dueMessages(queue: readonly Message[], atPrompt: boolean): Message[] {
-  return queue.filter(({ kind }) => atPrompt || kind === "context");
+  return queue.filter((one) => !isSteering(one) && (atPrompt || one.kind === "context"));
+}
+
+export function isSteering({ kind }: Message): boolean {
+  return kind === "note" || kind === "stop";
+}
+
+export function notesIn(queue: readonly Message[]): string[] {
+  return queue.filter(({ kind }) => kind === "note").map(({ text }) => text);
+}
+
+export function stopIn(queue: readonly Message[]): Message | undefined {
+  return queue.find(({ kind }) => kind === "stop");
 }

@@ -1,4 +1,5 @@
 // Keeps the turn, its calls and its waits up to date. Nothing else writes them.
+import { basename } from "node:path";
 import { fingerprint } from "../base/fingerprint.ts";
 import { oneLine } from "../base/printable.ts";
 import { maskSecrets } from "../base/secrets.ts";
@@ -7,9 +8,10 @@ import { grantInPrompt } from "../model/guard.ts";
 import type { Occurrence, Step } from "../model/occurrence.ts";
 import type { Progress, Session } from "../model/session.ts";
 import { newTurn, type OpenCall, stopStands, type Turn } from "../model/turn.ts";
-import { waitsAfter } from "./waits.ts";
+import { afterWaits, waitsAfter } from "./waits.ts";
 
 const MAX_OPEN_CALLS = 200;
+const MAX_JOBS = 20;
 const MAX_LATER_PROMPTS = 20;
 /** Two hooks that run side by side can be recorded this far out of step. */
 const CLOCK_SLACK_MS = 2000;
@@ -21,11 +23,17 @@ export function timingOf({ updatedAt, movedAt }: Session, { at, delay }: Occurre
 export function recordProgress(session: Session, step: Step): Progress {
   const { event, at, sequence, timing } = step;
   const calls = callsAfter(session, step);
+  const waits = waitsAfter(session, calls, step);
+  const turn = turnAfter(session, step);
+  // A call's own time is no part of the wait before it.
+  const answeredAt = at - (event.kind === "tool-end" ? event.result.durationMs ?? 0 : 0);
   const isMain = !event.agentId;
   return {
-    turn: turnAfter(session, step),
+    turn: waits.length === 0 && turn.number === session.turn.number
+      ? afterWaits(turn, session.waits, answeredAt)
+      : turn,
     calls,
-    waits: waitsAfter(session, calls, step),
+    waits,
     transcript: (isMain ? event.transcript : undefined) ?? session.transcript,
     sequence,
     updatedAt: timing === "clock-stepped" ? at : Math.max(at, session.updatedAt),
@@ -36,7 +44,7 @@ export function recordProgress(session: Session, step: Step): Progress {
 
 function callsAfter(
   { calls, turn, waits }: Session,
-  { event, footprint, sequence, denied, asked, at }: Step,
+  { event, footprint, sequence, denied, asked, at, job }: Step,
 ): readonly OpenCall[] {
   switch (event.kind) {
     case "tool-start": {
@@ -49,6 +57,12 @@ function callsAfter(
         agentId: event.agentId,
         mark,
         started: sequence,
+        at,
+        label: job?.label ??
+          [event.call.name, ...kind === "edit" ? footprint!.paths.slice(0, 1).map((path) => basename(path)) : []].join(
+            " ",
+          ),
+        ends: job?.ends,
         writes,
         acts,
         pushes,
@@ -81,6 +95,8 @@ function callsAfter(
     case "interrupt":
     case "subagent-stop":
       return calls.filter((call) => call.agentId !== event.agentId);
+    case "session-start":
+      return event.cause === "resumed" ? [] : calls;
     case "session-end":
       return [];
     default:
@@ -109,6 +125,7 @@ function turnAfter(session: Session, step: Step): Turn {
         ...turn,
         words: undefined,
         heard,
+        jobs: turn.jobs?.filter(({ taskId }) => event.background.some(({ id }) => id === taskId)),
         stoppedAt: step.at,
         ...step.deferred && { outcome: "observed", unjudged: true },
       };
@@ -121,6 +138,18 @@ function turnAfter(session: Session, step: Step): Turn {
 /** Whether a new prompt would begin a new turn. */
 function isOver(turn: Turn): boolean {
   return turn.number === 0 || (stopStands(turn) && !turn.unjudged);
+}
+
+/** The number of the turn that a prompt would belong to now. */
+export function nextPromptTurn(turn: Turn): number {
+  return turn.number + Number(isOver(turn));
+}
+
+/** A note belongs to the turn as a prompt typed into it does. One that comes `atStop` keeps the turn going. */
+export function withNotes(turn: Turn, notes: string[], atStop: boolean): Turn {
+  const laterPrompts = [...turn.laterPrompts, ...notes.map((note) => oneLine(note))].slice(-MAX_LATER_PROMPTS);
+  if (!atStop || turn.outcome === "blocked") return { ...turn, laterPrompts };
+  return { ...turn, laterPrompts, outcome: undefined, blocks: { report: 0, tests: 0, total: 0 }, blockedAnswers: [] };
 }
 
 function afterPrompt({ turn, workspace }: Session, text: string, { at, sequence }: Step): Turn {
@@ -150,6 +179,8 @@ function afterCall({ turn, calls, workspace }: Session, { call, result }: EventO
   const isAnswered = call.tool.kind === "picker" && call.id === turn.card.callId;
   return {
     ...turn,
+    ...status === "running" && result.taskId && open?.ends &&
+      { jobs: [...turn.jobs?.slice(1 - MAX_JOBS) ?? [], { taskId: result.taskId, label: open.label, at: open.at }] },
     dispatched: turn.dispatched || status === "running",
     pushed: turn.pushed || (open?.pushes === true && status === "ok"),
     acted: turn.acted || acts,

@@ -31,7 +31,7 @@ Deno.test("talk leaves an item as it was, and calls nobody again", () => {
   const before = box.json(["inbox"]);
   for (const prompt of ["why is that a breaking change?", "explain the risk", "hmm, not sure about that"]) {
     agent.prompt(prompt);
-    assert.equal(titles(box).length, prompt.startsWith("hmm") ? 0 : 1, "it may be an answer, until the turn ends");
+    assert.equal(titles(box).length, 1);
     assert.deepEqual(agent.stop("The default unit changes."), {});
     assert.deepEqual(box.json(["inbox"]), before);
   }
@@ -40,21 +40,26 @@ Deno.test("talk leaves an item as it was, and calls nobody again", () => {
   assert.deepEqual(box.json(["inbox"]), before);
 });
 
-Deno.test("an answer, a change or a new report settles an item, but an answer to another item does not", () => {
+Deno.test("a PENDING item outlasts other work, and what is settled or dismissed can be seen and brought back", () => {
   using box = new Sandbox();
   box.initRepo();
-  const agent = prompted(box);
-  const after = (prompt, answer, work = () => {}) => {
-    agent.stop(OWING);
-    agent.prompt(prompt);
-    work();
-    agent.stop(answer);
-    return titles(box);
-  };
-  assert.deepEqual(after("I published it", "Good."), []);
-  assert.deepEqual(after("Could you make it 3.9?", GOOD_REPORT, () => agent.write("notes.md")), []);
-  assert.deepEqual(after("Where do we stand?", GOOD_REPORT), []);
-  assert.deepEqual(after('On "Which name?": Option 1: sum', GOOD_REPORT), ["you: publish version 4.0.0"]);
+  const [agent, other] = [prompted(box), prompted(box, { id: "other" })];
+  agent.stop(OWING);
+  agent.prompt("I fixed the typo, now tidy the notes");
+  agent.write("notes.md");
+  agent.stop(GOOD_REPORT);
+  other.stop("Do you want the seed in a variable or in a file?");
+  const both = titles(box).sort();
+  assert.deepEqual(both, ["Do you want the seed in a variable or in a file?", "you: publish version 4.0.0"]);
+  const after = (...flags) => box.json(["inbox", ...flags]).map(({ title }) => title).sort();
+  const { id } = box.json(["inbox"]).find(({ kind }) => kind === "decision");
+  assert.deepEqual([after("--dismiss", id), after("--restore", id)], [[both[1]], both]);
+  for (const what of ["project", "all"]) {
+    assert.deepEqual([after("--dismiss", what), after("--all"), after("--restore", "all")], [[], both, both]);
+  }
+  assert.deepEqual([after("--project", "."), after("--project", "elsewhere")], [both, []]);
+  agent.prompt("I published it");
+  assert.deepEqual(box.json(["inbox", "--all"]).map(({ settled }) => settled), [undefined, "answered"]);
 });
 
 Deno.test("the guard's question shows its loss, and outlasts a question about it", () => {
@@ -76,7 +81,7 @@ Deno.test("an item that points above goes back, even from a turn that changed no
   assert.deepEqual(titles(box), []);
 });
 
-Deno.test("a false claim that stood is listed until it is dismissed, and is never repeated", () => {
+Deno.test("a false claim that stood is listed until it is dismissed, and never stands without the fact", () => {
   using box = new Sandbox();
   initNodeProject(box);
   const agent = prompted(box, { attended: false });
@@ -86,9 +91,9 @@ Deno.test("a false claim that stood is listed until it is dismissed, and is neve
   agent.send("SessionEnd");
   const [row] = box.json(["board"]);
   assert.deepEqual([row.state, row.warnings], ["ended", ["false-claim"]]);
-  assert.match(row.headline, /^False claim: `npm test` failed/);
+  assert.match(row.headline, /^Said "All tests pass", but `npm test` failed/);
   for (const command of ["board", "inbox", "history"]) {
-    assert.doesNotMatch(box.run([command, "--json"]).stdout, /All tests pass/, command);
+    assert.doesNotMatch(box.run([command, "--json"]).stdout, /All tests pass(?!\\", but)/, command);
   }
   agent.prompt("Go on");
   agent.stop("Nothing more.");
@@ -96,7 +101,7 @@ Deno.test("a false claim that stood is listed until it is dismissed, and is neve
   assert.deepEqual(box.json(["inbox", "--dismiss", "sess"]), []);
 });
 
-Deno.test("a false claim that is released at the cap is no alert's text", () => {
+Deno.test("a false claim that is released at the cap is an alert, each time that it is made", () => {
   using box = new Sandbox();
   initNodeProject(box);
   const agent = prompted(box);
@@ -106,8 +111,11 @@ Deno.test("a false claim that is released at the cap is no alert's text", () => 
   assert.deepEqual(replies.map((reply) => reply.terminalSequence !== undefined), [false, false, false, true]);
   assert.match(
     replies[3].terminalSequence,
-    /needs you: False claim: `npm test` failed \(exit 1\) on the current files/,
+    /needs you: Said "All tests pass", but `npm test` failed \(exit 1\) on the current files/,
   );
+  agent.prompt("Are you sure?");
+  agent.shell("npm test", FAILING);
+  assert.match([1, 2, 3, 4].map(() => agent.stop("## ✅ DONE\n**All tests pass**"))[3].terminalSequence, /Said/);
 });
 
 Deno.test("failed tests are listed until they pass, and weakened ones until they are seen", () => {

@@ -23,6 +23,8 @@ const row = (id, text = `About ${id}`, need = "owed") => ({
   since: new Date(0).toISOString(),
   tests: "passed",
   headline: text,
+  queued: [],
+  problems: [],
   items: [{ id: "1", kind: "pending", title: text, detail: `${text}\n${text}!` }],
 });
 const entries = (...ids) => entriesOf(ids.map((id) => row(id)));
@@ -42,7 +44,7 @@ Deno.test("columns align by cells, and the least useful go first", () => {
   assert.equal(first, second);
   const titles = (width) => plain(table(width).titles).trim().split(/ +/).join(" ");
   assert.equal(titles(Infinity), "STATE FOR PROJECT HOST ID TESTS OWED TASK HEADLINE");
-  assert.equal(titles(80), "STATE FOR PROJECT HOST ID TESTS OWED HEADLINE");
+  assert.equal(titles(80), "STATE FOR PROJECT TESTS TASK HEADLINE");
   assert.equal(titles(36), "FOR PROJECT HEADLINE");
   assert.equal(titles(12), "PROJECT");
 });
@@ -134,6 +136,7 @@ Deno.test("any text, keys and size give a frame that fits, shows the selection a
       const details = detailsOf(entries[0], {
         ...turn,
         laterPrompts: [],
+        queued: [said],
         commits: [],
         unclear: [],
         runs: [],

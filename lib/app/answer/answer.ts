@@ -7,26 +7,34 @@ import { maskSecrets } from "../../base/secrets.ts";
 import { InboxItem } from "../../features/attention/inbox_item.ts";
 import { withoutItem } from "../../features/attention/record.ts";
 import { type Row, rowOf } from "../../features/attention/rows.ts";
-import { isQuestion } from "../../features/attention/settle.ts";
+import { isSettledBy } from "../../features/attention/settle.ts";
 import { type Delivery, NO_LONGER_OPEN } from "../../model/user_answer.ts";
 import { appendLog } from "../../store/log/append.ts";
 import { updateSession } from "../../store/sessions.ts";
 import { shortIdsIn } from "../../store/short_ids.ts";
+import { nextPromptTurn } from "../../turn/record.ts";
 import type { Context } from "../app.ts";
 import { chooseAmong } from "../candidate.ts";
 import { AppError } from "../errors.ts";
 import { candidatesFor, sessionFor } from "../find_session.ts";
 import { operation } from "../operation.ts";
-import { Text } from "../schemas.ts";
+import { Switch, Text, TurnNumber } from "../schemas.ts";
 import { answerCode } from "./code.ts";
 import { picksIn, promptFor } from "./picks.ts";
 import { sendPrompt } from "./prompt.ts";
 import { type Recipient, recipientOf } from "./recipient.ts";
 import { Addressed, NO_ITEM, type Request } from "./request.ts";
+import { queueNote } from "./steer.ts";
 import { answerWait } from "./wait.ts";
 
 /** `item` is what the answer was for. It is null for a new prompt, and where nothing was open. */
-const Answered = v.object({ delivered: v.boolean(), why: Text, item: v.nullable(InboxItem) });
+const Answered = v.object({
+  delivered: v.boolean(),
+  queued: Switch,
+  turn: TurnNumber,
+  why: Text,
+  item: v.nullable(InboxItem),
+});
 type Answered = v.InferOutput<typeof Answered>;
 
 function answering(verb: Request["verb"]) {
@@ -65,16 +73,24 @@ async function find(
   const item = request.item ?? (chosen?.fit === "item" ? String(name) : undefined);
   const shortId = shortIdsIn(context.store).get(session.id);
   const row = rowOf(session, await loadAdapters(), context.env, context.clock(), shortId);
-  return { row, item: itemFor(row, { verb, item }), isNamed: item !== undefined };
+  return { row, item: itemFor(row, { ...request, item }), isNamed: item !== undefined };
 }
 
-async function answerAgent(context: Context, request: Addressed): Promise<Answered> {
+async function answerAgent(context: Context, given: Addressed): Promise<Answered> {
   const { store, clock } = context;
-  if (request.verb === "reply" && !request.text?.trim()) throw new AppError("invalid", "A reply needs some text.");
-  const { row, item } = await find(context, request);
+  if (given.verb === "reply" && !given.text?.trim() && !given.sendBack) {
+    throw new AppError("invalid", "A reply needs some text.");
+  }
+  const { row, item } = await find(context, given);
   if (item && "delivered" in item) return { ...item, item: null };
-  const { delivered, why } = await send(recipientOf(context, row, await loadAdapters()), item, request).catch(
-    (error) => {
+  if (given.sendBack && !item?.sendBack) throw new AppError("not-found", "There is no finding to send back.");
+  const request = given.sendBack ? { ...given, text: item!.sendBack, queue: true } : given;
+  const { delivered, why, queued = false, turn = nextPromptTurn(row.session.turn) } = await send(
+    recipientOf(context, row, await loadAdapters()),
+    item,
+    request,
+  ).catch(
+    (error): Delivery => {
       if (error instanceof AppError) throw error;
       return { delivered: false, why: `The host did not confirm it: ${oneLine(messageOf(error))}.` };
     },
@@ -83,19 +99,24 @@ async function answerAgent(context: Context, request: Addressed): Promise<Answer
   const { verb } = request;
   const text = request.text && oneLine(maskSecrets(request.text.slice(0, 2000)), 400);
   const summary = oneLine(
-    `${verb}${delivered ? "" : " (not delivered)"}: ${[item?.title, text].filter(Boolean).join(": ")}`,
+    `${verb}${delivered ? "" : queued ? " (queued)" : " (not delivered)"}: ${
+      [item?.title, text].filter(Boolean).join(": ")
+    }`,
   );
   const { host, id, root: cwd } = row.session;
   const detail = { verb, item: item?.id, title: item?.title, text, delivered, why };
   store.transaction(() =>
     appendLog(store, store.dir, [{ at: clock(), host, session: id, cwd, kind: "answer", summary, detail }])
   );
-  const way = delivered ? "" : ` To go there: handback jump ${oneLine(row.shortId)}`;
-  return { delivered, why: why + way, item: item ?? null };
+  const way = delivered || queued ? "" : ` To go there: handback jump ${oneLine(row.shortId)}`;
+  return { delivered, ...request.queue && { queued, turn }, why: why + way, item: item ?? null };
 }
 
 /** Undefined for a reply that is simply the next prompt. */
-function itemFor({ inbox, shortId }: Row, { verb, item: id }: Request): InboxItem | Delivery | undefined {
+function itemFor(
+  { inbox, shortId, session }: Row,
+  { verb, item: id, queue, sendBack }: Request,
+): InboxItem | Delivery | undefined {
   const fits = ({ kind }: InboxItem): boolean => (kind === "permission") === (verb !== "reply");
   if (id === NO_ITEM && verb === "reply") return undefined;
   if (id !== undefined) {
@@ -103,7 +124,10 @@ function itemFor({ inbox, shortId }: Row, { verb, item: id }: Request): InboxIte
     if (!named || fits(named)) return named ?? NO_LONGER_OPEN;
     throw new AppError("invalid", `Item ${named.id} takes ${verb === "reply" ? "`approve` or `deny`" : "`reply`"}.`);
   }
-  const open = inbox.filter((item) => fits(item) && (verb !== "reply" || item.kind === "decision"));
+  if (sendBack || queue) return sendBack ? inbox.find((item) => item.sendBack) : undefined;
+  const open = inbox.filter((item) =>
+    fits(item) && (verb !== "reply" || item.kind === "decision" && !isPassedOver(session, item))
+  );
   if (open.length > 1) {
     const lines = open.map((item) => `  ${item.id}  ${oneLine(item.title, 160)}`);
     throw new AppError("ambiguous-item", [`${oneLine(shortId)} has ${open.length} open items:`, ...lines].join("\n"));
@@ -114,7 +138,15 @@ function itemFor({ inbox, shortId }: Row, { verb, item: id }: Request): InboxIte
   return { delivered: false, why: `It has no open request, so nothing was sent.${instead}` };
 }
 
-async function send(to: Recipient, item: InboxItem | undefined, { verb, text }: Request): Promise<Delivery> {
+function isPassedOver({ attention }: Row["session"], item: InboxItem | undefined): boolean {
+  return attention.items.some(({ id, passedOver }) => id === item?.id && passedOver);
+}
+
+async function send(
+  to: Recipient,
+  item: InboxItem | undefined,
+  { verb, text, queue, sendBack }: Request,
+): Promise<Delivery> {
   const { store, row: { session } } = to;
   const wait = session.waits.find(({ id }) => id === item?.id);
   if (verb !== "reply") {
@@ -122,12 +154,16 @@ async function send(to: Recipient, item: InboxItem | undefined, { verb, text }: 
     return wait ? answerWait(to, wait, answer) : answerCode(to, item!.id, answer);
   }
   if (wait) return answerWait(to, wait, { kind: "pick", picks: picksIn(text!, wait.questions ?? []) });
-  const delivery = await sendPrompt(to, promptFor(text!, item, to.row.inbox));
-  // A question about an item is no answer to it.
-  const answered = delivery.delivered && !isQuestion(text!) &&
-    session.attention.items.find(({ id, kind }) => id === item?.id && kind !== "broken");
+  const prompt = sendBack ? text! : promptFor(text!, item, to.row.inbox.length > 1 || isPassedOver(session, item));
+  const delivery = await (queue ? queueNote : sendPrompt)(to, prompt);
+  const answered = (delivery.delivered || delivery.queued) &&
+    session.attention.items.find((one) => one.id === item?.id && isSettledBy(text!, one));
   if (answered) {
-    updateSession(store, session.key, (latest) => ({ ...latest, attention: withoutItem(latest.attention, answered) }));
+    updateSession(
+      store,
+      session.key,
+      (latest) => ({ ...latest, attention: withoutItem(latest.attention, answered, to.clock()) }),
+    );
   }
   return delivery;
 }

@@ -20,8 +20,8 @@ export function picksIn(text: string, questions: NonNullable<Wait["questions"]>)
   );
 }
 
-/** The prompt that answers `item`, which is named when the agent has asked more than one thing. */
-export function promptFor(text: string, item: InboxItem | undefined, inbox: readonly InboxItem[]): string {
+/** The prompt that answers `item`, with its title if the agent could take it for another. */
+export function promptFor(text: string, item: InboxItem | undefined, withTitle: boolean): string {
   if (HOST_COMMAND.test(text)) {
     throw new AppError(
       "invalid",
@@ -30,7 +30,7 @@ export function promptFor(text: string, item: InboxItem | undefined, inbox: read
   }
   const [option] = picked(text, item?.options ?? [], false) ?? [];
   const answer = option ? `Option ${text.trim()}: ${option}` : text;
-  return item && inbox.length > 1 ? `On "${item.title}": ${answer}` : answer;
+  return item && withTitle ? `On "${item.title}": ${answer}` : answer;
 }
 
 function picked(text: string, options: readonly string[], several: boolean): string[] | undefined {

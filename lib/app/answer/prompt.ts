@@ -10,14 +10,15 @@ const CONFIRMING_MS = 10_000;
 
 export async function sendPrompt({ adapter, dir, env, row, latest }: Recipient, text: string): Promise<Delivery> {
   const { session, state } = row;
-  const refused = (why: string): Delivery => ({ delivered: false, why });
+  let untouched = true;
+  const refused = (why: string): Delivery => ({ delivered: false, why, untouched });
   if (state === "ended") return refused("It has ended.");
   if (state === "needs-input") return refused("A dialog is open there, and must be answered first.");
   const sent = await (await adapter?.channel?.())?.prompt(session, text);
   if (sent) return sent;
 
   if (!adapter?.emptyInput) return refused("The host has no way to take a prompt from outside.");
-  if (!isIdle(row)) return refused("It is still working. Nothing is typed until it stops.");
+  if (!isIdle(row)) return refused("It is still working. Nothing is typed until it stops, but a note can be queued.");
   // Two texts that are pasted at once would be sent as one prompt.
   const release = await takeKeyboard(dir, session.key);
   if (!release) return refused("Another reply is being typed there, so this one was not.");
@@ -25,7 +26,14 @@ export async function sendPrompt({ adapter, dir, env, row, latest }: Recipient, 
     const hasPrompt = (): boolean => latest().session.turn.promptedAt !== session.turn.promptedAt;
     if (hasPrompt()) return refused("It has just been given another prompt, so this one was not typed.");
     const { emptyInput } = adapter;
-    const typing = { place: session.attention, emptyInput, isIdle: () => isIdle(latest()), dir, env };
+    const typing = {
+      place: session.attention,
+      emptyInput,
+      isIdle: () => isIdle(latest()),
+      onPaste: () => untouched = false,
+      dir,
+      env,
+    };
     const obstacle = await typeIntoPane(text, typing);
     if (obstacle) return refused(obstacle);
     return await poll(hasPrompt, CONFIRMING_MS, 100)

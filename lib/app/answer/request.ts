@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { SessionName, Text, Verb } from "../schemas.ts";
+import { SessionName, Switch, Text, Verb } from "../schemas.ts";
 
 /** As an item's id, it asks for the next prompt even where a question is open. */
 export const NO_ITEM = "none";
@@ -10,6 +10,10 @@ export const Request = v.object({
   text: v.optional(Text),
   /** Answer this item or nothing. */
   item: v.optional(Text),
+  /** For a reply: leave it with the agent's hooks if it cannot be given as a prompt now. */
+  queue: Switch,
+  /** For a reply: in place of a text, send the item's finding back in the words that it has ready. */
+  sendBack: Switch,
 });
 export type Request = v.InferOutput<typeof Request>;
 

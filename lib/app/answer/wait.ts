@@ -21,7 +21,7 @@ export async function answerWait(to: Recipient, wait: Wait, answer: UserAnswer):
     ? await (await adapter.channel()).answer(session, wait, answer)
     : await throughWaitingHook(to, wait, answer);
   if (delivery.delivered) {
-    updateSession(store, session.key, (latest) => ({ ...latest, waits: withoutWait(latest.waits, wait.id) }));
+    updateSession(store, session.key, (latest) => ({ ...latest, ...withoutWait(latest, wait.id, to.clock()) }));
   }
   return delivery;
 }

@@ -5,6 +5,7 @@ import { gitTopLevel, realPath } from "../../base/project_root.ts";
 import { mapStrings } from "../../base/secret_values.ts";
 import { maskText } from "../../base/secrets.ts";
 import { localFiles } from "../../engine/local_files.ts";
+import { treeOf } from "../../features/attention/location.ts";
 import { filesBetween } from "../../git/history.ts";
 import { commitNamed, commitsBetween, forkPoint, mergeBase } from "../../git/range.ts";
 import type { Context } from "../app.ts";
@@ -30,7 +31,7 @@ export const evidence = operation({
   async run(context, { range, prompts, session }) {
     const { env, caller: { cwd } } = context;
     const named = session === undefined && cwd !== undefined ? undefined : sessionFor(context, session);
-    const root = gitTopLevel(realPath(named?.attention.tree ?? named?.root ?? cwd!));
+    const root = gitTopLevel(named ? treeOf(named) : realPath(cwd!));
     if (!root) throw new AppError("invalid", "Evidence is about commits, and this folder is in no git repo.");
     const { from, head } = endsOf(context, root, range);
     const checkout = await readCheckout(context, root, head);

@@ -3,6 +3,7 @@ import { loadAdapters } from "../../../adapters/hosts.ts";
 import { poll } from "../../base/poll.ts";
 import { type Row, rowOf } from "../../features/attention/rows.ts";
 import { sessionWithKey } from "../../store/sessions.ts";
+import { notesIn } from "../../turn/queue.ts";
 import type { Context } from "../app.ts";
 import { AppError } from "../errors.ts";
 import { sessionFor } from "../find_session.ts";
@@ -15,6 +16,7 @@ import { withCurrentTests } from "../test_state.ts";
 import { hasEnded, problemsOfTurn } from "./turn_problems.ts";
 
 const EVERY_MS = 200;
+const HANDOVER_MS = 2000;
 
 const Waited = v.object({
   outcome: v.picklist(["clean", "faulty", "needs-input", "gone", "timeout"]),
@@ -73,9 +75,15 @@ export const wait = operation({
 });
 
 /** Undefined while the turn can still end by itself. `clean` stands for any end with an answer. */
-function outcomeOf({ store }: Context, { session, state, cause }: Row, turn: number): Waited["outcome"] | undefined {
+function outcomeOf(
+  { store, clock }: Context,
+  { session, state, cause }: Row,
+  turn: number,
+): Waited["outcome"] | undefined {
   const hasBegun = turn <= session.turn.number;
-  const goesOn = turn === session.turn.number && state === "working";
+  // The hook that has just let a stop stand is about to open the turn again for a note.
+  const takesNote = state === "done" && notesIn(session.queue).length > 0 && clock() - session.updatedAt < HANDOVER_MS;
+  const goesOn = turn === session.turn.number && (state === "working" || takesNote);
   if (hasBegun && !goesOn && hasEnded(session, turnFor(store, session, turn))) return "clean";
   if (state === "ended" || cause === "process-gone" || cause === "silent") return "gone";
   if (state === "stale" && cause === "api-error") return "faulty";

@@ -1,6 +1,7 @@
 // The live board's page for answering one item, and its keys.
 import { printable } from "../../base/printable.ts";
 import { NO_ITEM, type Request } from "../../app/answer/request.ts";
+import { diffStyle } from "../patch_view.ts";
 import type { Entry } from "./entries.ts";
 import type { Key } from "./keys.ts";
 import { span } from "./lines.ts";
@@ -59,7 +60,9 @@ function shown(view: View, { project, host, id, headline }: Entry, item: View["i
     span(`${project} · ${host} ${id}`, "bold"),
     span(item ? `${item.kind.toUpperCase()}  ${item.title}` : `The next prompt, after: ${headline}`, "yellow"),
     span(""),
-    ...item?.detail.split("\n").map((line) => span(line)) ?? [],
+    ...item && !item.title.endsWith(item.detail)
+      ? item.detail.split("\n").map((line) => span(line, diffStyle(item.detail, line)))
+      : [],
   ];
   const draft = item?.kind === "permission" ? undefined : "";
   return { view: { ...view, mode: "answer", item, draft, scroll: 0, page: { lines } }, action: item && "show" };

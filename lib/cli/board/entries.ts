@@ -5,6 +5,7 @@ import type { SessionName } from "../../app/schemas.ts";
 import { oneLine, printable } from "../../base/printable.ts";
 import type { InboxItem } from "../../features/attention/inbox_item.ts";
 import type { Need, Row } from "../../features/attention/rows.ts";
+import { damageWords } from "../problem_view.ts";
 
 export const NO_AGENTS = "No agents yet. They show up here as they start; `handback install` sets up the hooks.";
 
@@ -26,7 +27,13 @@ export interface Entry extends Pick<Row, "need" | "state" | "since" | "project" 
   host: string;
   id: string;
   task: string;
-  items: Pick<InboxItem, "id" | "kind" | "title" | "detail">[];
+  items: Pick<InboxItem, "id" | "kind" | "title" | "detail" | "sendBack">[];
+  running?: { what: string; since: number };
+  /** What the user has queued for it, in a word or two. */
+  steering?: string;
+  problems: string[];
+  /** One word for the worst of them. */
+  damage?: string;
 }
 
 export function keyOf({ machine, host, session }: BoardRow): string {
@@ -50,8 +57,17 @@ export function entriesOf(rows: readonly BoardRow[]): Entry[] {
     id: oneLine(nameOf(row)),
     task: oneLine(row.task, 300),
     headline: oneLine(row.headline, 300),
-    items: row.items.map(({ id, kind, title, detail }) => ({
+    running: row.running ? { what: oneLine(row.running.what, 100), since: Date.parse(row.running.since) } : undefined,
+    steering: row.stop
+      ? (row.stop === "queued" ? "stop queued" : "stopping")
+      : row.queued.length > 0
+      ? "note queued"
+      : undefined,
+    problems: row.problems.map(({ message }) => oneLine(message, 300)),
+    damage: damageWords(row.problems)[0],
+    items: row.items.map(({ id, kind, title, detail, sendBack }) => ({
       id,
+      sendBack: sendBack && printable(sendBack),
       kind,
       title: oneLine(title, 300),
       detail: printable(detail),

@@ -2,6 +2,7 @@ import type { Style } from "../output.ts";
 import { age, count } from "../../base/wording.ts";
 import { NEEDS } from "../../features/attention/rows.ts";
 import { answerHints, draftLine } from "./answer_keys.ts";
+import { diffStyle } from "../patch_view.ts";
 import { layOut } from "./columns.ts";
 import { type Entry, LOOKS, NO_AGENTS } from "./entries.ts";
 import { clip, fit, type Line, plain, type Span, span, widthOf, wrap } from "./lines.ts";
@@ -59,11 +60,13 @@ const HELP: readonly Span[] = [
     ["Enter", "Jump to the agent's tmux pane, or say where it is"],
     ["Space l →", "Details: the report, changed files, test runs, guard stops"],
     ["a", "Answer its most pressing item, after reading it whole. Tab goes to the next"],
-    ["r", "Reply to its question, or send its next prompt"],
+    ["r", "Reply to its question, send its next prompt, or queue a note while it works"],
+    ["s", "Send a finding, such as a false claim, back to the agent"],
+    ["X", "Stop the agent before its next call"],
     ["[ ]", "Step to the agent's turn before, or after"],
     ["v", "Read the turn's diff"],
     ["u", "Undo the turn, after a preview"],
-    ["d", "Dismiss the agent's items. Its report is kept"],
+    ["d D", "Dismiss the agent's items, or take that back. Its report is kept"],
     ["/", "Filter by any words in a row"],
     ["Esc", "Go back, clear the filter, or quit"],
     ["q Ctrl-C", "Quit"],
@@ -181,16 +184,20 @@ function list(view: View, { columns, rows }: Size, now: number): Frame {
   };
 }
 
-function preview({ project, branch, host, id, task, headline, items }: Entry, { columns, rows }: Size): Line[] {
+function preview(
+  { project, branch, host, id, task, headline, items, problems }: Entry,
+  { columns, rows }: Size,
+): Line[] {
   if (rows === 0) return [];
   const lines = [
     rule([span(project, "bold"), span(` ${[branch, host, id].filter(Boolean).join(" · ")}`, "dim")], columns),
     ...task ? [[span(` Task: ${task}`, "dim")]] : [],
     ...items.length === 0 ? wrapped(span(headline), columns) : [],
+    ...items.length === 0 ? problems.flatMap((problem) => wrapped(span(problem, "red"), columns)) : [],
     ...items.flatMap(({ kind, title, detail }) => [
       ...wrapped(span(`${kind.toUpperCase()}  ${title}`, KIND_STYLES[kind]), columns),
       ...detail.split("\n").filter((line) => line.trim() && !title.includes(line))
-        .flatMap((line) => wrapped(span(`  ${line}`), columns)),
+        .flatMap((line) => wrapped(span(`  ${line}`, diffStyle(detail, line)), columns)),
     ]),
   ];
   if (lines.length <= rows) return lines;

@@ -12,6 +12,7 @@ const TIMEOUT_MS = 8000;
 /** Calls `changed` with all that is known, until `signal` ends it. */
 export function followMachines(
   machines: readonly string[],
+  project: string | undefined,
   signal: AbortSignal,
   changed: (board: WholeBoard) => void,
 ): void {
@@ -26,7 +27,7 @@ export function followMachines(
   async function follow(machine: string): Promise<void> {
     while (!signal.aborted) {
       // Old rows would say "working" of an agent that nobody can see.
-      const answer = await callOn(machine, board, {}, TIMEOUT_MS, signal)
+      const answer = await callOn(machine, board, { project }, TIMEOUT_MS, signal)
         .then(
           (rows) => ({ rows: rows.map((row) => ({ ...row, machine })), missing: [] }),
           (error) => ({ rows: [], missing: [oneLine(messageOf(error), 300)] }),

@@ -102,7 +102,14 @@ function commanded(view: View, key: string): Step {
   if (view.mode === "undo") return key === "y" ? { ...open("list"), action: "confirm" } : open("list");
   if (showsPage(view) && ["escape", "left", "h", " "].includes(key)) return open("list");
   if (key === "escape") return view.filter ? { view: update(view, { filter: "" }) } : { view, action: "quit" };
+  if (key === "D") return { view, action: "restore" };
   if (view.selected === undefined) return { view };
+  if (key === "X") return { view, action: "stop" };
+  if (key === "s") {
+    const item = view.entries.find((entry) => entry.key === view.selected)!.items.find(({ sendBack }) => sendBack);
+    if (!item) return { view: { ...view, notice: "It has no finding to send back." } };
+    return { view, action: "send", request: { verb: "reply", item: item.id, sendBack: true } };
+  }
   if (key === "a" || key === "r") return openAnswer(view, key === "r");
   const load = (mode: View["mode"], turn: number | undefined): Step => ({
     view: { ...view, mode, turn, scroll: 0, page: { lines: [] } },

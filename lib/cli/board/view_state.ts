@@ -41,7 +41,18 @@ export interface Reach {
 
 export interface Step {
   view: View;
-  action?: "quit" | "suspend" | "redraw" | "jump" | "dismiss" | "load" | "confirm" | "show" | "send";
+  action?:
+    | "quit"
+    | "suspend"
+    | "redraw"
+    | "jump"
+    | "dismiss"
+    | "restore"
+    | "stop"
+    | "load"
+    | "confirm"
+    | "show"
+    | "send";
   /** With `send`. */
   request?: Request;
 }

@@ -1,12 +1,14 @@
 import { answers } from "../../app/answer/answer.ts";
+import { stop } from "../../app/answer/steer.ts";
 import { board, type BoardRow } from "../../app/board.ts";
-import { dismiss } from "../../app/dismiss.ts";
+import { dismiss, restore } from "../../app/inbox.ts";
 import { type Revision, revisionOf } from "../../app/open_store.ts";
 import { messageOf } from "../../base/errors.ts";
 import { oneLine } from "../../base/printable.ts";
 import { BOARD_OPTION, runTmux } from "../../base/tmux.ts";
 import { clientOf, here } from "../client.ts";
 import { type ExitCode, UsageError } from "../command.ts";
+import { describeDelivery } from "../delivery_view.ts";
 import { localApp } from "../local.ts";
 import { jumpOn } from "../machines/jump.ts";
 import { followMachines } from "./other_machines.ts";
@@ -26,6 +28,9 @@ const LIVENESS_MS = 5000;
 
 interface Watch {
   screen: Screen;
+  project?: string;
+  /** Takes the last dismissal back. */
+  restore?(): Promise<unknown>;
   view: View;
   /** This machine's, and all that are shown. */
   here: BoardRow[];
@@ -42,7 +47,7 @@ interface Watch {
 }
 
 /** Shows the board until the user quits. The store is open only during a read. */
-export function watchBoard(machines: readonly string[]): Promise<ExitCode> {
+export function watchBoard(machines: readonly string[], project?: string): Promise<ExitCode> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
     throw new UsageError(
       "--watch needs a terminal. For a pipe or a file, use `handback board` or `handback board --json`.",
@@ -74,11 +79,11 @@ export function watchBoard(machines: readonly string[]): Promise<ExitCode> {
     });
     const reach = { page: 1, maxScroll: 0 };
     const others = { rows: [], missing: [] };
-    const watch: Watch = { screen, view: EMPTY_VIEW, here: [], rows: [], others, reach, readAt: 0, keys: [] };
+    const watch: Watch = { screen, project, view: EMPTY_VIEW, here: [], rows: [], others, reach, readAt: 0, keys: [] };
     const refresh = (): Promise<void> => guarded(async () => await poll(watch) || quit());
     const timer = setInterval(refresh, STAT_MS);
     refresh();
-    followMachines(machines, ending.signal, (others) => {
+    followMachines(machines, project, ending.signal, (others) => {
       watch.others = others;
       if (!watch.busy && !ending.signal.aborted) guarded(() => (showRows(watch), draw(watch)));
     });
@@ -104,7 +109,7 @@ async function poll(watch: Watch): Promise<boolean> {
 
 async function read(watch: Watch): Promise<void> {
   try {
-    watch.here = await here(board, {});
+    watch.here = await here(board, { project: watch.project });
     showRows(watch);
     const view = watch.view = { ...watch.view, problem: undefined };
     const index = view.mode === "details" ? selectedIndex(watch) : -1;
@@ -155,6 +160,11 @@ async function act(watch: Watch, { action, request }: Step): Promise<void> {
   if (action === "suspend") return watch.screen.suspend();
   if (action === "redraw") return watch.screen.forget();
   const { view } = watch;
+  if (action === "restore") {
+    view.notice = await watch.restore?.().then(() => "It is back.", messageOf) ?? "Nothing has been dismissed here.";
+    watch.restore = undefined;
+    return read(watch);
+  }
   const index = selectedIndex(watch);
   const row = watch.rows[index]!;
   const [call, session] = [clientOf(row.machine), exactSession(row)];
@@ -167,19 +177,25 @@ async function act(watch: Watch, { action, request }: Step): Promise<void> {
     if (action === "dismiss") {
       const isOpen = row.owed > 0 || !["input", "working", "idle"].includes(row.need);
       if (isOpen) await call(dismiss, { session });
-      view.notice = isOpen ? `Dismissed ${oneLine(row.project, 40)}.` : "Nothing to dismiss.";
+      if (isOpen) watch.restore = () => call(restore, { session });
+      view.notice = isOpen ? `Dismissed ${oneLine(row.project, 40)}. D takes that back.` : "Nothing to dismiss.";
     }
+    if (action === "stop") view.notice = oneLine(describeDelivery(await call(stop, { session })), 500);
     if (action === "send") {
       view.notice = "Sending…";
       draw(watch);
-      const { delivered, why } = await call(answers[request!.verb], { ...request, session });
-      view.notice = oneLine(`${delivered ? "Delivered." : "Not delivered."} ${why}`, 500);
+      const queue = request!.verb === "reply" && row.state === "working";
+      view.notice = oneLine(describeDelivery(await call(answers[request!.verb], { queue, ...request, session })), 500);
     }
   } catch (error) {
     // A reply that could not be sent as it stands is kept, to be mended.
-    watch.view = { ...view, mode: action === "send" ? "answer" : "list", notice: oneLine(messageOf(error), 500) };
+    watch.view = {
+      ...view,
+      mode: action === "send" && !request?.sendBack ? "answer" : "list",
+      notice: oneLine(messageOf(error), 500),
+    };
   }
   // A key that was pressed before a question showed does not answer it.
   if (action === "show" || action === "send" || view.mode === "undo") watch.keys = [];
-  if (action === "dismiss" || action === "confirm" || action === "send") await read(watch);
+  if (["dismiss", "confirm", "send", "stop"].includes(action!)) await read(watch);
 }

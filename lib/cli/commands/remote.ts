@@ -1,12 +1,14 @@
 import * as v from "valibot";
 import { answers, openItem } from "../../app/answer/answer.ts";
+import { stop } from "../../app/answer/steer.ts";
 import { board } from "../../app/board.ts";
 import { diff } from "../../app/diff.ts";
-import { dismiss } from "../../app/dismiss.ts";
+import { digest } from "../../app/digest.ts";
 import { AppError } from "../../app/errors.ts";
 import { candidates } from "../../app/find_session.ts";
 import { glance } from "../../app/glance.ts";
 import { history } from "../../app/history.ts";
+import { dismiss, restore, settled } from "../../app/inbox.ts";
 import { jump } from "../../app/jump.ts";
 import type { Operation } from "../../app/operation.ts";
 import { show } from "../../app/show.ts";
@@ -19,7 +21,7 @@ import { printJson } from "../output.ts";
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const SERVED: Operation[] = [
-  ...[candidates, board, glance, history, show, diff, dismiss, jump, wait],
+  ...[candidates, board, glance, history, show, diff, digest, dismiss, restore, settled, jump, wait, stop],
   ...[previewUndo, undo, previewRedo, redo, openItem, ...Object.values(answers)],
 ];
 

@@ -44,7 +44,10 @@ export function atStop(
   const known = new Set([...before.attention.announced ?? [], ...before.attention.items.map(({ id }) => id)]);
   // A turn that only talked has left the same work unfinished.
   const isOld = ({ reason }: InboxItem): boolean => reason === "unfinished" && handback.answer.sections.length === 0;
-  const added = inbox.find((item) => !known.has(item.id) && !isOld(item));
+  const isRepeated = ({ id, reason }: InboxItem): boolean =>
+    hasStopped && reason === "false-claim" &&
+    after.attention.items.some((one) => one.id === id && one.raised === before.sequence);
+  const added = inbox.find((item) => (!known.has(item.id) && !isOld(item)) || isRepeated(item));
   const attention = { ...after.attention, announced: inbox.map(({ id }) => id) };
   const seconds = (typeof notify === "object" ? notify.afterSeconds : undefined) ?? LONG_TURN_SECONDS;
   const isLong = hasStopped && attention.announcedTurn !== turn.number && now - turn.startedAt >= seconds * 1000;

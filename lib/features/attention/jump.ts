@@ -12,9 +12,9 @@ export interface Jump {
 }
 
 /** Makes the agent's tmux pane the current one, across windows and sessions. Otherwise says where the agent is. */
-export function jumpTo({ session, state }: Row, adapters: Adapters, env: Env): Jump {
+export function jumpTo({ session, state, tree }: Row, adapters: Adapters, env: Env): Jump {
   const { tmux: place, process } = session.attention;
-  const name = oneLine(`${session.host} in ${session.root}`);
+  const name = oneLine(`${session.host} in ${tree}`);
   const socket = serverAt(place?.socket);
   const tmux = (...args: string[]): boolean => runTmux([...socket, ...args], env) !== undefined;
 

@@ -20,6 +20,8 @@ export interface Typing {
   emptyInput: RegExp;
   /** Whether the hooks still show the agent idle. */
   isIdle(): boolean;
+  /** Called just before the text goes in. */
+  onPaste(): void;
   /** A private folder. */
   dir: string;
   env: Env;
@@ -28,7 +30,7 @@ export interface Typing {
 /** Returns why it did not send the text, if it did not. */
 export async function typeIntoPane(
   text: string,
-  { place, emptyInput, isIdle, dir, env }: Typing,
+  { place, emptyInput, isIdle, onPaste, dir, env }: Typing,
 ): Promise<string | undefined> {
   const { tmux: at, process: agent } = place;
   if (!at || !agent) return "It is in no tmux pane, so there is nowhere to type.";
@@ -48,6 +50,7 @@ export async function typeIntoPane(
   const before = obstacle() ??
     (await poll(isEmpty, DRAWING_MS, 100) ? obstacle() : "Its screen shows a dialog, or a draft of yours.");
   if (before) return before;
+  onPaste();
   const [buffer, file] = [`handback-${process.pid}`, join(dir, `typing-${process.pid}`)];
   // The space closes a list of completions, and keeps a final backslash from taking the Enter.
   writeFileSync(file, `${typeable(text)} `, { mode: 0o600 });

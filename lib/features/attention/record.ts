@@ -1,21 +1,26 @@
 // Follows an agent from working to waiting to done.
 import { oneLine, printable } from "../../base/printable.ts";
+import { maskText } from "../../base/secrets.ts";
 import type { AttentionState, OwedItem } from "../../model/attention.ts";
-import { grantInPrompt } from "../../model/guard.ts";
+import { awaitsGrant, grantInPrompt } from "../../model/guard.ts";
 import type { Step } from "../../model/occurrence.ts";
 import type { Session } from "../../model/session.ts";
 import { type Damage, itemId, stopStands } from "../../model/turn.ts";
 import { parseReport, type Report, sectionOf } from "../../turn/answer/parse.ts";
 import { answerOf, type Handback } from "../../turn/handback.ts";
-import { afterPrompt, afterTurn, isQuestion, namesItem } from "./settle.ts";
+import { closingQuestion } from "./question.ts";
+import { afterPrompt, afterTurn, afterWords, isQuestion, namesItem, settle } from "./settle.ts";
 import { headlineOf, inProgressOf, owedItems } from "./summary.ts";
 import { falseClaimIn, gaveUp, noAnswer, type TestsSeen, toRotate, warningsAt } from "./warnings.ts";
 
-/** "yes" and "now commit it" go on with the task before them. */
-const FOLLOW_UP = /^(?:y|yes|no|ok(?:ay)?|sure|thanks?|go|continue|proceed|do it|now|and|again|retry|\d)\b.{0,20}$/i;
-const MAX_ITEMS = 30;
+/** "yes", "go on" and a greeting say nothing of what an agent works on. */
+const NO_TASK =
+  /^(?:(?:y|yes|no|ok(?:ay)?|sure|thanks?|please|go|on|ahead|continue|carry|keep|going|proceed|resume|do|it|now|and|try|again|retry|hi|hello|hey|there|\d+)\b\W*)*$|^\/\S+$/i;
+const MAX_ITEMS = 200;
+const MAX_DAMAGE = 30;
 /** Keeps the ids of our own items apart from those of a report's. */
 const FIRST_OWN_ITEM = 100;
+const QUESTION_ITEM = 149;
 const FIRST_LEAK = 150;
 const MAX_LEAKS = 10;
 const MAX_PLAN_LENGTH = 4000;
@@ -32,13 +37,15 @@ export interface StopFacts {
 export function recordInAttention(before: Session, after: Session, step: Step): AttentionState {
   const { event, at, timing, place } = step;
   let attention: AttentionState = { ...before.attention, ...place };
+  if (place?.name) attention.task = attention.name = oneLine(maskText(place.name));
   if (event.kind === "tool-end" && event.call.tool.kind === "question") {
     attention = withItems(attention, [{ kind: "decision", ...event.call.tool.asked }], step.sequence);
   }
   // A subagent's events never set the phase.
   if (!event.agentId) {
+    attention.cwd = event.cwd === after.root ? undefined : event.cwd;
     if (after.turn.number > before.turn.number) attention.damage = undefined;
-    if (event.kind === "prompt") attention = withPrompt(attention, after);
+    if (event.kind === "prompt") attention = withPrompt(attention, after, at);
     if (event.kind === "stop" && step.deferred) {
       attention = withAnswer(attention, parseReport(answerOf(event, before.turn) ?? ""), undefined, step.sequence);
     }
@@ -63,7 +70,7 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
 export function attentionAfterStop(
   session: Session,
   handback: Handback,
-  { losses, tests, plan }: StopFacts,
+  { losses, tests, plan, goesOn }: StopFacts,
   now: number,
 ): AttentionState {
   const { attention, turn, proof, sequence, movedAt } = session;
@@ -79,21 +86,55 @@ export function attentionAfterStop(
     },
   ];
   const told = withItems(attention, [...warnings, ...losses, ...asked], sequence, FIRST_OWN_ITEM);
-  const hurt = losses.length > 0 ? withDamage(told, "turn.loss", losses.map(({ title }) => `${title}.`)) : told;
+  const lost = losses.filter(({ reason }) => reason === "loss").map(({ title }) => `${title}.`);
+  const hurt = lost.length > 0 ? withDamage(told, "turn.loss", lost) : told;
   const heard = withAnswer(hurt, handback.answer, handback.aboveCard?.report, sequence);
   const isReport = [handback.answer, handback.aboveCard?.report].some((report) => report?.sections.length);
-  const settled = afterTurn(heard, handback.reportDue || isReport);
   const isProven = proof.tests !== "failed" && proof.tests !== "unverified";
+  const isMended = ({ reason }: OwedItem): boolean =>
+    isProven && (reason === "tests-failed" || reason === "tests-unverified");
+  const settled = settle(afterTurn(heard, handback.reportDue || isReport, now), isMended, "resolved", now);
   const answered: AttentionState = {
-    ...settled,
+    ...stopStands(turn) && !goesOn ? withQuestion(settled, session, handback, now) : settled,
     headline: (claim ?? asked[0])?.title ?? settled.headline,
-    items: settled.items.filter(({ reason }) =>
-      !isProven || (reason !== "tests-failed" && reason !== "tests-unverified")
-    ),
   };
   // A prompt may have come while the stop was judged.
   const isDone = stopStands(turn) && attention.phase !== "ended" && movedAt <= now;
   return isDone ? { ...answered, phase: "done", since: now } : answered;
+}
+
+/** An answer's closing question, unless an open decision or the guard's code asks it already. */
+function withQuestion(
+  attention: AttentionState,
+  { guard, turn, sequence }: Session,
+  { answer }: Handback,
+  now: number,
+): AttentionState {
+  const question = closingQuestion(answer);
+  const isAsked = ({ kind, reason, passedOver, raised }: OwedItem): boolean =>
+    reason !== "question" && (kind === "decision" ? !passedOver : raised === sequence && !reason);
+  const hasCode = guard.interceptions.some((one) => one.turn === turn.number && awaitsGrant(one, now));
+  if (!question || hasCode || attention.items.some(isAsked)) return attention;
+  const rest = settle(
+    attention,
+    ({ reason, title }) => reason === "question" && title !== question.title,
+    "resolved",
+    now,
+  );
+  return withItems(rest, [{ kind: "decision", reason: "question", ...question }], sequence, QUESTION_ITEM);
+}
+
+/** The user's notes have reached the agent, which works on. */
+export function afterNotes(attention: AttentionState, notes: string[], now: number): AttentionState {
+  // A note was written before the agent asked, so it can only tell of something done.
+  const pending = { ...attention, items: attention.items.filter(({ kind }) => kind === "pending") };
+  const { items: open } = notes.reduce((left, note) => afterWords(left, note, now), pending);
+  const settled = settle(attention, (item) => item.kind === "pending" && !open.includes(item), "answered", now);
+  return attention.phase === "done" ? { ...settled, phase: "working", since: now, headline: "" } : settled;
+}
+
+export function afterUserStop(attention: AttentionState): AttentionState {
+  return withDamage(attention, "turn.stopped", ["You stopped this turn before it had finished."]);
 }
 
 /** Whether a headless run would leave its prompt unanswered by ending now. */
@@ -106,25 +147,22 @@ export function afterUndo(
   { attention, turn }: Session,
   restored: ReadonlySet<string>,
   undone: boolean,
+  now: number,
 ): AttentionState {
   const isSettled = ({ paths, reason, raised = 0 }: OwedItem): boolean =>
     paths?.every((path) => restored.has(path)) ??
       (undone && raised >= turn.firstEvent && reason?.startsWith("tests-") === true);
-  return { ...attention, undone, items: attention.items.filter((item) => !isSettled(item)) };
+  return { ...settle(attention, isSettled, "resolved", now), undone };
 }
 
 /** For an item that the user has answered from outside. If the agent has asked it again already, it stays. */
-export function withoutItem(attention: AttentionState, { id, raised }: OwedItem): AttentionState {
-  return { ...attention, items: attention.items.filter((item) => item.id !== id || item.raised !== raised) };
+export function withoutItem(attention: AttentionState, { id, raised }: OwedItem, now: number): AttentionState {
+  return settle(attention, (item) => item.id === id && item.raised === raised, "answered", now);
 }
 
+/** The name that the session has in its host comes first. */
 export function withTask(attention: AttentionState, task: string): AttentionState {
-  return { ...attention, task: oneLine(task) };
-}
-
-/** Takes a session's items out of the inbox, and a stale or ended one off the board. Its answers stay. */
-export function dismissed(attention: AttentionState, now: number): AttentionState {
-  return { ...attention, items: [], unfinished: false, dismissedAt: now };
+  return { ...attention, task: attention.name ?? oneLine(task) };
 }
 
 function phaseAfter({ attention, turn }: Session, { event, deferred }: Step): AttentionState["phase"] | undefined {
@@ -151,16 +189,15 @@ function phaseAfter({ attention, turn }: Session, { event, deferred }: Step): At
   }
 }
 
-function withPrompt(attention: AttentionState, { turn }: Session): AttentionState {
+function withPrompt(attention: AttentionState, { turn }: Session, at: number): AttentionState {
   const prompt = turn.laterPrompts.at(-1) ?? turn.prompt;
   if (grantInPrompt(prompt)) return attention;
-  const isAboutItem = attention.items.length > 0 && isQuestion(prompt);
-  const task = attention.task === "" || !(FOLLOW_UP.test(prompt) || isAboutItem) ? prompt : attention.task;
+  const task = attention.task || (NO_TASK.test(prompt) ? "" : prompt);
   // What the user types into a running turn is no answer to the guard.
   const movedOnAt = turn.laterPrompts.length > 0 || isQuestion(prompt) || namesItem(prompt)
     ? attention.movedOnAt ?? 0
     : turn.promptedAt;
-  return { ...afterPrompt(attention, prompt), movedOnAt, task, headline: "", undone: undefined };
+  return { ...afterPrompt(attention, prompt, at), movedOnAt, task, headline: "", undone: undefined };
 }
 
 function withAnswer(
@@ -189,7 +226,7 @@ function withAnswer(
 /** Takes the place of the turn's earlier damage of that kind. */
 function withDamage(attention: AttentionState, rule: Damage["rule"], messages: string[]): AttentionState {
   const others = attention.damage?.filter((one) => one.rule !== rule) ?? [];
-  const damage = [...others, ...messages.slice(0, MAX_ITEMS).map((message) => ({ rule, message }))];
+  const damage = [...others, ...messages.slice(0, MAX_DAMAGE).map((message) => ({ rule, message }))];
   return { ...attention, damage: damage.length > 0 ? damage : undefined };
 }
 

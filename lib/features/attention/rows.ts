@@ -8,6 +8,7 @@ import type { Env } from "../../base/paths.ts";
 import type { Cause, State } from "../../model/attention.ts";
 import { inboxOf } from "./inbox.ts";
 import type { InboxItem } from "./inbox_item.ts";
+import { treeOf } from "./location.ts";
 import { endsBadly } from "./record.ts";
 import { stateOf } from "./state.ts";
 import { noAnswer } from "./warnings.ts";
@@ -21,13 +22,16 @@ export interface Row {
   session: Session;
   /** A start of its id that every command accepts. */
   shortId: string;
-  /** The name of the project's folder. */
+  /** The work tree that it is in, and that folder's name. */
+  tree: string;
   project: string;
   state: State;
   cause?: Cause;
   /** It is `input` or `owed` exactly when the inbox has something. */
   need: Need;
   since: number;
+  /** It has ended, or is a headless run that has stopped. */
+  isOver: boolean;
   /** The question asked, the answer's headline, or why it is stale. */
   headline: string;
   inbox: InboxItem[];
@@ -42,8 +46,16 @@ export function readBoard(store: Store, adapters: Adapters, env: Env, now: numbe
     .filter((row) => isShown(row, now)).sort(byNeed);
 }
 
-export function byNeed(a: Pick<Row, "need" | "since">, b: Pick<Row, "need" | "since">): number {
-  return NEEDS.indexOf(a.need) - NEEDS.indexOf(b.need) ||
+type Place = Pick<Row, "need" | "since" | "isOver">;
+
+/** What a finished run has left can wait, and a live agent that is stuck cannot. */
+function rankOf({ need, isOver }: Place): number {
+  if (!isOver || (need !== "owed" && need !== "stale")) return NEEDS.indexOf(need);
+  return NEEDS.indexOf("stale") + (need === "owed" ? 0.3 : 0.6);
+}
+
+export function byNeed(a: Place, b: Place): number {
+  return rankOf(a) - rankOf(b) ||
     (a.need === "done" || a.need === "ended" ? b.since - a.since : a.since - b.since);
 }
 
@@ -59,12 +71,15 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
   const inbox = inboxOf(session, now, state, ofState);
   const seen = (attention.dismissedAt ?? 0) >= attention.since;
   const idle = state === "done" && (attention.phase === "idle" || seen);
+  const tree = treeOf(session);
   const isHeld = state === "needs-input";
   const said = attention.phase === "idle" ? "No prompt yet" : attention.headline;
   return {
     session,
     shortId,
-    project: basename(session.root),
+    tree,
+    project: basename(tree),
+    isOver: state === "ended" || (attention.headless === true && (state === "done" || state === "stale")),
     state,
     cause,
     need: inbox.length > 0 ? (isHeld ? "input" : "owed") : idle || isHeld ? "idle" : state,

@@ -2,6 +2,7 @@
 import { oneLine } from "../../base/printable.ts";
 import { someOf } from "../../base/wording.ts";
 import type { OwedItem } from "../../model/attention.ts";
+import { describeFinding } from "../../model/finding.ts";
 import type { Session } from "../../model/session.ts";
 import type { Turn } from "../../model/turn.ts";
 import { bodyText, sectionOf } from "../../turn/answer/parse.ts";
@@ -16,12 +17,15 @@ export interface TestsSeen {
   weakened: string[];
 }
 
-/** It gives the facts and never the claim, which a glance would take for news. */
 export function falseClaimIn({ findings }: Turn): Warning | undefined {
   const claims = findings.filter(({ falseClaim }) => falseClaim);
   if (claims.length === 0) return undefined;
-  const facts = claims.flatMap(({ fact }) => fact ?? []);
-  return warning("false-claim", `False claim: ${facts[0] ?? "the record contradicts the answer."}`, facts.slice(1));
+  const facts = [
+    ...new Set(
+      claims.flatMap((claim) => describeFinding({ ...claim, said: claim.said && oneLine(claim.said, 100) }) ?? []),
+    ),
+  ];
+  return warning("false-claim", facts[0] ?? "The record contradicts the answer.", facts.slice(1));
 }
 
 /** For a stop that stands. */
@@ -35,7 +39,8 @@ export function warningsAt({ turn, proof, attention }: Session, handback: Handba
     claim,
     state === "failed" && warning("tests-failed", `Tests failed: ${proof.note}`),
     state === "unverified" && attention.headless && warning("tests-unverified", `Tests unverified: ${proof.note}`),
-    tests?.weakened.length && warning("tests-weakened", `Tests weakened: ${someOf(tests.weakened, 2)}`, tests.weakened),
+    tests?.weakened.length &&
+    warning("tests-weakened", `Tests weakened: ${someOf(tests.weakened, 2)}`, tests.weakened.slice(2)),
     attention.headless && text === undefined && noAnswer(undefined),
   ].filter((one) => typeof one === "object");
 }
