@@ -89,6 +89,8 @@ export interface AttentionState extends Place {
   /** The user has taken back all that the latest turn changed. */
   undone?: boolean;
   items: OwedItem[];
+  /** Those of an answer that was sent back. They are owed if no other answer takes its place. */
+  heldBack?: Omit<OwedItem, "id">[];
   /** Those that have just left. Saving the session moves them to a table of their own. */
   settled?: SettledItem[];
   /** The ids of dismissed items that stand for its state. */

@@ -22,7 +22,9 @@ export interface Finding {
 /** A finding in words for a person. Undefined where there is only the message to the agent. */
 export function describeFinding({ said, fact }: Pick<Finding, "said" | "fact">): string | undefined {
   return said && fact
-    ? `Said "${said}", but ${fact.replace(/^(?:No|Only|The|A)\b/, (word) => word.toLowerCase())}`
+    ? `Said "${said.replace(/^\*\*(.*?)\.?(?:\*\*)?$/, "$1")}", but ${
+      fact.replace(/^(?:No|Only|The|A)\b/, (word) => word.toLowerCase())
+    }`
     : fact;
 }
 

@@ -43,7 +43,7 @@ Deno.test("an agent goes from working to needs-input to done to ended, and a blo
 Deno.test("the neediest come first", () => {
   using box = new Sandbox();
   prompted(box, { id: "working" });
-  prompted(box, { id: "done" }).stop("It is in a.ts. Shall we look at b.ts too?");
+  prompted(box, { id: "done" }).stop("It is in a.ts.\n\nAnything else that I can do? Just say so.");
   prompted(box, { id: "interrupted", host: "codex" }).send("Interrupt");
   assert.match(prompted(box, { id: "owing" }).stop(OWING).terminalSequence, /add the mail key/);
   assert.match(prompted(box, { id: "unfinished" }).stop(UNFINISHED).terminalSequence, /in progress/);
@@ -57,7 +57,7 @@ Deno.test("the neediest come first", () => {
     ["done", "done", 0, false],
     ["working", "working", 0, false],
   ]);
-  assert.deepEqual([board[4].headline, board[4].task], ["Shall we look at b.ts too?", "Add a greeting"]);
+  assert.deepEqual([board[4].headline, board[4].task], ["It is in a.ts.", "Add a greeting"]);
   assert.equal(box.run(["board", "--line"]).stdout, "3 need you: project · 1 stale · 1 done · 1 working\n");
 });
 

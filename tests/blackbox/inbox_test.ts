@@ -79,6 +79,8 @@ Deno.test("an item that points above goes back, even from a turn that changed no
   const agent = prompted(box);
   assertBlocked(agent.stop("## ⏳ PENDING\n**you: publish it**\n\nFollow the steps above."), /points above/);
   assert.deepEqual(titles(box), []);
+  agent.prompt("what was that?");
+  assert.deepEqual(titles(box), ["you: publish it"], "no other answer came");
 });
 
 Deno.test("a false claim that stood is listed until it is dismissed, and never stands without the fact", () => {

@@ -20,6 +20,7 @@ const MAX_ITEMS = 200;
 const MAX_DAMAGE = 30;
 /** Keeps the ids of our own items apart from those of a report's. */
 const FIRST_OWN_ITEM = 100;
+const FIRST_HELD_BACK = 300;
 const QUESTION_ITEM = 149;
 const FIRST_LEAK = 150;
 const MAX_LEAKS = 10;
@@ -44,6 +45,7 @@ export function recordInAttention(before: Session, after: Session, step: Step): 
   // A subagent's events never set the phase.
   if (!event.agentId) {
     attention.cwd = event.cwd === after.root ? undefined : event.cwd;
+    if (attention.heldBack) attention = afterHeldBack(attention, step);
     if (after.turn.number > before.turn.number) attention.damage = undefined;
     if (event.kind === "prompt") attention = withPrompt(attention, after, at);
     if (event.kind === "stop" && step.deferred) {
@@ -74,7 +76,7 @@ export function attentionAfterStop(
   now: number,
 ): AttentionState {
   const { attention, turn, proof, sequence, movedAt } = session;
-  if (turn.outcome === "blocked") return attention;
+  if (turn.outcome === "blocked") return { ...attention, heldBack: owedItems(handback.answer) };
   const claim = falseClaimIn(turn);
   const warnings = stopStands(turn) ? warningsAt(session, handback, tests) : claim ? [claim] : [];
   const asked: Omit<OwedItem, "id">[] = plan === undefined || attention.headless ? [] : [
@@ -165,6 +167,16 @@ export function withTask(attention: AttentionState, task: string): AttentionStat
   return { ...attention, task: attention.name ?? oneLine(task) };
 }
 
+function afterHeldBack({ heldBack = [], ...attention }: AttentionState, { event, sequence }: Step): AttentionState {
+  if (event.kind === "stop") return attention;
+  if (["prompt", "interrupt", "session-end"].includes(event.kind)) {
+    return withItems(attention, heldBack, sequence, FIRST_HELD_BACK);
+  }
+  // A card has put the decision to the user.
+  const isCard = event.kind === "tool-start" && event.call.tool.kind === "picker";
+  return { ...attention, heldBack: heldBack.filter(({ kind }) => !isCard || kind !== "decision") };
+}
+
 function phaseAfter({ attention, turn }: Session, { event, deferred }: Step): AttentionState["phase"] | undefined {
   if (event.kind === "prompt") return "working";
   if (event.kind === "session-start") {
@@ -218,7 +230,8 @@ function withAnswer(
     ),
     ...report.sections.length > 0 &&
       { unfinished: sectionOf(report, "IN PROGRESS") !== undefined, inProgress: inProgressOf(report) },
-    headline: headlineOf(report) || attention.headline,
+    headline: (report.sections.length === 0 && closingQuestion(report)?.title) || headlineOf(report) ||
+      attention.headline,
     undone: undefined,
   };
 }

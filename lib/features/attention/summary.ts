@@ -28,13 +28,11 @@ export function owedItems(report: Report): Omit<OwedItem, "id">[] {
   );
 }
 
-/** The one line that stands for an answer: its most urgent item, else a closing question, else its first line. */
+/** The one line that stands for an answer: its most urgent item, else its first line. */
 export function headlineOf(report: Report): string {
   const item = BY_URGENCY.flatMap((name) => sectionOf(report, name)?.items[0] ?? [])[0];
   const prose = report.lines.filter(isProse);
-  const last = plain(prose.at(-1)?.text ?? "");
-  const question = last.endsWith("?") ? last.slice(last.search(/(?:[^.!?]|[.!?]\S)*\?$/)).trim() : undefined;
-  return item ? plain(item.title) : question ?? plain(prose[0]?.text ?? "");
+  return item ? plain(item.title) : plain(prose[0]?.text ?? "");
 }
 
 export function inProgressOf(report: Report): string | undefined {
@@ -55,7 +53,7 @@ function plain(text: string): string {
   return oneLine(withoutBold(text.replace(LIST_MARK, "").replace(/^#+\s*/, "")), 300);
 }
 
-/** The stars of a glob, of a power and in code are no marks. */
+/** The stars of a glob, of a power, of a masked secret and in code are no marks. */
 export function withoutBold(text: string): string {
-  return text.replace(/(```[^]*?```|`[^`\n]*`|\/\*\*|\*\*\/|\w\*\*\w| \*\* )|\*\*/g, "$1");
+  return text.replace(/(```[^]*?```|`[^`\n]*`|\/\*\*|\*\*\/|\w\*\*\w| \*\* |(?<=[\s=:"'])\*\*\*(?!\w))|\*\*/g, "$1");
 }

@@ -27,6 +27,8 @@ export interface Report {
 
 const MAX_HEADER_LENGTH = 60;
 const BOLD_START = /^(\*\*|__)(?=\S)(.+?)\1(.*)$/s;
+/** As above, where a masked secret's three stars stand within the bold. */
+const BOLD_WITH_MASK = /^(\*\*)(?=[^\s*])((?:\*\*\*|[^*])+)\1(?!\*)(.*)$/s;
 /** What may follow a title outside the bold: a stop, or an id in brackets. */
 const TITLE_TAIL = /^[.:]?(?: ?[([][^()[\]]{1,40}[)\]])?[.:]?$/;
 const BOLD_OPTION = /^\*\*\d[.)] /;
@@ -85,7 +87,8 @@ function sectionNamedBy({ text, fenced }: Line): SectionName | undefined {
 function itemStartedBy(line: Line, current: Item | undefined, section: SectionName): Item | undefined {
   const listed = LIST_MARK.test(line.text);
   const text = line.text.replace(LIST_MARK, "").trim();
-  const [, , bold, rest = ""] = BOLD_START.exec(text) ?? [];
+  const [, , bold, rest = ""] = (text.includes("***") ? BOLD_WITH_MASK.exec(text) : null) ?? BOLD_START.exec(text) ??
+    [];
   const whole = bold !== undefined && TITLE_TAIL.test(rest);
   const start = (form: Item["form"]): Item => ({
     title: whole ? bold + rest : bold ?? text,

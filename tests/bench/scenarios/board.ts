@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { withStore } from "../../support/app.ts";
-import { addCall, endCall } from "../../../lib/store/calls.ts";
+import { saveCall } from "../../../lib/store/calls.ts";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
 import { binary } from "../../support/sandbox.ts";
 import { EMPTY, type Scenario, timeAtMost } from "../scenario.ts";
@@ -15,8 +15,8 @@ export function addHistory(state: string, events: number, sessions: number): voi
     store.transaction(() => {
       for (let i = 0; i < events / 2; i++) {
         const call = { session: 1 + i % sessions, id: `old-${i}`, startedAt: hourAgo - i };
-        addCall(store, -1 - i, call, { kind: "shell", trees: ["/project"], paths: [] });
-        endCall(store, -1 - i, -1 - i, hourAgo - i);
+        const end = { started: -1 - i, ended: -1 - i, endedAt: hourAgo - i };
+        saveCall(store, { ...call, ...end, kind: "shell", trees: ["/project"], paths: [] });
       }
     }), state);
 }
