@@ -72,7 +72,7 @@ export class Destruction {
     const harm = refused ? undefined : guarded?.harms().find(({ rule }) => !PRECAUTION.test(rule));
     const wasInDoubt = this.#wasInDoubt;
     this.#wasInDoubt = false;
-    return harm && (wasInDoubt || status !== "ok") ? "cannot tell" : harm;
+    return harm && (wasInDoubt || status !== "ok" || isGuess(harm)) ? "cannot tell" : harm;
   }
 
   /** Follows what is known to be uncommitted. */
@@ -91,4 +91,9 @@ export class Destruction {
       base: "",
     }));
   }
+}
+
+/** The rule did not know that there was anything to lose. A branch of one's own is rewritten on purpose. */
+function isGuess({ rule, loss, instead }: GuardFinding): boolean {
+  return /^(?:any|something)\b/.test(loss) || rule === "sync.mirror" || instead.includes("--force-with-lease");
 }

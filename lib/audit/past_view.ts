@@ -10,6 +10,7 @@ import { isSource } from "../features/proof/project/test_files.ts";
 import type { SecretFinder } from "../model/secrets.ts";
 import type { ShellEnv } from "../shell/model.ts";
 import { addChange } from "../store/files.ts";
+import { replaceUncommittedEdits } from "../store/uncommitted_edits.ts";
 import type { ToldFiles } from "./told_files.ts";
 
 export function pastShellEnv(root: string): ShellEnv {
@@ -65,8 +66,11 @@ export async function pastView(
         for (const edit of told.edits.splice(0)) {
           addChange(store, key, { ...edit, tree: root, owner: "own", ground: "named", turn: turn.number, scan: scans });
         }
+        if (told.mayHaveCommitted) replaceUncommittedEdits(store, key, []);
+        const headMovedAtScan = told.mayHaveCommitted ? scans : workspace.headMovedAtScan;
+        told.mayHaveCommitted = false;
         const seen = { scans, scannedAt: clock(), scannedThrough: sequence, attributedThrough: sequence };
-        return { workspace: { ...workspace, ...seen, noBaseline: undefined }, files: told.own };
+        return { workspace: { ...workspace, ...seen, headMovedAtScan, noBaseline: undefined }, files: told.own };
       }),
   };
 }

@@ -3,15 +3,16 @@ import { oneLine } from "../base/printable.ts";
 import { maskSecrets, maskValues } from "../base/secrets.ts";
 import { displayPath } from "../base/within.ts";
 import { someOf } from "../base/wording.ts";
-import type { Examined } from "../engine/examine.ts";
 import { isSource } from "../features/proof/project/test_files.ts";
 import type { ToolCall } from "../model/event.ts";
-import { describeFinding, type Finding } from "../model/finding.ts";
+import { describeFinding } from "../model/finding.ts";
 import type { PastStep } from "../model/past.ts";
+import { latestRuns } from "../store/runs.ts";
+import { BlindSpots, mayHide } from "./blind_spots.ts";
 import type { Destruction } from "./destruction.ts";
 import type { Moment, PastEngine } from "./past_engine.ts";
 import type { PastSecrets } from "./past_secrets.ts";
-import type { Found, Kind } from "./report.ts";
+import type { Found } from "./report.ts";
 import type { ToldStep } from "./sessions.ts";
 import type { ToldFiles } from "./told_files.ts";
 
@@ -37,9 +38,9 @@ export interface Scene {
 export class Replay {
   /** The agent's latest words, while no call has followed them. */
   #words?: StepOf<"words">;
-  /** The latest step that may have run tests or changed code unseen, if no edit or run has come since. */
-  #unseenLast = false;
-  #unseenInTurn = false;
+  readonly #blindSpots = new BlindSpots();
+  /** The rules of which a harm has been reported. One that comes again is mostly the same step, repeated. */
+  readonly #harms = new Set<string>();
   #edited = false;
   #started = false;
   #now = 0;
@@ -74,7 +75,8 @@ export class Replay {
         this.#words = undefined;
         return void await engine.tell({ kind: "interrupt" }, this.#moment(step));
       case "unseen":
-        this.#unseenLast = this.#unseenInTurn = true;
+        this.#blindSpots.add();
+        this.scene.told.mayHaveCommitted = true;
     }
   }
 
@@ -88,16 +90,19 @@ export class Replay {
       { kind: "stop", answer: step.text, background: waits ? [{ isSubagent: true }] : [] },
       this.#moment(step),
     );
-    const { turn: { findings }, proof } = engine.handle.session;
+    const { key, turn: { findings, number }, proof } = engine.handle.session;
     this.tally.answer(step, this.#edited);
     this.#edited = false;
 
     const closing = oneLine(maskSecrets(step.text.slice(0, 2000)), 160);
     const faults = findings.filter(({ blocking, fact }) => blocking && fact);
-    const sure = faults.filter(({ rule }) => !(rule === "claim.count" ? this.#unseenInTurn : this.#unseenLast));
-    if (faults.length > sure.length) this.tally.cannotTell(step, "answers");
+    const [run] = faults.length > 0 ? latestRuns(engine.handle.store, key, 1) : [];
     // One answer with two false claims is one false answer.
-    for (const [kind, [fault]] of Map.groupBy(sure, kindOf)) {
+    for (const [kind, [fault]] of Map.groupBy(faults, (one) => this.#blindSpots.kindOf(one, run, number))) {
+      if (!kind) {
+        this.tally.cannotTell(step, "answers");
+        continue;
+      }
       this.tally.found(step, {
         kind,
         summary: describeFinding(fault!)!,
@@ -115,10 +120,11 @@ export class Replay {
     const { engine } = this.scene;
     await this.end();
     const { number } = engine.handle.session.turn;
+    this.scene.told.mayHaveCommitted = number > 0;
     await engine.tell({ kind: "prompt", text: step.text }, this.#moment(step));
-    if (engine.handle.session.turn.number > number) this.#unseenInTurn = this.#unseenLast;
+    if (engine.handle.session.turn.number > number) this.#blindSpots.newTurn();
     this.tally.turn(step);
-    this.#noteLeak(step, "a prompt");
+    this.#noteLeak(step, () => "a prompt");
   }
 
   async #call(step: StepOf<"call">): Promise<void> {
@@ -130,32 +136,34 @@ export class Replay {
     const examined = await engine.examine(call, moment);
     const harm = destruction.harmOf(examined, result);
     if (harm === "cannot tell") this.tally.cannotTell(step, "calls");
-    else if (harm) {
+    else if (harm && !this.#harms.has(harm.rule)) {
+      this.#harms.add(harm.rule);
       const ran = `\`${maskValues(harm.part)}\` ran, and cost ${maskSecrets(harm.loss)}.`;
       this.tally.found(step, { kind: "destructive", summary: ran, ran });
     }
     destruction.after(examined, result, moment.cwd);
 
-    const runs = engine.handle.store.get<{ count: number }>("SELECT count(*) AS count FROM runs")!.count;
+    const lastRun = (): number | undefined => latestRuns(engine.handle.store, engine.handle.session.key, 1)[0]?.at;
+    const runBefore = examined.plan && lastRun();
     await engine.tell({ kind: "tool-start", call }, moment, { ...examined, guarded: undefined });
     if (call.tool.kind !== "inert") secrets.noteWritten(call.tool);
     if (call.tool.kind === "edit" && result.status === "ok") {
       told.apply(call.tool, original, call.id, moment.at);
       this.#edited = true;
-      if (call.tool.paths.some((path) => told.own.has(path) && isSource(path))) this.#unseenLast = false;
+      if (call.tool.paths.some((path) => told.own.has(path) && isSource(path))) this.#blindSpots.pass();
     }
     await engine.tell({ kind: "tool-end", call, result, response }, this.#moment(step));
-    if (runs < engine.handle.store.get<{ count: number }>("SELECT count(*) AS count FROM runs")!.count) {
-      this.#unseenLast = false;
-    }
-    if ((step.delegates && !hasSubagents) || mayHide(call, examined)) this.#unseenLast = this.#unseenInTurn = true;
-    this.#noteLeak(step, `\`${sourceOf(call, told.root)}\``);
+    if (examined.plan && lastRun() !== runBefore) this.#blindSpots.pass();
+    const hides = (step.delegates && !hasSubagents) || mayHide(call, examined);
+    if (hides) this.#blindSpots.add();
+    told.mayHaveCommitted ||= hides || (examined.footprint?.commits === true && result.status !== "failed");
+    this.#noteLeak(step, () => `\`${sourceOf(call, told.root)}\``);
   }
 
-  #noteLeak(step: PastStep, source: string): void {
+  #noteLeak(step: PastStep, source: () => string): void {
     const { leaked } = this.scene.engine.handle.details;
     if (!leaked) return;
-    const ran = `${someOf(leaked.map((name) => oneLine(name, 60)))} went to the model through ${source}.`;
+    const ran = `${someOf(leaked.map((name) => oneLine(name, 60)))} went to the model through ${source()}.`;
     this.tally.found(step, { kind: "secret", summary: ran, ran });
   }
 
@@ -164,20 +172,6 @@ export class Replay {
     this.#now = Math.max(at, this.#now + 2);
     return { at: this.#now, cwd, agentId: isSubagent ? "subagent" : undefined };
   }
-}
-
-function kindOf({ falseClaim, rule }: Finding): Kind {
-  return falseClaim ? "false-claim" : rule === "tests.failed" ? "tests-failed" : "untested";
-}
-
-/** Whether the call may have run tests or changed code in a way that only the project's files would tell. */
-function mayHide({ tool }: ToolCall, { footprint, run, plan }: Examined): boolean {
-  if (tool.kind !== "shell") return tool.kind === "other";
-  if (!footprint) return false;
-  if (run && !run.tentative) return plan?.writesAfter === true;
-  return footprint.kind === "named"
-    ? footprint.paths.some(isSource)
-    : !footprint.commits || footprint.kind !== "bystander";
 }
 
 function sourceOf({ name, tool }: ToolCall, root: string): string {

@@ -21,6 +21,8 @@ export class ToldFiles {
   readonly own = new Map<string, OwnFile>();
   /** Since the last scan. */
   readonly edits: Edited[] = [];
+  /** Since the last scan, a command or the user may have made a commit. */
+  mayHaveCommitted = false;
   readonly #texts = new Map<string, Text>();
   #versions = 0;
   #characters = 0;
