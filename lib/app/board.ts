@@ -5,6 +5,7 @@ import { InboxItem } from "../features/attention/inbox_item.ts";
 import { NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
 import { branchOf } from "../git/branch.ts";
 import { currentTurn } from "../model/session.ts";
+import { shortIdsIn } from "../store/short_ids.ts";
 import { notesIn, stopIn } from "../turn/queue.ts";
 import type { Context } from "./app.ts";
 import { operation } from "./operation.ts";
@@ -55,7 +56,15 @@ export const board = operation({
   caller: "anyone",
   async run(context, { project }) {
     const [rows, isWanted, branches] = [[] as BoardRow[], isInProject(project), memo(branchOf)];
-    for (const row of readBoard(context.store, await loadAdapters(), context.env, context.clock())) {
+    for (
+      const row of readBoard(
+        context.store,
+        await loadAdapters(),
+        context.env,
+        context.clock(),
+        shortIdsIn(context.store),
+      )
+    ) {
       if (!isWanted(row.session)) continue;
       const session = await withCurrentTests(context, row.session);
       rows.push(boardRowOf({ ...row, session, inbox: withFailure(context, row) }, branches(row.tree)));

@@ -90,26 +90,28 @@ export function historyOf(store: Store, sessions: Session[], since: number, ids:
       .filter(({ turn }) =>
         (turn.number > 0 || turn.outcome) && (!stopStands(turn) || (turn.stoppedAt ?? turn.startedAt) >= since)
       )
-      .map((record) => ({ ...record, problems: damageOf(record) }))
-      .map(({ turn, headline, tests, commits, problems }) => ({
-        order: turn.firstEvent,
-        row: {
-          session: id,
-          shortId: ids.get(id)!,
-          host,
-          machine: null,
-          cwd: root,
-          turn: turn.number,
-          at: new Date(turn.startedAt).toISOString(),
-          open: !stopStands(turn),
-          prompt: turn.prompt,
-          headline,
-          tests,
-          problems,
-          changed: ownNetChanges(changes.get(turn.number) ?? []).map(({ path }) => displayPath(path, root)),
-          undone: undonePaths(changes.get(turn.number) ?? [], undos).map((path) => displayPath(path, root)),
-          commits: commits.map(({ id, subject }) => ({ id, subject })),
-        },
-      }));
+      .map((record) => {
+        const { turn, headline, tests, commits } = record;
+        return {
+          order: turn.firstEvent,
+          row: {
+            session: id,
+            shortId: ids.get(id)!,
+            host,
+            machine: null,
+            cwd: root,
+            turn: turn.number,
+            at: new Date(turn.startedAt).toISOString(),
+            open: !stopStands(turn),
+            prompt: turn.prompt,
+            headline,
+            tests,
+            problems: damageOf(record),
+            changed: ownNetChanges(changes.get(turn.number) ?? []).map(({ path }) => displayPath(path, root)),
+            undone: undonePaths(changes.get(turn.number) ?? [], undos).map((path) => displayPath(path, root)),
+            commits: commits.map(({ id, subject }) => ({ id, subject })),
+          },
+        };
+      });
   }).sort((a, b) => b.order - a.order || Date.parse(b.row.at) - Date.parse(a.row.at)).map(({ row }) => row);
 }

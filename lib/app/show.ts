@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { displayPath } from "../base/within.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands, type TurnRecord } from "../model/turn.ts";
-import { callsEndedAfter } from "../store/calls.ts";
+import { unscannedCalls } from "../store/calls.ts";
 import { changesOfTurn } from "../store/files.ts";
 import { runsOfTurn } from "../store/runs.ts";
 import { type Store, StoreError } from "../store/store.ts";
@@ -77,8 +77,7 @@ export const show = operation({
 
 /** Only after a call has ended, so that a live view does not scan each time that it asks. */
 async function withChangesSoFar(context: Context, session: Session): Promise<Session> {
-  const { key, turn, workspace } = session;
-  if (stopStands(turn) || callsEndedAfter(context.store, key, workspace.scannedThrough).length === 0) return session;
+  if (stopStands(session.turn) || unscannedCalls(context.store, session).length === 0) return session;
   return await (await import("./selection.ts")).withLatestChanges(context, session).catch((error) => {
     // A store that cannot be written can still be read.
     if (error instanceof StoreError) return session;

@@ -12,7 +12,7 @@ import { type ProofState, unverified } from "../model/proof.ts";
 import type { Session } from "../model/session.ts";
 import { stopStands } from "../model/turn.ts";
 import type { OwnFile, WritingCall } from "../model/workspace.ts";
-import { callsEndedAfter } from "../store/calls.ts";
+import { unscannedCalls } from "../store/calls.ts";
 import { loadOwnFiles } from "../store/files.ts";
 import type { Store } from "../store/store.ts";
 import { bytesAt, contentOf, stampOrHash } from "../workspace/read_file.ts";
@@ -32,8 +32,8 @@ export async function withCurrentTests(context: Context, session: Session): Prom
 /** No scan follows an ordinary call, so in mid-turn the calls themselves tell what has changed. */
 async function unseenWork(context: Context, session: Session): Promise<string | undefined> {
   const { store, env, clock } = context;
-  const { key, host, workspace, proof: { tests } } = session;
-  const calls = callsEndedAfter(store, key, workspace.scannedThrough);
+  const { host, proof: { tests } } = session;
+  const calls = unscannedCalls(store, session);
   const named = calls.filter(({ kind }) => kind === "edit" || kind === "named");
   const edited = named.length > 0 ? await needingRun(context, session, named) : [];
   if (edited.length > 0) return `No test has run since ${namesOf(edited, session.root)} changed.`;

@@ -12,3 +12,11 @@ export function cryptoModule(): typeof import("node:crypto") {
 export function osModule(): typeof import("node:os") {
   return typeof require === "function" ? require("node:os") : process.getBuiltinModule("node:os");
 }
+
+export function ttyModule(): typeof import("node:tty") {
+  return typeof require === "function" ? require("node:tty") : process.getBuiltinModule("node:tty");
+}
+
+export function utilModule(): typeof import("node:util") {
+  return typeof require === "function" ? require("node:util") : process.getBuiltinModule("node:util");
+}

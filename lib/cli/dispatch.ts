@@ -1,4 +1,4 @@
-import { parseArgs } from "node:util";
+import { utilModule } from "../base/lazy_modules.ts";
 import { version } from "../base/version.ts";
 import { oneLine, printable } from "../base/printable.ts";
 import { type Arguments, type Command, type ExitCode, UsageError } from "./command.ts";
@@ -22,6 +22,7 @@ async function run([name, ...rest]: string[]): Promise<ExitCode> {
   if (name === "help" && rest[0]) return run([rest[0], "--help"]);
   if (name === undefined || ["help", "--help", "-h"].includes(name)) return printed(overview());
   if (name === "--version" || name === "-V") return printed(`handback ${version}`);
+  if (name === "board" && rest.join() === "--line") return (await import("./status_bar.ts")).printStatusLine();
   if (!Object.hasOwn(commands, name)) {
     throw new UsageError(`"${oneLine(name)}" is not a command. The commands: ${Object.keys(commands).join(", ")}.`);
   }
@@ -42,7 +43,7 @@ function parse(name: string, command: Command, args: string[]): Arguments {
   const options = Object.fromEntries(
     Object.entries(flags).map(([flag, { value }]) => [flag, { type: value ? "string" : "boolean" } as const]),
   );
-  const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
+  const { tokens, positionals } = utilModule().parseArgs({ args, options, strict: false, tokens: true });
   const terminator = command.takesPaths ? tokens.find(({ kind }) => kind === "option-terminator") : undefined;
   const paths = terminator ? positionals.splice(positionals.length - (args.length - terminator.index - 1)) : [];
   const given = new Map<string, string[]>();

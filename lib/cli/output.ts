@@ -1,8 +1,18 @@
-import { isatty } from "node:tty";
-import { styleText } from "node:util";
+import { fstatSync } from "node:fs";
+import type { styleText } from "node:util";
+import { ttyModule, utilModule } from "../base/lazy_modules.ts";
+import { once } from "../base/memo.ts";
 import { writeAll } from "../base/stdio.ts";
 
 export type Style = Parameters<typeof styleText>[0];
+
+/** Whether stdout is a terminal. A pipe or a file is told without loading the runtime's streams. */
+export const isTerminal: () => boolean = once(() => fstatSync(1).isCharacterDevice() && ttyModule().isatty(1));
+
+/** Undefined for a pipe or a file. */
+export function terminalWidth(): number | undefined {
+  return (isTerminal() && process.stdout.columns) || undefined;
+}
 
 export function print(text = ""): void {
   writeAll(1, `${text}\n`);
@@ -19,11 +29,11 @@ export function printJson(value: unknown): void {
 
 /** Colours `text` when stdout is a terminal that wants colour. */
 export function paint(style: Style, text: string): string {
-  return wantsColour() ? styleText(style, text, { validateStream: false }) : text;
+  return wantsColour() ? utilModule().styleText(style, text, { validateStream: false }) : text;
 }
 
 function wantsColour(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isatty(1);
+  return FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal();
 }

@@ -1,3 +1,4 @@
+import type { Session } from "../model/session.ts";
 import type { WritingCall } from "../model/workspace.ts";
 import type { Store } from "./store.ts";
 
@@ -35,9 +36,11 @@ export function callsAfter(store: Store, sequence: number): WritingCall[] {
   return store.all<Row>(sql, sequence).sort((a, b) => a.started - b.started).map(fromRow);
 }
 
-/** One session's calls that have ended since the event with that sequence number. */
-export function callsEndedAfter(store: Store, session: number, sequence: number): WritingCall[] {
-  return store.all<Row>("SELECT * FROM writing_calls WHERE ended > ? AND session = ?", sequence, session).map(fromRow);
+/** One session's calls that have ended since its last scan. */
+export function unscannedCalls(store: Store, { key, sequence, workspace: { scannedThrough } }: Session): WritingCall[] {
+  if (sequence <= scannedThrough) return [];
+  const sql = "SELECT * FROM writing_calls WHERE ended > ? AND ended <= ? AND session = ?";
+  return store.all<Row>(sql, scannedThrough, sequence, key).map(fromRow);
 }
 
 function fromRow({ footprint, started, session, id, started_at, ended_at, ended }: Row): WritingCall {

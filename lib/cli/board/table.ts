@@ -1,4 +1,4 @@
-import { print } from "../output.ts";
+import { print, terminalWidth } from "../output.ts";
 import { age } from "../../base/wording.ts";
 import type { BoardRow } from "../../app/board.ts";
 import { layOut } from "./columns.ts";
@@ -9,6 +9,6 @@ import { painted } from "./lines.ts";
 export function printBoard(rows: readonly BoardRow[], now: number): void {
   if (rows.length === 0) return print(NO_AGENTS);
   const entries = entriesOf(rows);
-  const { titles, row } = layOut(entries, process.stdout.columns || Infinity, (since) => age(now - since));
+  const { titles, row } = layOut(entries, terminalWidth() ?? Infinity, (since) => age(now - since));
   print([titles, ...entries.map(row)].map((line) => painted(line).trimEnd()).join("\n"));
 }

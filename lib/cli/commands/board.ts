@@ -1,11 +1,6 @@
-import { glance } from "../../app/glance.ts";
-import { count } from "../../base/wording.ts";
-import { byNeed } from "../../features/attention/rows.ts";
-import { statusLine } from "../../features/attention/status_line.ts";
-import { here } from "../client.ts";
 import { type Command, type ExitCode, jsonFlag, UsageError } from "../command.ts";
-import { askOthers, configuredMachines, reportMissing } from "../machines/list.ts";
-import { print, printJson } from "../output.ts";
+import { configuredMachines, reportMissing } from "../machines/list.ts";
+import { printJson } from "../output.ts";
 import { projectFlag, projectIn } from "../project_flag.ts";
 
 export const command: Command = {
@@ -27,12 +22,7 @@ export const command: Command = {
     if (modes.length > 1) throw new UsageError(`Give only one of --${modes.join(" and --")}.`);
     const project = projectIn(args);
     if (args.has("watch")) return (await import("../board/watch.ts")).watchBoard(await configuredMachines(), project);
-    if (args.has("line")) {
-      const [own, { rows, missing }] = [await here(glance, { project }), await askOthers(glance, { project })];
-      const silent = missing.length > 0 && `${count(missing.length, "machine")} silent`;
-      print([statusLine([...own, ...rows].sort(byNeed)), silent].filter(Boolean).join(" · "));
-      return 0;
-    }
+    if (args.has("line")) return (await import("../status_bar.ts")).printStatusLine(project);
     const { rows, missing } = await (await import("../board/read.ts")).readWholeBoard(project);
     if (args.has("json")) printJson(rows);
     else (await import("../board/table.ts")).printBoard(rows, Date.now());

@@ -11,7 +11,7 @@ import { here } from "../client.ts";
 import { type Command, type ExitCode, jsonFlag } from "../command.ts";
 import { askOthers, reportMissing } from "../machines/list.ts";
 import { locate } from "../machines/locate.ts";
-import { paint, print, printJson, type Style } from "../output.ts";
+import { paint, print, printJson, type Style, terminalWidth } from "../output.ts";
 import { diffStyle } from "../patch_view.ts";
 import { projectFlag, projectIn } from "../project_flag.ts";
 
@@ -89,7 +89,7 @@ function describeSettled(items: readonly Settled[], now: number): string[] {
 }
 
 export function describeInbox(rows: readonly BoardRow[], now: number): string {
-  const width = process.stdout.columns > 40 ? process.stdout.columns : undefined;
+  const width = (terminalWidth() ?? 0) > 40 ? terminalWidth() : undefined;
   return rows.filter(({ items }) => items.length > 0).map(({ host, machine, shortId, project, since, task, items }) =>
     [
       `${paint("bold", oneLine(project, 40))} ${

@@ -25,6 +25,8 @@ type Source = Pick<InboxItem, "id" | "kind" | "title" | "detail" | "reason"> & P
 /** What the user owes one agent, the most pressing first. `ofState` is a need that no event has told of. */
 export function inboxOf(session: Session, now: number, state: State, ofState?: Omit<Source, "id">): InboxItem[] {
   const { host, root, attention, guard, turn } = session;
+  const { length } = guard.interceptions;
+  if (!ofState && !attention.unfinished && length + attention.items.length + session.waits.length === 0) return [];
   const fresh = (at: number): boolean => at > (attention.dismissedAt ?? 0);
   const codes = guard.interceptions
     .filter((one) => one.at >= (attention.movedOnAt ?? turn.startedAt) && awaitsGrant(one, now) && fresh(one.at))

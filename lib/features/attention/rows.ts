@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import type { Adapter } from "../../model/adapter.ts";
 import { type Session, SHOW_ENDED_MS } from "../../model/session.ts";
 import { listedSessions } from "../../store/sessions.ts";
-import { shortIdsIn } from "../../store/short_ids.ts";
 import type { Store } from "../../store/store.ts";
 import type { Env } from "../../base/paths.ts";
 import type { Cause, State } from "../../model/attention.ts";
@@ -39,10 +38,9 @@ export interface Row {
 
 export type Adapters = (host: string) => Adapter | undefined;
 
-/** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. */
-export function readBoard(store: Store, adapters: Adapters, env: Env, now: number): Row[] {
-  const ids = shortIdsIn(store);
-  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids.get(session.id)))
+/** Every agent that is worth showing, the neediest first, and of those the one that has waited longest. `ids` are the short ones. */
+export function readBoard(store: Store, adapters: Adapters, env: Env, now: number, ids?: Map<string, string>): Row[] {
+  return listedSessions(store, now).map((session) => rowOf(session, adapters, env, now, ids?.get(session.id)))
     .filter((row) => isShown(row, now)).sort(byNeed);
 }
 
