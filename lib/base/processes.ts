@@ -1,9 +1,10 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { codeOf } from "./errors.ts";
 import { runSync } from "./run_sync.ts";
 
 const HAS_PROC: boolean = process.platform === "linux";
 const MAX_ANCESTORS = 4;
+const statBuffer: Buffer = Buffer.allocUnsafe(1024);
 
 export interface HostProcess {
   pid: number;
@@ -52,7 +53,14 @@ export function isAlive({ pid, started }: HostProcess, closely: boolean): boolea
 
 function fromProc(pid: number): ProcessInfo | undefined {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    // A board reads this for every busy agent, and `readFileSync` takes twice the system calls.
+    const fd = openSync(`/proc/${pid}/stat`, "r");
+    let stat: string;
+    try {
+      stat = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
+    } finally {
+      closeSync(fd);
+    }
     const nameEnd = stat.lastIndexOf(")");
     const fields = stat.slice(nameEnd + 2).split(" ", 20);
     if (fields[0] === "Z") return undefined;
