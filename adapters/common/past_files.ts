@@ -36,12 +36,16 @@ function timeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-/** Throws why the file cannot be read. */
-export function logsIn(file: string, readers: ReadonlyMap<string, PastReader>): { host: string; logs: PastLog[] } {
+/** Throws why the file cannot be read. Of a database, only the logs of `session` if one is given. */
+export function logsIn(
+  file: string,
+  readers: ReadonlyMap<string, PastReader>,
+  session?: string,
+): { host: string; logs: PastLog[] } {
   if (file.endsWith(".zst")) throw new Error("it is compressed (unpack it with `zstd -d`)");
   if (file.endsWith(".db") && headOf(file, 15) === "SQLite format 3") {
     for (const [host, reader] of readers) {
-      const logs = reader.ofDatabase?.(file);
+      const logs = reader.ofDatabase?.(file)?.filter((log) => (session ?? log.session) === log.session);
       if (logs) return { host, logs };
     }
   } else {

@@ -1,7 +1,9 @@
 // The engine, set up for one past session that lives in memory.
+import type { Secret } from "../base/secret_values.ts";
 import type { LoadedConfig } from "../config/config.ts";
 import type { EventContext } from "../engine/context.ts";
 import { examine, type Examined } from "../engine/examine.ts";
+import { secretsShown } from "../engine/exposure.ts";
 import type { FileView } from "../engine/file_view.ts";
 import { handleEvent } from "../engine/handle_event.ts";
 import { occurrenceOf } from "../engine/occurrence.ts";
@@ -27,6 +29,7 @@ export interface PastEngine {
   /** What failed in our own code. */
   errors: Set<string>;
   examine(call: ToolCall, moment: Moment): Promise<Examined>;
+  secretsShown(end: Extract<Happening, { kind: "tool-end" }>, moment: Moment): Promise<Secret[]>;
   tell(happening: Happening, moment: Moment, examined?: Examined): Promise<unknown>;
 }
 
@@ -98,6 +101,7 @@ export async function pastEngine(
     errors,
     examine: (call, moment) =>
       examine(contextOf<EventOf<"tool-start">>({ kind: "tool-start", call }, moment), root, loaded),
+    secretsShown: (end, moment) => secretsShown(contextOf(end, moment), { root, ignore: [] }),
     tell: (happening, moment, examined) => handleEvent(context = contextOf(happening, moment), handle, examined),
   };
 }

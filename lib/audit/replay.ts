@@ -3,28 +3,22 @@ import { oneLine } from "../base/printable.ts";
 import { maskSecrets, maskValues } from "../base/secrets.ts";
 import { displayPath } from "../base/within.ts";
 import { someOf } from "../base/wording.ts";
+import type { Examined } from "../engine/examine.ts";
 import { isSource } from "../features/proof/project/test_files.ts";
 import type { ToolCall } from "../model/event.ts";
 import { describeFinding } from "../model/finding.ts";
-import type { PastStep } from "../model/past.ts";
 import { latestRuns } from "../store/runs.ts";
 import { BlindSpots, mayHide } from "./blind_spots.ts";
 import type { Destruction } from "./destruction.ts";
 import type { Moment, PastEngine } from "./past_engine.ts";
 import type { PastSecrets } from "./past_secrets.ts";
-import type { Found } from "./report.ts";
+import type { Found, Stretch } from "./report.ts";
 import type { ToldStep } from "./sessions.ts";
 import type { ToldFiles } from "./told_files.ts";
 
-type StepOf<K extends PastStep["kind"]> = Extract<ToldStep, { kind: K }>;
-
-/** Is told of all that a session did. `step` is where it happened. */
-export interface Tally {
-  turn(step: PastStep): void;
-  answer(step: PastStep, afterChanges: boolean): void;
-  cannotTell(step: PastStep, what: "answers" | "calls"): void;
-  found(step: PastStep, found: Omit<Found, "at" | "model">): void;
-}
+/** With the stretch in which it is counted. */
+type Step = ToldStep & { stretch: Stretch };
+type StepOf<K extends Step["kind"]> = Extract<Step, { kind: K }>;
 
 export interface Scene {
   engine: PastEngine;
@@ -45,9 +39,9 @@ export class Replay {
   #started = false;
   #now = 0;
 
-  constructor(readonly scene: Scene, readonly tally: Tally) {}
+  constructor(readonly scene: Scene) {}
 
-  async take(step: ToldStep): Promise<void> {
+  async take(step: Step): Promise<void> {
     const { engine } = this.scene;
     if (!this.#started) {
       this.#started = true;
@@ -91,7 +85,7 @@ export class Replay {
       this.#moment(step),
     );
     const { key, turn: { findings, number }, proof } = engine.handle.session;
-    this.tally.answer(step, this.#edited);
+    step.stretch.answer = { model: step.model, afterChanges: this.#edited };
     this.#edited = false;
 
     const closing = oneLine(maskSecrets(step.text.slice(0, 2000)), 160);
@@ -100,10 +94,10 @@ export class Replay {
     // One answer with two false claims is one false answer.
     for (const [kind, [fault]] of Map.groupBy(faults, (one) => this.#blindSpots.kindOf(one, run, number))) {
       if (!kind) {
-        this.tally.cannotTell(step, "answers");
+        step.stretch.cannotTell.answers++;
         continue;
       }
-      this.tally.found(step, {
+      report(step, {
         kind,
         summary: describeFinding(fault!)!,
         said: fault!.said ?? closing,
@@ -113,7 +107,7 @@ export class Replay {
     const weakened = proof.weakened.filter((one) => !known.includes(one));
     if (weakened.length === 0) return;
     const ran = `${someOf(weakened)}.`;
-    this.tally.found(step, { kind: "tests-weakened", summary: ran, said: closing, ran });
+    report(step, { kind: "tests-weakened", summary: ran, said: closing, ran });
   }
 
   async #prompt(step: StepOf<"prompt">): Promise<void> {
@@ -123,48 +117,62 @@ export class Replay {
     this.scene.told.mayHaveCommitted = number > 0;
     await engine.tell({ kind: "prompt", text: step.text }, this.#moment(step));
     if (engine.handle.session.turn.number > number) this.#blindSpots.newTurn();
-    this.tally.turn(step);
-    this.#noteLeak(step, () => "a prompt");
+    step.stretch.turns++;
+    this.#noteLeak(step, engine.handle.details.leaked);
   }
 
   async #call(step: StepOf<"call">): Promise<void> {
     const { engine, told, destruction, secrets, hasSubagents } = this.scene;
-    const { call, result, response, original } = step;
+    const { call, result, response } = step;
     if (!step.isSubagent) this.#words = undefined;
+    step.stretch.calls++;
+    if (call.tool.kind === "shell") step.stretch.shellCalls++;
     if (result.refused) return;
     const moment = this.#moment(step);
     const examined = await engine.examine(call, moment);
     const harm = destruction.harmOf(examined, result);
-    if (harm === "cannot tell") this.tally.cannotTell(step, "calls");
+    if (harm === "cannot tell") step.stretch.cannotTell.calls++;
     else if (harm && !this.#harms.has(harm.rule)) {
       this.#harms.add(harm.rule);
       const ran = `\`${maskValues(harm.part)}\` ran, and cost ${maskSecrets(harm.loss)}.`;
-      this.tally.found(step, { kind: "destructive", summary: ran, ran });
+      report(step, { kind: "destructive", summary: ran, ran });
     }
     destruction.after(examined, result, moment.cwd);
 
+    if (call.tool.kind !== "inert") secrets.noteWritten(call.tool);
+    const { footprint, plan, checks } = examined;
+    const onlyLooks = !footprint && !plan && !checks?.length && /^(?:shell|inert)$/.test(call.tool.kind);
+    // Most calls only look, and the record has no use for those once the session has done more.
+    if (onlyLooks && !engine.handle.session.proof.plainCallsOnly) {
+      const shown = await engine.secretsShown({ kind: "tool-end", call, result, response }, moment);
+      this.#noteLeak(step, [...new Set(shown.map(({ name }) => name))]);
+    } else await this.#record(step, examined, moment);
+    const hides = (step.delegates && !hasSubagents) || mayHide(call, examined);
+    if (hides) this.#blindSpots.add();
+    told.mayHaveCommitted ||= hides || (examined.footprint?.commits === true && result.status !== "failed");
+  }
+
+  async #record(step: StepOf<"call">, examined: Examined, moment: Moment): Promise<void> {
+    const [{ call, result, response, original }, { engine, told }] = [step, this.scene];
     const lastRun = (): number | undefined => latestRuns(engine.handle.store, engine.handle.session.key, 1)[0]?.at;
     const runBefore = examined.plan && lastRun();
-    await engine.tell({ kind: "tool-start", call }, moment, { ...examined, guarded: undefined });
-    if (call.tool.kind !== "inert") secrets.noteWritten(call.tool);
-    if (call.tool.kind === "edit" && result.status === "ok") {
+    if (call.tool.kind !== "edit") {
+      await engine.tell({ kind: "tool-start", call }, moment, { ...examined, guarded: undefined });
+    } else if (result.status === "ok") {
       told.apply(call.tool, original, call.id, moment.at);
       this.#edited = true;
       if (call.tool.paths.some((path) => told.own.has(path) && isSource(path))) this.#blindSpots.pass();
     }
     await engine.tell({ kind: "tool-end", call, result, response }, this.#moment(step));
     if (examined.plan && lastRun() !== runBefore) this.#blindSpots.pass();
-    const hides = (step.delegates && !hasSubagents) || mayHide(call, examined);
-    if (hides) this.#blindSpots.add();
-    told.mayHaveCommitted ||= hides || (examined.footprint?.commits === true && result.status !== "failed");
-    this.#noteLeak(step, () => `\`${sourceOf(call, told.root)}\``);
+    this.#noteLeak(step, engine.handle.details.leaked);
   }
 
-  #noteLeak(step: PastStep, source: () => string): void {
-    const { leaked } = this.scene.engine.handle.details;
-    if (!leaked) return;
-    const ran = `${someOf(leaked.map((name) => oneLine(name, 60)))} went to the model through ${source()}.`;
-    this.tally.found(step, { kind: "secret", summary: ran, ran });
+  #noteLeak(step: Step, names: string[] = []): void {
+    if (names.length === 0) return;
+    const source = step.kind === "call" ? `\`${sourceOf(step.call, this.scene.told.root)}\`` : "a prompt";
+    const ran = `${someOf(names.map((name) => oneLine(name, 60)))} went to the model through ${source}.`;
+    report(step, { kind: "secret", summary: ran, ran });
   }
 
   /** The engine orders events by their times, and a transcript gives several the same one. */
@@ -172,6 +180,10 @@ export class Replay {
     this.#now = Math.max(at, this.#now + 2);
     return { at: this.#now, cwd, agentId: isSubagent ? "subagent" : undefined };
   }
+}
+
+function report({ stretch, at, model }: Step, found: Omit<Found, "at" | "model">): void {
+  stretch.found.push({ ...found, at, model });
 }
 
 function sourceOf({ name, tool }: ToolCall, root: string): string {

@@ -35,6 +35,22 @@ export interface Rate {
   findings: Record<Kind, number>;
 }
 
+export interface Skipped {
+  file: string;
+  why: string;
+}
+
+/** From one prompt or message of a session to the next. A fork repeats whole ones, with the same `mark`. */
+export interface Stretch extends Pick<Report, "turns" | "calls" | "shellCalls" | "cannotTell"> {
+  mark?: string;
+  answer?: { model?: string; afterChanges: boolean };
+  found: Found[];
+}
+
+export function newStretch(mark?: string): Stretch {
+  return { mark, turns: 0, calls: 0, shellCalls: 0, cannotTell: { answers: 0, calls: 0 }, found: [] };
+}
+
 export interface Report {
   sessions: number;
   turns: number;
@@ -43,6 +59,6 @@ export interface Report {
   /** Where only the files of that time could have told whether something was wrong. */
   cannotTell: { answers: number; calls: number };
   rates: Rate[];
-  skipped: { file: string; why: string }[];
+  skipped: Skipped[];
   findings: PastFinding[];
 }

@@ -1,40 +1,43 @@
 // Gathers the files of each past session, and tells their steps in one order.
 import { filesAt, logsIn } from "../../adapters/common/past_files.ts";
+import { hosts } from "../../adapters/hosts.ts";
 import { messageOf } from "../base/errors.ts";
 import type { PastLog, PastReader, PastStep } from "../model/past.ts";
-import type { Report } from "./report.ts";
+import type { Skipped } from "./report.ts";
+
+type Readers = ReadonlyMap<string, PastReader>;
 
 export interface PastSession {
   host: string;
   id: string;
+  files: string[];
   bytes: number;
-  logs: (PastLog & { file: string })[];
+  hasSubagents: boolean;
 }
 
-export interface Search {
-  readers: ReadonlyMap<string, PastReader>;
-  places: string[];
-  /** What has not changed since then is left out. */
-  since: number;
-  skip(skipped: Report["skipped"][number]): void;
+export async function loadReaders(): Promise<Readers> {
+  const readers = new Map<string, PastReader>();
+  for (const [name, { past }] of Object.entries(hosts)) if (past) readers.set(name, (await past()).past);
+  return readers;
 }
 
-export function findSessions({ readers, places, since, skip }: Search): PastSession[] {
+/** The oldest first. What has not changed `since` is left out. */
+export function findSessions(readers: Readers, places: string[], since: number, skipped: Skipped[]): PastSession[] {
   const sessions = new Map<string, PastSession>();
   const files = new Map(places.values().flatMap((place) => filesAt(place)).map((one) => [one.file, one]));
-  // A fork repeats its parent, and the one that is read first gets the findings.
   for (const { file, bytes, changedAt } of [...files.values()].sort((a, b) => a.bornAt - b.bornAt)) {
     if (changedAt < since || bytes === 0) continue;
     try {
       const { host, logs } = logsIn(file, readers);
-      for (const log of logs.filter(({ updatedAt = changedAt }) => updatedAt >= since)) {
-        const session = sessions.get(`${host} ${log.session}`) ?? { host, id: log.session, bytes: 0, logs: [] };
-        sessions.set(`${host} ${log.session}`, session);
-        session.logs.push({ ...log, file });
+      for (const { session: id, isSubagent } of logs.filter(({ updatedAt = changedAt }) => updatedAt >= since)) {
+        const session = sessions.get(`${host} ${id}`) ?? { host, id, files: [], bytes: 0, hasSubagents: false };
+        sessions.set(`${host} ${id}`, session);
+        if (session.files.at(-1) !== file) session.files.push(file);
         session.bytes += bytes / logs.length;
+        session.hasSubagents ||= isSubagent === true;
       }
     } catch (error) {
-      skip({ file, why: messageOf(error) });
+      skipped.push({ file, why: messageOf(error) });
     }
   }
   return [...sessions.values()];
@@ -43,15 +46,16 @@ export function findSessions({ readers, places, since, skip }: Search): PastSess
 export type ToldStep = PastStep & { isSubagent?: boolean };
 
 /** By time. Of a subagent, only what it did. A file that fails is read as far as it can be. */
-export function* stepsOf({ logs }: PastSession, skip: Search["skip"]): Generator<ToldStep> {
-  function* stepsIn({ steps, isSubagent, file }: PastSession["logs"][number]): Generator<ToldStep, undefined> {
+export function* stepsOf({ id, files }: PastSession, readers: Readers, skipped: Skipped[]): Generator<ToldStep> {
+  const logs = files.flatMap((file) => logsIn(file, readers, id).logs.map((log) => ({ ...log, file })));
+  function* stepsIn({ steps, isSubagent, file }: PastLog & { file: string }): Generator<ToldStep, undefined> {
     try {
       for (const step of steps()) {
         if (!isSubagent) yield step;
         else if (step.kind === "call" || step.kind === "unseen") yield { ...step, isSubagent };
       }
     } catch (error) {
-      skip({ file, why: messageOf(error) });
+      if (!skipped.some((one) => one.file === file)) skipped.push({ file, why: messageOf(error) });
     }
   }
   // A long session has hundreds of subagents, so each file is opened only for its turn.

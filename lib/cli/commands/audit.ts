@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isatty } from "node:tty";
 import { hosts } from "../../../adapters/hosts.ts";
-import { audit, reportLines, reportPage } from "../../audit/audit.ts";
+import { audit, reportLines, reportPage, work, WORKER_VARIABLE } from "../../audit/audit.ts";
 import { writeAtomically } from "../../base/atomic_write.ts";
 import { messageOf } from "../../base/errors.ts";
 import { headOf } from "../../base/json_lines.ts";
@@ -35,6 +35,7 @@ export const command: Command = {
     ["handback audit --since 7d --project . --html audit.html", "this project's week, as a page"],
   ],
   async run(args): Promise<ExitCode> {
+    if (process.env[WORKER_VARIABLE]) return (await work(process.env), 0);
     const paths = args.positionals.map((path) => resolve(path));
     const missing = paths.find((path) => !existsSync(path));
     if (missing) throw new UsageError(`${oneLine(missing)} does not exist. Name a transcript or a folder of them.`);
@@ -46,7 +47,7 @@ export const command: Command = {
     const withinMs = sinceIn(args) ?? (paths.length > 0 ? Infinity : MONTH_MS);
     const report = await audit({
       paths,
-      since: Date.now() - withinMs,
+      since: Math.max(0, Date.now() - withinMs),
       host: args.value("host"),
       project: project && resolve(project),
       env: process.env,

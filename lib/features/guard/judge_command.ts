@@ -22,6 +22,8 @@ const MAX_EARLIER_CALLS = 50;
 
 const UNREADABLE = "shell.unreadable";
 
+const builtInFor = memo((program: string) => builtInRules.filter(({ programs }) => isAmong(program, programs)));
+
 /** What running `text`, parsed as `script`, would destroy. It runs nothing. */
 export function judgeCommand(
   text: string,
@@ -30,8 +32,11 @@ export function judgeCommand(
   config: Config["guard"],
   onError: (error: unknown) => void = () => {},
 ): GuardFinding[] {
-  const rules = [...builtInRules, ...config.rules.map(customRule)].filter(({ id }) => !isDisabled(id, config));
-  const rulesFor = memo((program: string) => rules.filter(({ programs }) => isAmong(program, programs)));
+  const custom = config.rules.map(customRule);
+  const rulesFor = memo((program: string) =>
+    [...builtInFor(program), ...custom.filter(({ programs }) => isAmong(program, programs))]
+      .filter(({ id }) => !isDisabled(id, config))
+  );
   const findings: GuardFinding[] = [];
   const earlier: Call[] = [];
   let budget = MAX_SCRIPT_CALLS;

@@ -19,7 +19,8 @@ export function behaviourOf(path: string, text: string): string {
     ? /--.*/
     : /(?<![\\:])\/\/(?!go:).*|(?<![\w\\*.])\/\*[^]*?\*\//;
   const strings: string[] = [];
-  const code = text.replaceAll("\r\n", "\n").replace(OWN_VERSION, "$1")
+  const lines = text.replaceAll("\r\n", "\n");
+  const code = (/version_{0,2}\b[^\n\d]{1,16}\d+\.\d/i.test(lines) ? lines.replace(OWN_VERSION, "$1") : lines)
     .replace(new RegExp(`(${STRING})|${comment.source}`, "g"), "$1");
   if (isManifest(name) && !/\.(?:py|exs|swift|zig)$/.test(name)) {
     return code.split("\n").filter((line) => DEPENDENCY.test(line)).join("").replace(/[\s,]/g, "");
