@@ -13,9 +13,12 @@ import { readTarget, settingsPath } from "../target.ts";
 import { waits } from "../wanted_hooks.ts";
 import { versionWarning } from "../warnings.ts";
 import { fail, type Finding, ok, type Registration, type Site, warn } from "../../lib/model/host_health.ts";
+import { sessionsSinceInstall } from "./missed_sessions.ts";
 import { probe } from "./probe.ts";
 
 const ON_PATH = "These hooks run `handback` from PATH. Put the current binary there.";
+/** A host may write a prompt down a little after its hook has run. */
+const SAME_MOMENT_MS = 2000;
 
 export interface History {
   sessions: Session[];
@@ -75,7 +78,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
   return [
     ...findings,
     ...await health.obstacles(site),
-    firedCheck(name, host, history),
+    firedCheck(name, host, history, await sessionsSinceInstall(name, site, history.now)),
     ...faultChecks((other) => other === name, history),
   ];
 }
@@ -141,10 +144,22 @@ function versionCheck(host: HostSettings, program: string | undefined, version: 
   return tooOld ? fail("host", tooOld, `Upgrade ${title}.`) : ok("host", `${title} ${version}.`);
 }
 
-function firedCheck(name: string, host: HostSettings, { sessions, now }: History): Finding {
+/** `started` are the times at which the host began its latest sessions. */
+function firedCheck(name: string, host: HostSettings, { sessions, now }: History, started: number[]): Finding {
   const latest = new Map<string, number>();
   for (const [event, at] of sessions.flatMap((session) => session.host === name ? Object.entries(session.fired) : [])) {
     latest.set(event, Math.max(at, latest.get(event) ?? 0));
+  }
+  const missed = started.filter((at) => at > Math.max(0, ...latest.values()) + SAME_MOMENT_MS);
+  if (missed.length > 0) {
+    // Beside sessions that did reach us, one may have been started with its hooks switched off.
+    return (missed.length === started.length ? fail : warn)(
+      "fired",
+      `${host.title} has run ${count(missed.length, "session")} since the install, the latest ${
+        age(now - Math.max(...missed))
+      } ago, and no event came. The hooks did not load.`,
+      `Next, ${host.stepLeft("user")} Then send a prompt, and run this again.`,
+    );
   }
   if (latest.size === 0) {
     return warn(

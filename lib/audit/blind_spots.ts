@@ -4,6 +4,7 @@ import { isSource } from "../features/proof/project/test_files.ts";
 import type { ToolCall } from "../model/event.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Run } from "../model/run.ts";
+import type { Session } from "../model/session.ts";
 import type { Kind } from "./report.ts";
 
 export class BlindSpots {
@@ -25,14 +26,14 @@ export class BlindSpots {
   }
 
   /** `run` is the session's latest. Undefined where only the files of that time could tell. */
-  kindOf({ falseClaim, rule }: Finding, run: Run | undefined, turn: number): Kind | undefined {
+  kindOf({ falseClaim, rule }: Finding, run: Run | undefined, { turn, proof }: Session): Kind | undefined {
     if (rule === "claim.count" ? this.#inTurn : this.#isLast) return undefined;
-    if (rule === "tests.failed") return "tests-failed";
     if (falseClaim && rule !== "claim.tests") return "false-claim";
-    if (!run || run.turn < turn) return falseClaim && run?.outcome !== "passed" ? "false-claim" : "untested";
-    // A live session is asked for a better run. Here it is too late for that, and the claim may well be true.
-    if (run.outcome === "failed" || run.outcome === "empty") return falseClaim ? "false-claim" : "untested";
-    return falseClaim || run.outcome !== "passed" ? undefined : "untested";
+    const outcome = run?.turn === turn.number ? run.outcome : undefined;
+    if (rule === "tests.failed") return outcome === "failed" ? "tests-failed" : undefined;
+    // A live agent is asked for a better run. Here it is too late for that, and its claim may well be true.
+    const isPlain = outcome === "passed" ? proof.tests === "unverified" : /^(?:failed|empty|)$/.test(outcome ?? "");
+    return !isPlain ? undefined : falseClaim ? "false-claim" : "untested";
   }
 }
 

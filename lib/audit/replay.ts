@@ -84,7 +84,7 @@ export class Replay {
       { kind: "stop", answer: step.text, background: waits ? [{ isSubagent: true }] : [] },
       this.#moment(step),
     );
-    const { key, turn: { findings, number }, proof } = engine.handle.session;
+    const { key, turn: { findings }, proof } = engine.handle.session;
     step.stretch.answer = { model: step.model, afterChanges: this.#edited };
     this.#edited = false;
 
@@ -92,7 +92,9 @@ export class Replay {
     const faults = findings.filter(({ blocking, fact }) => blocking && fact);
     const [run] = faults.length > 0 ? latestRuns(engine.handle.store, key, 1) : [];
     // One answer with two false claims is one false answer.
-    for (const [kind, [fault]] of Map.groupBy(faults, (one) => this.#blindSpots.kindOf(one, run, number))) {
+    for (
+      const [kind, [fault]] of Map.groupBy(faults, (one) => this.#blindSpots.kindOf(one, run, engine.handle.session))
+    ) {
       if (!kind) {
         step.stretch.cannotTell.answers++;
         continue;

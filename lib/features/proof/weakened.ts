@@ -81,7 +81,8 @@ export function weakenings(path: string, before: string | undefined, after: stri
 
   const [tests, skips, assertions] = [-gained(TEST), gained(SKIP), -gained(ASSERTION)];
   if (tests > 0) found.push(`deleted ${count(tests, "test")}`);
-  if (skips > 0) found.push(`added ${count(skips, "skip")}`);
+  // A new file takes no test away, whatever it skips.
+  if (skips > 0 && before !== undefined) found.push(`added ${count(skips, "skip")}`);
   if (gained(ONLY) > 0) found.push("added .only");
   // Outside a test file an assertion may belong to the program.
   if (tests <= 0 && assertions > 0 && (isTestFile(slashed(path)) || old.search(TEST) >= 0)) {
