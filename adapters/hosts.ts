@@ -21,10 +21,14 @@ interface Host {
   past?(): Promise<{ past: PastReader }>;
 }
 
-/** Every adapter, for a command that shows the sessions of all hosts. */
-export async function loadAdapters(): Promise<(host: string) => Adapter | undefined> {
+/** The adapters of these hosts, by default all, for a command that shows their sessions. */
+export async function loadAdapters(
+  names: string[] = Object.keys(hosts),
+): Promise<(host: string) => Adapter | undefined> {
   const loaded = new Map<string, Adapter>();
-  for (const [name, host] of Object.entries(hosts)) loaded.set(name, (await host.adapter()).adapter);
+  for (const [name, host] of Object.entries(hosts)) {
+    if (names.includes(name)) loaded.set(name, (await host.adapter()).adapter);
+  }
   return (host) => loaded.get(host);
 }
 

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { loadAdapters } from "../../adapters/hosts.ts";
 import { NEEDS, readBoard } from "../features/attention/rows.ts";
+import { hostsInUse } from "../store/sessions.ts";
 import { operation } from "./operation.ts";
 import { IN_PROJECT, isInProject } from "./project.ts";
 
@@ -12,7 +13,9 @@ export const glance = operation({
   caller: "anyone",
   async run({ store, env, clock }, input) {
     const isWanted = isInProject(input.project);
-    return readBoard(store, await loadAdapters(), env, clock()).filter(({ session }) => isWanted(session))
+    return readBoard(store, await loadAdapters(hostsInUse(store)), env, clock()).filter(({ session }) =>
+      isWanted(session)
+    )
       .map(({ need, project, since, isOver }) => ({ need, project, since, isOver }));
   },
 });

@@ -5,9 +5,10 @@ import { stopStands, type TurnRecord } from "../model/turn.ts";
 import { unscannedCalls } from "../store/calls.ts";
 import { changesOfTurn } from "../store/files.ts";
 import { runsOfTurn } from "../store/runs.ts";
-import { type Store, StoreError } from "../store/store.ts";
+import { StoreError } from "../store/store.ts";
 import { answersOf } from "../store/turns.ts";
 import { standingUndos } from "../store/undos.ts";
+import { isLive } from "../turn/liveness.ts";
 import { notesIn } from "../turn/queue.ts";
 import { ownNetChanges } from "../workspace/changes.ts";
 import type { Context } from "./app.ts";
@@ -71,7 +72,7 @@ export const show = operation({
   caller: "anyone",
   async run(context, { session: name, turn, nearest }) {
     const session = await withCurrentTests(context, await withChangesSoFar(context, sessionFor(context, name)));
-    return viewTurn(context.store, session, turnFor(context.store, session, turn, nearest));
+    return viewTurn(context, session, turnFor(context.store, session, turn, nearest));
   },
 });
 
@@ -85,7 +86,7 @@ async function withChangesSoFar(context: Context, session: Session): Promise<Ses
   });
 }
 
-function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView {
+function viewTurn({ store, clock }: Context, session: Session, record: TurnRecord): TurnView {
   const { key, root } = session;
   const { turn } = record;
   const isLatest = turn.number === session.turn.number;
@@ -101,7 +102,7 @@ function viewTurn(store: Store, session: Session, record: TurnRecord): TurnView 
     prompt: turn.prompt,
     laterPrompts: turn.laterPrompts,
     outcome: turn.outcome ?? "open",
-    running: isLatest ? runningOf(session) : null,
+    running: isLatest && isLive(session, clock()) && session.waits.length === 0 ? runningOf(session) : null,
     queued: isLatest ? notesIn(session.queue) : [],
     blocks: turn.blockCount,
     sentBack: turn.sentBack ?? [],

@@ -45,6 +45,10 @@ export function sessionIds(store: Store): string[] {
   return store.all<{ id: string }>("SELECT id FROM sessions").map(({ id }) => id);
 }
 
+export function hostsInUse(store: Store): string[] {
+  return store.all<{ host: string }>("SELECT DISTINCT host FROM sessions").map(({ host }) => host);
+}
+
 /** The sessions that the board may show. */
 export function listedSessions(store: Store, now: number): Session[] {
   return store.all<Row>("SELECT key, document FROM sessions WHERE listed_until > ?", now).map(fromRow);
