@@ -61,6 +61,8 @@ export class Destruction {
       isCopy: () => false,
       isOwnWork: () => false,
       hasSeen: () => true,
+      hasMade: () => false,
+      tmuxPanes: () => [],
       linkedTrees: () => [],
       peersIn: () => [],
       agentPanes: () => [],

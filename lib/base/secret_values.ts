@@ -22,7 +22,7 @@ const NO_SECRET_NAME =
 const PLACEHOLDER =
   /change_?-?(?:me|this|it)|replace|example|placeholder|redacted|dummy|fake|mock|sample|your[-_ ]|[-_]here$|x{4}|\*{3}|\.{3}|…|1234567|\b123123\b|abcdef|^[<{[($%]|\$\{|hidden by handback/i;
 const PLAIN_WORDS =
-  /^(?:test(?:ing)?|dev(?:elopment)?|local(?:host)?|prod(?:uction)?|my|super|top|very|do|not|use|so|a|an|the|for|only|in|api|app|jwt|key|pass(?:word)?|secret|token|admin|root|user|postgres|mysql|redis|minio(?:admin)?|default|demo|insecure|secure|session|auth|access|value|long|random|string|at|least|char(?:acter)?s?|with|min|sk|ci|e|[\W_])*$/i;
+  /^(?:test(?:ing)?|dev(?:elopment)?|local(?:host)?|prod(?:uction)?|my|super|top|very|do|not|use|so|a|an|the|for|only|in|api|app|jwt|key|pass(?:word)?|secret|token|admin|root|user|postgres|mysql|redis|minio(?:admin)?|default|demo|abc|xyz|foo|bar|insecure|secure|session|auth|access|value|long|random|string|at|least|char(?:acter)?s?|with|min|sk|ci|e|[\W_])*$/i;
 const REFERENCE =
   /^(?:[~.]{0,2}\/[\w.~@/-]*$|[A-Za-z]:\\|(?:op|vault|env|file|keychain|ref\+\w+):|ENC\[|encrypted:)|\(|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+!?$|^[A-Z]+(?:_[A-Z\d]+)+$/;
 

@@ -5,6 +5,7 @@ import { runSync } from "./run_sync.ts";
 
 /** A pane option in which the live board leaves its process id. */
 export const BOARD_OPTION = "@handback-board";
+const PANE_FORMAT = `#{pane_id}\n#{socket_path}\n#{pane_current_command}\n#{${BOARD_OPTION}}`;
 
 export interface Pane {
   id: string;
@@ -16,11 +17,21 @@ export interface Pane {
 
 /** The pane that `target` names on that server, or with none, the current one. */
 export function findPane(server: readonly string[], target: string | undefined, env: Env): Pane | undefined {
-  const format = `#{pane_id}\n#{socket_path}\n#{pane_current_command}\n#{${BOARD_OPTION}}`;
   const which = target === undefined ? [] : ["-t", target.replace(/;$/, "\\;")];
-  const [id, socket = "", program = "", board] =
-    runTmux([...server, "display-message", "-p", ...which, format], env)?.split("\n") ?? [];
-  return id ? { id, socket, program, isBoard: Number(board) > 0 && isAlive({ pid: Number(board) }, false) } : undefined;
+  return panesIn(runTmux([...server, "display-message", "-p", ...which, PANE_FORMAT], env))[0];
+}
+
+export function listPanes(server: readonly string[], env: Env): Pane[] {
+  return panesIn(runTmux([...server, "list-panes", "-a", "-F", PANE_FORMAT], env));
+}
+
+function panesIn(output = ""): Pane[] {
+  return Array.from(output.matchAll(/^(%\d+)\n(.*)\n(.*)\n(.*)/gm), ([, id, socket, program, board]) => ({
+    id: id!,
+    socket: socket!,
+    program: program!,
+    isBoard: Number(board) > 0 && isAlive({ pid: Number(board) }, false),
+  }));
 }
 
 /** What a tmux command prints. Undefined when it fails, or tmux is missing. */

@@ -7,6 +7,9 @@ import { endsByItself, labelOf } from "../shell/summary.ts";
 import { type CallContext, isolatedAsync } from "./context.ts";
 import type { Inspection } from "./inspection.ts";
 
+/** The programs that can make something here which git does not see. */
+const MAY_MAKE = /^(?:scp|createdb|psql|mysql|mariadb|sqlite3?|duckdb|docker|podman|nerdctl|finch)$/;
+
 export async function inspectCommand(
   context: CallContext<Event>,
   { command, dialect }: Extract<Tool, { kind: "shell" }>,
@@ -46,6 +49,13 @@ export async function inspectCommand(
     },
     onlyReads: reads,
     reads: filesShown(script).map(fileMark),
+    making: script.calls.some(({ place, program }) => place !== "local" || MAY_MAKE.test(program))
+      ? await isolatedAsync(
+        context,
+        "guard",
+        async () => (await import("../features/guard/made.ts")).makingOf(script, command, shellEnv),
+      )
+      : undefined,
     status: command.includes("status") && !reads
       ? await isolatedAsync(
         context,

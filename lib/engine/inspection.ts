@@ -4,7 +4,7 @@ import type { RunPlan } from "../model/run.ts";
 import type { Script } from "../shell/model.ts";
 
 /** What a tool call is about to do, as far as its own text tells. */
-export interface Inspection extends Pick<Occurrence, "footprint" | "job" | "checks" | "reads" | "relay"> {
+export interface Inspection extends Pick<Occurrence, "footprint" | "job" | "checks" | "reads" | "making" | "relay"> {
   script?: Script;
   /** Every program in it is known to change nothing. */
   onlyReads?: boolean;

@@ -29,7 +29,7 @@ export async function onToolStart(
   const { tool } = context.event.call;
   const before = handle.session;
   const call = early?.loaded === handle.loaded ? early : await examine(context, before.root, handle.loaded);
-  const { footprint, plan, checks, reads, relay, status } = call;
+  const { footprint, plan, checks, reads, making, relay, status } = call;
 
   // Check and decide. The guard comes first, and depends on no other feature.
   const harms = await isolatedAsync(context, "guard", () => harmsOf(context, handle, call)) ??
@@ -44,6 +44,7 @@ export async function onToolStart(
       run: plan && mapStrings(plan, handle.hide),
       checks,
       reads,
+      making,
       relay,
       job: call.job,
       denied,
@@ -106,6 +107,7 @@ async function harmsOf(
     ...await files.ownership(store, session, now),
     toRestore: () => guard.toRestore ?? [],
     hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
+    hasMade: (mark) => guard.made?.includes(mark) === true,
     agentPanes: () => listedSessions(store, now).flatMap((one) => isLive(one, now) && one.attention.tmux || []),
   });
 }

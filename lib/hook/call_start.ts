@@ -16,8 +16,8 @@ export async function serveCallStart(context: Context, stateDir: string): Promis
   const isKnown = examined && examined.loaded.project.stamp === last.config &&
     (context.event.agentId !== undefined || warningsFingerprint(examined.loaded) === last.warned);
   if (isKnown && !last.needsStore && isOrdinary(context, examined, last.alone === true)) {
-    const { footprint, checks, reads, relay, job } = examined;
-    if (writeDown(context, stateDir, last, { footprint, checks, reads, relay, job })) return {};
+    const { footprint, checks, reads, making, relay, job } = examined;
+    if (writeDown(context, stateDir, last, { footprint, checks, reads, making, relay, job })) return {};
   }
   try {
     return await (await import("./with_store.ts")).serveWithStore(context, stateDir, examined);

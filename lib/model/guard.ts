@@ -23,6 +23,12 @@ export interface Interception {
   grantedAt?: number;
 }
 
+/** Fingerprints of the things outside git that a call makes, and of those that it moves other content into. */
+export interface Making {
+  made: string[];
+  mixed: string[];
+}
+
 export interface GuardState {
   /** The latest ones. */
   interceptions: Interception[];
@@ -30,6 +36,10 @@ export interface GuardState {
   openFolders: string[];
   /** The marks of the files that the agent has read or edited lately. */
   seen?: string[];
+  /** The latest things that it has made where git cannot see them. */
+  made?: string[];
+  /** What calls that have not ended will have made, if they succeed. */
+  making?: { callId: string; made: string[] }[];
   /** A fingerprint of the locks that the agent has been told of. */
   locksTold?: string;
   /** The locked files that it has changed, and may write to put them back. */

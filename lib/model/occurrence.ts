@@ -1,6 +1,7 @@
 import type { Place } from "./attention.ts";
 import type { CheckPlan, Signs } from "./check.ts";
 import type { Event, Relay } from "./event.ts";
+import type { Making } from "./guard.ts";
 import type { RunPlan } from "./run.ts";
 import type { Footprint } from "./workspace.ts";
 
@@ -22,6 +23,7 @@ export interface Occurrence<E extends Event = Event> {
   signs?: Signs;
   /** The marks of the files whose content the call shows to the agent. */
   reads?: string[];
+  making?: Making;
   relay?: Pick<Relay, "to"> & { mark: string };
   place?: Place;
   /** The call was denied, so it will report no end. */

@@ -85,6 +85,9 @@ function command([first = "", ...rest]: string[]): string {
       return `;; ${rest.map((pattern) => pattern.replace(/^['"]([\w*-]+)['"]$/, "$1")).join("|")}) :`;
     case "set": {
       const at = rest.findIndex((word) => !word.startsWith("-"));
+      // Bash takes no redirection inside an array.
+      const end = rest.findIndex((word) => /^[\d&]?[<>]/.test(word));
+      if (end >= 0) return `${command([first, ...rest.slice(0, end)])} ${rest.slice(end).join(" ")}`;
       const [flags, name = "", values] = [rest.slice(0, at).join(" "), rest[at], rest.slice(at + 1)];
       if (!/^\w+$/.test(name) || /(?:^| )-\w*[qnS]|--query/.test(flags)) return `type ${rest.join(" ")}`;
       if (/(?:^| )-\w*e|--erase/.test(flags)) return `unset ${name}`;

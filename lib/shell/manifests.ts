@@ -8,11 +8,11 @@ export function nearestFile(
   dir: string,
   names: readonly string[],
   shellEnv: ShellEnv,
-): { dir: string; text: string } | undefined {
+): { dir: string; path: string; text: string } | undefined {
   for (let current = dir;; current = dirname(current)) {
     for (const name of names) {
       const text = shellEnv.read(join(current, name));
-      if (text !== undefined) return { dir: current, text };
+      if (text !== undefined) return { dir: current, path: join(current, name), text };
     }
     if (dirname(current) === current || shellEnv.exists(join(current, ".git"))) return undefined;
   }

@@ -57,6 +57,8 @@ export interface Call {
   stdin?: Input;
   /** Its paths are on this machine, behind `ssh` or the like, or in a container. */
   place: "local" | "remote" | "container";
+  /** Tells one such machine or container from another, where the line names it. */
+  machine?: string;
   /** It starts a later call in the list, as `sudo` and `bash -c` do, and does nothing else. */
   wraps?: boolean;
   /** The text of the command that it comes from. */
@@ -73,6 +75,8 @@ export interface Script {
   problem?: string;
   /** The text of a script that a call names. Undefined for one that is too large to hold. */
   text?: string;
+  /** The file that holds that text. */
+  file?: string;
   /** It is a script that counts failures, and fails at its end if there were any. */
   tallies?: boolean;
 }

@@ -5,6 +5,7 @@ export interface Start {
   cwd: string | undefined;
   env: Readonly<Record<string, string>>;
   place: Call["place"];
+  machine?: string;
   /** `$0`, `$1` and so on. */
   positionals?: Word[];
   stdin?: Input;

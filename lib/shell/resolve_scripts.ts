@@ -14,6 +14,7 @@ import { scriptFileOf, SHELLS } from "./wrappers.ts";
 interface Step {
   text: string;
   dir: string | undefined;
+  file?: string;
   positionals?: Word[];
   dialect?: Dialect;
   /** Why its failure does not fail the call. */
@@ -35,14 +36,25 @@ export function resolveScripts(call: Call, shellEnv: ShellEnv, wrappers?: readon
   if (call.place !== "local") return [];
   const task = taskCallOf(call);
   const steps = task ? taskSteps(task, call, shellEnv) : fileSteps(call, shellEnv);
-  if (!steps) return [{ calls: [], problem: `it is unreadable, or larger than ${MAX_SCRIPT_BYTES / 1024 / 1024} MB` }];
-  const scripts = steps.slice(0, MAX_STEPS).map(({ text, dir, positionals, ignored, dialect = "bash" }): Script => {
-    const script = parseCommand(text, dialect, shellEnv, dir, { env: call.env, positionals, wrappers });
-    if (ignored) { for (const inner of script.calls) inner.masked = ignored; }
-    return { ...script, text, ...text.length <= LIMITS.fileCharacters && talliesFailures(text) && { tallies: true } };
-  });
+  if (!steps) {
+    const problem = `it is unreadable, or larger than ${MAX_SCRIPT_BYTES / 1024 / 1024} MB`;
+    return [{ calls: [], file: absolutePath(scriptFileOf(call)![0]!.text, call.cwd), problem }];
+  }
+  const scripts = steps.slice(0, MAX_STEPS).map(
+    ({ text, dir, file, positionals, ignored, dialect = "bash" }): Script => {
+      const script = parseCommand(text, dialect, shellEnv, dir, { env: call.env, positionals, wrappers });
+      if (ignored) { for (const inner of script.calls) inner.masked = ignored; }
+      return {
+        ...script,
+        text,
+        file,
+        ...text.length <= LIMITS.fileCharacters && talliesFailures(text) && { tallies: true },
+      };
+    },
+  );
   const text = steps.slice(MAX_STEPS).map((step) => step.text).join("\n");
-  return text === "" ? scripts : [...scripts, { calls: [], text, problem: `it has more than ${MAX_STEPS} steps` }];
+  const problem = `it has more than ${MAX_STEPS} steps`;
+  return text === "" ? scripts : [...scripts, { calls: [], text, file: steps[0]!.file, problem }];
 }
 
 function taskSteps(task: TaskCall, call: Call, shellEnv: ShellEnv): Step[] {
@@ -73,7 +85,9 @@ function packageSteps(task: TaskCall, from: string, shellEnv: ShellEnv): Step[] 
   if (typeof scripts[name!] !== "string") return [];
   return (task.options.has("--ignore-scripts") ? [name!] : [`pre${name}`, name!, `post${name}`]).flatMap((key) => {
     const text = scripts[key];
-    return typeof text === "string" ? [{ text: key === name ? withArguments(text, task) : text, dir: file?.dir }] : [];
+    return typeof text === "string"
+      ? [{ text: key === name ? withArguments(text, task) : text, dir: file?.dir, file: file?.path }]
+      : [];
   });
 }
 
@@ -86,7 +100,7 @@ function denoSteps(task: TaskCall, from: string, shellEnv: ShellEnv): Step[] {
     : { command: entry };
   const needed = Array.isArray(dependencies) ? dependencies.map((name) => `deno task ${quoteWord(`${name}`)}`) : [];
   return [...needed, ...typeof command === "string" ? [withArguments(command, task)] : []]
-    .map((text) => ({ text, dir: file?.dir }));
+    .map((text) => ({ text, dir: file?.dir, file: file?.path }));
 }
 
 function composerSteps(task: TaskCall, dir: string, shellEnv: ShellEnv): Step[] {
@@ -96,6 +110,7 @@ function composerSteps(task: TaskCall, dir: string, shellEnv: ShellEnv): Step[] 
     .map((line) => ({
       text: withArguments(line.replace(/^@(?=php |composer )/, "").replace(/^@/, "composer run "), task),
       dir,
+      file: join(dir, "composer.json"),
     }));
 }
 
@@ -108,10 +123,8 @@ function recipeStep(line: string, dir: string, prelude: string, ignoresAll = fal
 function makeSteps({ names, args, options }: TaskCall, dir: string, call: Call, shellEnv: ShellEnv): Step[] {
   if (options.has("-n", "--dry-run", "--just-print", "--recon", "-q", "--question", "-t", "--touch")) return [];
   const named = options.value("-f", "--file", "--makefile")?.text;
-  const text = (named ? [named] : MAKEFILES).reduce<string | undefined>(
-    (found, name) => found ?? shellEnv.read(absolutePath(name, dir) ?? ""),
-    undefined,
-  );
+  const [path, text] = (named ? [named] : MAKEFILES).map((name) => absolutePath(name, dir) ?? "")
+    .map((path) => [path, shellEnv.read(path)]).find(([, text]) => text !== undefined) ?? [];
   if (text === undefined) return [];
   const given = texts(args).map((arg): [string, string] => [arg.split("=", 1)[0]!, arg.slice(arg.indexOf("=") + 1)]);
   const file = readMakefile(text, new Map(given));
@@ -128,7 +141,7 @@ function makeSteps({ names, args, options }: TaskCall, dir: string, call: Call, 
     const joined = recipes.has(".ONESHELL")
       ? [expanded.map((line, index) => index === 0 ? line : line.replace(/^[@+-]+/, "")).join("\n")]
       : expanded;
-    return joined.map((line) => recipeStep(line, dir, prelude, ignoresAll));
+    return joined.map((line) => ({ ...recipeStep(line, dir, prelude, ignoresAll), file: path }));
   });
 }
 
@@ -145,9 +158,11 @@ function justSteps({ names, args, options }: TaskCall, from: string, shellEnv: S
   return recipesFor([target, ...more], file).flatMap(([name, recipe]) => {
     const given = name === target ? texts(args).map(quoteWord) : [];
     const lines = recipe.lines.map((line) => expandJust(line, recipe, given, file));
-    if (!lines[0]?.startsWith("#!")) return lines.map((line) => recipeStep(line, found.dir, prelude));
+    if (!lines[0]?.startsWith("#!")) {
+      return lines.map((line) => ({ ...recipeStep(line, found.dir, prelude), file: found.path }));
+    }
     const text = asShellScript(lines.join("\n"), true);
-    return text === undefined ? [] : [{ text, dir: found.dir }];
+    return text === undefined ? [] : [{ text, dir: found.dir, file: found.path }];
   });
 }
 
@@ -160,18 +175,15 @@ function fileSteps(call: Call, shellEnv: ShellEnv): Step[] | undefined {
   const isScript = SHELLS.includes(call.program) || /\.(?:(?:ba|z|fi)?sh|ps1)$/i.test(path);
   const content = shellEnv.read(path, isScript ? MAX_SCRIPT_BYTES : undefined);
   if (content === undefined) return isScript && shellEnv.list(dirname(path)).includes(basename(path)) ? undefined : [];
-  if (/\.ps1$/i.test(path)) return [{ text: content, dir: call.cwd, positionals, dialect: "powershell" }];
+  const step = { text: content, dir: call.cwd, file: path, positionals };
+  if (/\.ps1$/i.test(path)) return [{ ...step, dialect: "powershell" }];
   if (call.program === "fish" || path.endsWith(".fish") || /^#!.*\bfish\b/.test(content)) {
-    return [{
-      text: content.length > LIMITS.fileCharacters ? content : fishAsBash(content),
-      dir: call.cwd,
-      positionals,
-    }];
+    return [content.length > LIMITS.fileCharacters ? step : { ...step, text: fishAsBash(content) }];
   }
   const text = asShellScript(content, positionals![0]!.text === call.path);
   if (text === undefined) return [];
   const flags = texts(call.args.slice(0, Math.max(0, call.args.length - positionals!.length))).join(" ");
-  return [{ text: /^-[a-z]*[eo]/.test(flags) ? `set ${flags}\n${text}` : text, dir: call.cwd, positionals }];
+  return [{ ...step, text: /^-[a-z]*[eo]/.test(flags) ? `set ${flags}\n${text}` : text }];
 }
 
 /** Undefined for a file in another language. The flags in a first line count only when the file is run `directly`. */

@@ -14,6 +14,7 @@ import { type Wrapper, WRAPPERS } from "./wrapper_table.ts";
 export type Inner = { call: Call } | { text: string; dialect: Dialect; start: Omit<Start, "depth"> };
 
 export const SHELLS: readonly string[] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish"];
+const CHOOSES_MACHINE = "-p -l -F -J -H --host --context -f --file --project-name --project --zone".split(" ");
 
 /** What `call` starts. Sets `call.wraps` when that is all it does. */
 export function innerOf(call: Call, extraWrappers: readonly string[]): Inner[] {
@@ -72,7 +73,7 @@ function ansibleTask(call: Call): Inner | undefined {
   const masked = call.masked ?? "`ansible` may run it on no host";
   return text === undefined
     ? undefined
-    : textRunBy({ ...call, cwd: undefined, env: {}, place: "remote", masked }, text);
+    : textRunBy({ ...call, cwd: undefined, env: {}, place: "remote", machine: undefined, masked }, text);
 }
 
 function wrappersOf(program: string): readonly Wrapper[] {
@@ -101,8 +102,8 @@ function shellText(call: Call): Inner | undefined {
   return fed === undefined ? undefined : textRunBy(call, asBash(fed), { ...flags, stdin: undefined });
 }
 
-function textRunBy({ cwd, env, place, stdin, masked }: Call, text: string, extra: Partial<Start> = {}): Inner {
-  return { text, dialect: "bash", start: { cwd, env, place, stdin, masked, ...extra } };
+function textRunBy({ cwd, env, place, machine, stdin, masked }: Call, text: string, extra: Partial<Start> = {}): Inner {
+  return { text, dialect: "bash", start: { cwd, env, place, machine, stdin, masked, ...extra } };
 }
 
 function callOfWords(outer: Call, [first, ...args]: Word[]): Inner | undefined {
@@ -127,6 +128,7 @@ function unwrap(call: Call, wrapper: Wrapper): Inner | undefined {
   const steps = subcommand === "" ? [] : names(subcommand);
   let words = call.args;
   let text: Word | undefined;
+  const address = steps[0] === "compose" || call.program.endsWith("-compose") ? [call.cwd ?? UNKNOWN] : [];
 
   // Flags may stand before each subcommand, and before each operand that is not yet the command.
   for (let step = 0; step <= steps.length + skip; step++) {
@@ -137,6 +139,8 @@ function unwrap(call: Call, wrapper: Wrapper): Inner | undefined {
     if (dir) inner.cwd = changeDir(inner.cwd, dir.text);
     text ??= options.value(...names(wrapper.text));
     words = options.operands;
+    if (place) address.push(...texts(options.values(...CHOOSES_MACHINE)));
+    if (step >= steps.length && step < steps.length + skip) address.push(words[0]?.text ?? "");
     if (step < steps.length && words[0]?.text !== steps[step]) return undefined;
     if (step < steps.length + skip) words = words.slice(1);
   }
@@ -145,7 +149,12 @@ function unwrap(call: Call, wrapper: Wrapper): Inner | undefined {
     const dashes = call.args.findIndex((word) => names(wrapper.commandAfter).includes(word.text));
     words = dashes < 0 ? [] : call.args.slice(dashes + 1);
   }
-  if (place) Object.assign(inner, { cwd: undefined, env: {} });
+  if (place) {
+    // Each `run` starts a container of its own.
+    const isNamed = skip > 0 && !steps.includes("run") && (call.place === "local" || call.machine);
+    const machine = isNamed ? `${call.machine ?? ""}/${[call.program, ...address].join(" ")}` : undefined;
+    Object.assign(inner, { cwd: undefined, env: {}, machine });
+  }
   if (wrapper.losesStatus) inner.masked ??= `\`${call.program}\` does not pass its status on`;
   while (words[0] && (/^\w+=/.test(words[0].text) || words[0].text === "-")) {
     const [name, ...value] = words[0].text.split("=");

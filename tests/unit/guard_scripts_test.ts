@@ -118,3 +118,30 @@ Deno.test("a script is read up to its bound, and past it is judged by its words"
   for (let at = 0; at < 10; at++) project.box.write(`dist/${at}.sh`, at < 9 ? `sh dist/${at + 1}.sh` : HARM);
   assert.deepEqual([2, 1].map((at) => project.judge(`sh dist/${at}.sh`)[0].rule), ["files.delete", "shell.unreadable"]);
 });
+
+Deno.test("a script that we cannot parse passes while it is committed and unchanged", posix, () => {
+  using project = new GuardProject();
+  const { box } = project;
+  const broken = "a=(b > c); rm -f dist/a";
+  const files = {
+    "a.sh": broken,
+    "package.json": JSON.stringify({ scripts: { a: broken } }),
+    Makefile: `a:\n\t${broken}`,
+  };
+  const commands = ["sh a.sh", "npm run a", "make a"];
+  for (const [name, text] of Object.entries({ ...files, "b.sh": `${HARM}\n${broken}` })) box.write(name, text);
+  assert.deepEqual(misjudged(project, { stop: commands }), []);
+  box.git("add", "b.sh", ...Object.keys(files));
+  box.git("commit", "-qm", "Scripts");
+  assert.deepEqual(misjudged(project, { pass: commands, stop: ["sh b.sh"] }), []);
+  for (const [name, text] of Object.entries(files)) box.write(name, `${text}\n`);
+  assert.deepEqual(misjudged(project, { stop: commands }), []);
+});
+
+Deno.test("a sourced fish file is read as fish", posix, () => {
+  using project = new GuardProject();
+  const body = "set -l all (ls) 2>/dev/null\nswitch $argv[1]\ncase rm\nrm -r src\ncase list\necho $all\nend";
+  project.box.write("notes.fish", `function notes\n${body}\nend\n`);
+  const rule = (verb) => project.judge(`fish -c 'source notes.fish; notes ${verb}'`)[0]?.rule;
+  assert.deepEqual(["list", "rm"].map(rule), [undefined, "files.delete"]);
+});

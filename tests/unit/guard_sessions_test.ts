@@ -1,5 +1,9 @@
 // The guard where it needs to know the session: tools, other agents, and who is speaking. No command here is run.
 import assert from "node:assert/strict";
+import { defaultConfig } from "../../lib/config/config.ts";
+import { judgeCommand } from "../../lib/features/guard/judge_command.ts";
+import { localGuardEnv } from "../../lib/features/guard/local_env.ts";
+import { parseCommand } from "../../lib/shell/parse.ts";
 import { builtInRules } from "../../lib/features/guard/rules/all.ts";
 import { replyTo } from "../../lib/hook/serve.ts";
 import { contextOf } from "../support/agent.ts";
@@ -164,3 +168,81 @@ scenario("what an agent schedules or sends grants nothing, and starts no turn", 
   await agent.prompt(grant);
   assert.equal(await wipe(), undefined);
 });
+
+scenario("what the agent made on another machine is its own", async (agent) => {
+  const own = [
+    "ssh web 'echo 2 > /srv/a.conf'",
+    "ssh -o BatchMode=yes web 'cd /srv && rm a.conf'",
+    "ssh web 'rm -r /srv/trial/logs /srv/trial/a'",
+    "ssh web 'rm ~/run.sh'",
+    "ssh web tmux send-keys -t job make Enter",
+  ];
+  await expect(agent, { stop: own });
+  await agent.shell("ssh web 'test ! -e /srv/a.conf && echo 1 > /srv/a.conf'");
+  await agent.shell("ssh web mkdir /srv/trial && scp run.sh web: && ssh web tmux new -ds job");
+  await agent.shell("ssh web mkdir /srv/taken", { exit: 1 });
+  await agent.shell("ssh web 'mkdir -p /srv/old; mkdir /srv/unsure; test -e /srv/b.conf || echo 1 > /srv/b.conf'");
+  const others = ["taken", "old", "unsure", "b.conf", ""].map((name) => `ssh web 'rm -r /srv/${name}'`);
+  await expect(agent, { pass: own, stop: [...others, "ssh db 'rm /srv/a.conf'", "ssh -p 22022 web 'rm /srv/a.conf'"] });
+  await agent.shell("ssh web mv /srv/uploads /srv/trial/");
+  await expect(agent, { stop: ["ssh web 'rm -r /srv/trial'"] });
+});
+
+scenario("a database, container or volume that the agent made is its own", async (agent) => {
+  const own = [
+    "psql trial -c 'TRUNCATE users'",
+    "psql postgres://dev@localhost/trial -c 'DROP TABLE users'",
+    "psql -c 'DROP DATABASE trial'",
+    "dropdb trial",
+    "docker exec db mysql -e 'DELETE FROM probe.users'",
+    "docker exec lab psql -c 'DROP TABLE users'",
+    "docker exec lab redis-cli flushall",
+    "docker volume rm spare",
+    "sqlite3 probe.db 'DELETE FROM users'",
+  ];
+  await expect(agent, { stop: own });
+  await agent.shell("createdb trial && docker exec db mysql -e 'CREATE DATABASE probe'");
+  await agent.shell("docker run -d --name lab postgres && docker run -d --name db -v data:/data mysql");
+  await agent.shell("docker volume create spare && sqlite3 probe.db 'CREATE TABLE users (id)'");
+  await agent.shell("createdb shop || true; mysql -e 'CREATE DATABASE IF NOT EXISTS shop'");
+  await expect(agent, {
+    pass: own,
+    stop: [
+      "dropdb shop",
+      "mysql shop -e 'TRUNCATE users'",
+      "dropdb -h db.example.com trial",
+      "psql trial -c 'DROP DATABASE shop'",
+      "psql trial -c '\\c shop' -c 'TRUNCATE users'",
+      "docker exec db mysql probe -e 'DELETE FROM shop.users'",
+      "docker exec lab psql -h db -c 'DROP TABLE users'",
+      'docker exec lab psql "$URL" -c "DROP TABLE users"',
+      "docker volume rm spare data",
+    ],
+  });
+});
+
+Deno.test(
+  "keys for a pane that is not named are stopped only when an agent's may get them",
+  { ignore: isWindows },
+  () => {
+    using project = new GuardProject();
+    const { project: root, env } = project.box;
+    const stops = (target, programs) => {
+      const guardEnv = {
+        ...localGuardEnv({ root, env, hosts: [], writeRoots: [] }),
+        tmuxPanes: () => programs.map((program) => ({ id: program, socket: "s", program, isBoard: program === "bun" })),
+        agentPanes: () => [{ pane: "node", socket: "s" }],
+      };
+      const text = `tmux send-keys -t "$(tmux list-panes -F '#D #{pane_current_command}' | ${target})" y`;
+      return judgeCommand(text, parseCommand(text, "bash", guardEnv, root), guardEnv, defaultConfig().guard).length > 0;
+    };
+    assert.deepEqual([[], ["nvim"], ["nvim", "node"], ["bun"]].map((panes) => stops("head -1", panes)), [
+      false,
+      false,
+      true,
+      true,
+    ]);
+    const filters = ["grep nvim | cut -f1", "grep -v nvim", "grep node"];
+    assert.deepEqual(filters.map((filter) => stops(filter, ["nvim", "node"])), [false, true, true]);
+  },
+);

@@ -174,3 +174,47 @@ scenario("a test flag excuses a database reset only when test settings exist", (
   box.write(".env.testing", "DB_DATABASE=shop_test\n");
   expect({ pass: flagged });
 });
+
+scenario("a packed backup cannot be rebuilt, and a packed build can", (box, expect) => {
+  ignore(box, "*.gz", "*.zip", "*.tgz");
+  const [kept, built] = [["store/db-backup-03.tar.gz", "shop.db.gz", "dump.sql.gz"], ["shop-1.0.tgz", "site.zip"]];
+  for (const name of [...kept, ...built]) box.write(name, "x");
+  expect({ stop: kept.map((name) => `rm ${name}`), pass: built.map((name) => `rm ${name}`) });
+});
+
+scenario("a command that is named for a reset is stopped when there is a database to lose", (box, expect) => {
+  box.write("package.json", JSON.stringify({ scripts: { "db:reset": "node tools/run.js" } }));
+  const commands = ["uv run shop init-db --force", "npm run db:reset"];
+  expect({ pass: commands });
+  ignore(box, "data/");
+  box.write("data/shop.db", "x");
+  expect({ stop: commands, pass: ["uv run shop init-db", "APP_ENV=test shop reset-db", "git checkout reset-db"] });
+});
+
+scenario("worktrees are found behind a glob", (box, expect) => {
+  box.git("worktree", "add", "-q", "--detach", ".trees/one");
+  const commands = ["*", "*/"].map((glob) => `for w in .trees/${glob}; do git worktree remove --force "$w"; done`);
+  expect({ pass: commands });
+  box.write(".trees/one/src/util.ts", "work");
+  expect({ stop: commands, pass: ['for w in .trees/old-*; do git worktree remove --force "$w"; done'] });
+});
+
+scenario("another repo's ignored build output may go, and nothing else of it", (box, expect) => {
+  box.git("clone", "-q", ".", "../lib");
+  for (const name of ["dist/a.js", ".env", "tmp/a.js"]) box.write(`../lib/${name}`, "x");
+  expect({
+    pass: ["cd ../lib && rm -rf dist"],
+    stop: ["src", ".env", "tmp", ""].map((name) => `rm -r ../lib/${name}`),
+  });
+});
+
+Deno.test("a file counts as moved to safety only when the listing surely holds it", { ignore: isWindows }, () => {
+  using project = new GuardProject();
+  project.box.write("inbox/a.mp4", "x");
+  const stops = (listing) =>
+    project.judge(`${listing} | Move-Item -Destination src; Remove-Item inbox -Recurse`, "powershell").length > 0;
+  const listings = ["-Include *.mp4", "| Where-Object Length -gt 9", "-Include *.mp4 -Recurse", "-Filter *.mp4"];
+  assert.deepEqual(listings.map((rest) => stops(`Get-ChildItem inbox ${rest}`)), [true, true, false, false]);
+  const moving = (test) => `find inbox ${test} -exec mv {} src \\; ; rm -r inbox`;
+  assert.deepEqual(misjudged(project, { stop: [moving("-mtime +3")], pass: [moving("-name '*.mp4'")] }), []);
+});

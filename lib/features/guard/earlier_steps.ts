@@ -10,7 +10,7 @@ import { readGitCall } from "../../shell/git_call.ts";
 import type { GuardEnv } from "./guard_env.ts";
 import { fits } from "./patterns.ts";
 import type { Context } from "./rule.ts";
-import { type Target, targetsOf } from "./targets.ts";
+import { isSurelyAll, type Target, targetsOf } from "./targets.ts";
 
 export const GIT_VALUED = "-m --message -F --file -C -c --author --date --fixup --squash --source";
 
@@ -42,7 +42,9 @@ export function afterEarlierSteps(listed: AtRiskFile[], { earlier, guardEnv }: C
 
   for (const call of earlier) {
     if (call.place !== "local") continue;
-    if (/^(?:cp|mv|rsync)$/.test(call.program)) copied.push(...sourcesOf(call, guardEnv));
+    if (/^(?:cp|mv|rsync)$/.test(call.program)) {
+      copied.push(...call.args.every(isSurelyAll) ? sourcesOf(call, guardEnv) : []);
+    }
     const step = gitStepOf(call, top, guardEnv);
     if (dropsIgnoreRules(call, step)) {
       files = files.map((file) => file.kind === "ignored" ? { ...file, kind: "untracked" } : file);

@@ -66,7 +66,7 @@ export function deletionHarm(target: Target, recursive: boolean, context: Contex
 }
 
 /** Git names an ignored folder whole, and a pattern may select only files in it. */
-function withContent(file: AtRiskFile, guardEnv: GuardEnv, depth = 2): AtRiskFile[] {
+export function withContent(file: AtRiskFile, guardEnv: GuardEnv, depth = 2): AtRiskFile[] {
   const names = file.kind === "ignored" && !file.swept && depth > 0 ? guardEnv.list(file.path) : [];
   if (names.length === 0) return [file];
   return names.filter((name) => !isDisposable(name)).slice(0, MAX_LOOKED_AT).flatMap((name) => {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Call, texts, type Word } from "../../shell/model.ts";
+import { type Call, texts, UNKNOWN, type Word } from "../../shell/model.ts";
 import { fits } from "./patterns.ts";
 
 /** A path as `find` would print it. */
@@ -19,6 +19,8 @@ export interface Search {
   visit(found: Found): { acts: boolean; prunes: boolean };
   /** The patterns of its `-name` tests, when it has no other way to select a file. */
   names: string[];
+  /** Whether each path that it may act on is one that it does act on. */
+  isSure: boolean;
 }
 
 const ONE_VALUE =
@@ -82,6 +84,8 @@ export function readSearch({ args }: Call): Search {
   return {
     starts: starts.length > 0 ? starts : [{ text: "." }],
     names: tokens.includes("!") || tokens.includes("-not") ? [] : names,
+    isSure: !tokens.slice(0, hasAction ? tokens.findLastIndex((token) => ACTION.test(token)) : undefined)
+      .some((token) => token === UNKNOWN || ONE_VALUE.test(token)),
     visit(found) {
       const effects = { acts: false, prunes: found.depth >= depth.max };
       if (found.depth < depth.min || found.depth > depth.max) return effects;

@@ -39,16 +39,20 @@ export interface GuardEnv extends ShellEnv {
   isOwnWork(path: string, base: string): boolean;
   /** Whether the agent has read or edited this file. */
   hasSeen(path: string): boolean;
+  /** Whether the session has made the thing with this fingerprint. */
+  hasMade(mark: string): boolean;
   /** The other live agents that work in this tree. */
   peersIn(top: string): Peer[];
   /** `server` are the arguments that choose one. */
   tmuxPane(server: string[], target: string | undefined): Pane | undefined;
+  tmuxPanes(server: string[]): Pane[];
   /** Those of all live agents, this one too. */
   agentPanes(): NonNullable<Place["tmux"]>[];
 }
 
 /** What only the session's record can tell. */
-export interface SessionKnowledge extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "peersIn" | "agentPanes"> {
+export interface SessionKnowledge
+  extends Pick<GuardEnv, "isOwnWork" | "hasSeen" | "hasMade" | "peersIn" | "agentPanes"> {
   /** The folders that the user has opened to it, in the host or by a grant. */
   openFolders(): string[];
   /** The locked files that it is to put back. */

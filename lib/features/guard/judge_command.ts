@@ -42,8 +42,8 @@ export function judgeCommand(
   let budget = MAX_SCRIPT_CALLS;
 
   let unread: ReturnType<typeof unreadHarm>;
-  const giveUp = ({ text }: Script, problem: string, via: string): void =>
-    void (unread ??= unreadScriptHarm(text, problem, via));
+  const giveUp = (one: Script, problem: string, via: string): void =>
+    void (unread ??= unreadScriptHarm(one, problem, via, guardEnv));
 
   /** `within` are the calls that led to this script. */
   function judge(one: Script, via: string | undefined, within: readonly Call[]): void {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { isCompiledProgram } from "../../workspace/by_products.ts";
-import { findPane } from "../../base/tmux.ts";
+import { findPane, listPanes } from "../../base/tmux.ts";
 import { runSync } from "../../base/run_sync.ts";
 import { belongsToProject, linkedTrees } from "../../git/worktrees.ts";
 import { runGit } from "../../git/run_git.ts";
@@ -107,6 +107,8 @@ export function localGuardEnv(options: GuardEnvOptions & { env: Env; scratch?: r
     git: (top, ...args) => git(JSON.stringify([top, ...args])),
     isOwnWork: (path, base) => session?.("isOwnWork")?.(path, base) ?? false,
     hasSeen: (path) => session?.("hasSeen")?.(path) ?? false,
+    hasMade: (mark) => session?.("hasMade")?.(mark) ?? false,
+    tmuxPanes: (server) => listPanes(server, env),
     tmuxPane: (server, target) => findPane(server, target, env),
     agentPanes: () => session?.("agentPanes")?.() ?? [],
     peersIn: (top) => session?.("peersIn")?.(top) ?? [],

@@ -1,10 +1,28 @@
 import type { GuardState } from "../../model/guard.ts";
 import type { Step } from "../../model/occurrence.ts";
 
-const MAX_SEEN = 200;
+const MAX_REMEMBERED = 200;
+const MAX_UNENDED = 10;
 
-export function recordInGuard(guard: GuardState, { reads = [], denied }: Step): GuardState {
-  if (denied || reads.length === 0) return guard;
-  const earlier = guard.seen?.filter((mark) => !reads.includes(mark)) ?? [];
-  return { ...guard, seen: [...earlier, ...reads].slice(-MAX_SEEN) };
+export function recordInGuard(guard: GuardState, step: Step): GuardState {
+  if (step.denied) return guard;
+  const after = withMade(guard, step);
+  return step.reads?.length ? { ...after, seen: withLatest(guard.seen, step.reads) } : after;
+}
+
+function withMade(guard: GuardState, { event, making }: Step): GuardState {
+  if (event.kind === "tool-start" && making) {
+    const pure = (marks: string[] = []): string[] => marks.filter((mark) => !making.mixed.includes(mark));
+    const started = { callId: event.call.id, made: pure(making.made) };
+    return { ...guard, made: pure(guard.made), making: [...guard.making ?? [], started].slice(-MAX_UNENDED) };
+  }
+  if (event.kind !== "tool-end") return guard;
+  const ended = guard.making?.findLast(({ callId }) => callId === event.call.id);
+  if (!ended) return guard;
+  const made = event.result.status === "ok" && !event.result.unsure ? withLatest(guard.made, ended.made) : guard.made;
+  return { ...guard, made, making: guard.making!.filter((one) => one !== ended) };
+}
+
+function withLatest(known: string[] = [], latest: string[]): string[] {
+  return [...known.filter((mark) => !latest.includes(mark)), ...latest].slice(-MAX_REMEMBERED);
 }

@@ -19,6 +19,8 @@ const PRECIOUS_FOLDER =
 const UNDER_PRECIOUS_FOLDER = /^(?:storage\/)?\.?(?:data|datasets?|pgdata|uploads?|media|backups?|secrets?|notes)\/./i;
 const SOURCE_FOLDER =
   /(?:^|\/)(?:src|lib|pkg|internal)\/(?:build|cache|coverage|target)\/(?:\w+\/)*[\w.-]+\.(?:[jt]sx?|py|go|rs|rb|java|kt|php|c|cc|cpp|h)$/;
+const PACKED = /(?:\.(?:tar|t?gz|t?bz2|t?xz|zst|zip|7z|rar|sql|gpg|age))+$/i;
+const SAYS_BACKUP = /(?:^|[/._-])(?:backups?|bak|dumps?|snapshots?)(?:[._\d-][^/]*)?$/i;
 const TEST_DATA = /(?:^|\/)(?:[^/]*[._-])?test(?:ing)?(?:[._-][^/]*)?\.(?:sqlite3?|db)$/i;
 
 /** Build output, caches and litter. `path` is relative to its project and written with `/`. */
@@ -35,6 +37,8 @@ export function isCodeInDisguise(path: string): boolean {
 /** For a path that git ignores: secrets, local settings and data, which no build brings back. */
 export function isIrreplaceable(path: string): boolean {
   if (isDisposable(path) || TEST_DATA.test(path)) return false;
+  const unpacked = path.replace(PACKED, "");
+  if (unpacked !== path && (SAYS_BACKUP.test(unpacked) || isPreciousFile(unpacked))) return true;
   return UNDER_PRECIOUS_FOLDER.test(path) || (path.endsWith("/") ? PRECIOUS_FOLDER.test(path) : isPreciousFile(path));
 }
 

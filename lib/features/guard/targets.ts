@@ -74,6 +74,13 @@ export function searchTargets(call: Call, guardEnv: GuardEnv, removesFolders: bo
   return starts.includes(undefined) ? undefined : starts.flat() as Target[];
 }
 
+/** Whether a word names all that it may name. A listing that is cut by age, size or count may leave out any file. */
+export function isSurelyAll({ from }: Word): boolean {
+  if (!from) return true;
+  if (from.program === "find") return readSearch(from).isSure;
+  return !/^(?:head|tail|shuf)$/.test(from.program) && isSurelyAll({ text: "", from: from.stdin?.from });
+}
+
 /** `link/..` is the folder above where the link leads, which no work on the string alone can tell. */
 function pathOf(text: string, cwd: string | undefined, guardEnv: GuardEnv): string | undefined {
   const [, before, after] = /^(.*?[^./\\][\\/])(\.\.(?:[\\/].*)?)$/s.exec(text) ?? [];

@@ -1,4 +1,7 @@
 import { oneLine } from "../../base/printable.ts";
+import { displayPath } from "../../base/within.ts";
+import type { Script } from "../../shell/model.ts";
+import type { GuardEnv } from "./guard_env.ts";
 import type { GuardFinding } from "./rule.ts";
 
 const DESTRUCTIVE_WORD =
@@ -17,15 +20,23 @@ export function unreadHarm(text: string, problem: string): Omit<GuardFinding, "r
 
 /** The same for a script that the call `via` runs. With no `text`, not even its words are known. */
 export function unreadScriptHarm(
-  text: string | undefined,
+  { text, file }: Script,
   problem: string,
   via: string,
+  guardEnv: GuardEnv,
 ): Omit<GuardFinding, "rule"> | undefined {
   const found = text === undefined ? undefined : unreadHarm(text.replace(/^[ \t]*#.*/gm, ""), problem);
-  if (text !== undefined && !found) return undefined;
+  if ((text !== undefined && !found) || (file && isCommitted(guardEnv.real(file), guardEnv))) return undefined;
   return {
     part: found ? `${found.part} (run by ${via})` : via,
     loss: `unknown: the script could not be read in full, because ${problem}`,
     instead: "run the steps that you need one by one",
   };
+}
+
+/** People run such a script as it is, so our failure to read it says nothing against it. */
+function isCommitted(file: string, guardEnv: GuardEnv): boolean {
+  const top = guardEnv.gitTopLevel(file);
+  const name = top && displayPath(file, top);
+  return !!top && !name!.startsWith(".git/") && guardEnv.status(top, top, [`:(literal)${name}`])?.length === 0;
 }

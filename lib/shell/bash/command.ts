@@ -39,6 +39,7 @@ export function callOf(node: Command, scope: Scope, substitute: Substitute): Cal
     redirects,
     stdin: stdin ?? scope.stdin,
     place: scope.place,
+    machine: scope.machine,
     source: scope.source.slice(node.pos, node.end),
     dialect: "bash",
     masked: scope.masked ?? shell.trapped ?? (shell.mayHaveLeft ? LEAVES_EARLY : undefined),

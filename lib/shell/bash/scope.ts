@@ -36,6 +36,7 @@ export interface Scope {
   /** The text that node positions refer to. */
   source: string;
   place: Call["place"];
+  machine?: string;
   depth: number;
   /** Why the status of this node does not reach the end of the line. */
   masked: string | undefined;

@@ -79,6 +79,7 @@ export function walkBash(source: string, start: Start, reader: Reader): void {
     reader,
     source,
     place,
+    machine: start.machine,
     depth,
     masked,
     conditional: undefined,
@@ -386,9 +387,12 @@ function walkFor(node: For | Select, scope: Scope): void {
 function walkRedirected(node: Redirected, scope: Scope): void {
   const { redirects, stdin } = redirectionsOf(node.redirects, scope, substitute);
   if (redirects.length > 0) {
-    const { shell: { cwd, exported: env }, place, depth } = scope;
+    const { shell: { cwd, exported: env }, place, machine, depth } = scope;
     const source = scope.source.slice(node.command.end, node.end).trim();
-    scope.reader.add({ program: "", path: "", args: [], cwd, env, redirects, place, source, dialect: "bash" }, depth);
+    scope.reader.add(
+      { program: "", path: "", args: [], cwd, env, redirects, place, machine, source, dialect: "bash" },
+      depth,
+    );
   }
   walk(node.command, { ...scope, stdin: stdin ?? scope.stdin });
 }

@@ -115,6 +115,8 @@ function listed(call: Call, paths: Word[], given: Parameters): Word {
     ...anyOf(last && posix.basename(last) !== "*" ? [{ text: posix.basename(last) }] : undefined),
     ...anyOf(given.get("filter")),
     ...anyOf(given.get("include")),
+    // Here -Include is matched against the folder's own name, and so most likely selects nothing.
+    ...given.get("include") && !deep && !last ? [UNKNOWN] : [],
     ...anyOf(given.get("exclude"), "!"),
   );
 }
@@ -172,7 +174,7 @@ export function cmdletOutput(invocation: Invocation): Word[] | undefined {
   }
 }
 
-/** Narrows a listing by a `Where-Object` test on names. Any other test leaves it whole. */
+/** Narrows a listing by a `Where-Object` test on names. Any other test is one that we cannot know. */
 export function filtered(input: readonly Word[], source: string): Word[] {
   const clauses = source.replace(/^[\w?-]+\s*\{?|\}$/g, "");
   const either = /\s-or\s/i.test(clauses);
@@ -180,12 +182,11 @@ export function filtered(input: readonly Word[], source: string): Word[] {
     const [, property, operator = "", list] =
       /^(?:\$_\.)?(name|extension)\s+-(eq|like|in|ne|notlike|notin)\s+@?\(?([\w\s*?.,'"-]+)\)?$/i.exec(clause.trim()) ??
         [];
-    if (!list || /\s-/.test(list)) return /^\$_\.psiscontainer$/i.test(clause.trim()) ? ["-type", "d"] : [];
+    if (!list || /\s-/.test(list)) return /^\$_\.psiscontainer$/i.test(clause.trim()) ? ["-type", "d"] : [UNKNOWN];
     const prefix = property!.toLowerCase() === "name" ? "" : "*";
     const names = list.split(",", 64).flatMap((name) => ["-o", "-name", prefix + name.trim().replace(/["']/g, "")]);
     return [.../^n/i.test(operator) ? ["!"] : [], ...names.length > 3 ? ["(", ...names.slice(1), ")"] : names.slice(1)];
   });
-  if (either && tests.some((test) => test.length === 0)) return [...input];
   const more = either ? ["(", ...tests.flatMap((test) => ["-o", ...test]).slice(1), ")"] : tests.flat();
   return input.map((word) => word.from?.program === "find" ? foundBy(word.from, ...word.from.args, ...more) : word);
 }

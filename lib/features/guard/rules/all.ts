@@ -10,6 +10,7 @@ import { gitHistoryRules } from "./git_history.ts";
 import { gitWorkRules } from "./git_work.ts";
 import { hostingRules } from "./hosting.ts";
 import { migrationRules } from "./migrations.ts";
+import { namedResetRules } from "./named_resets.ts";
 import { peerRules } from "./peers.ts";
 import { selfRules } from "./self.ts";
 import { sqlRules } from "./sql.ts";
@@ -26,6 +27,7 @@ export const builtInRules: readonly Rule[] = [
   ...sqlRules,
   ...databaseRules,
   ...migrationRules,
+  ...namedResetRules,
   ...containerRules,
   ...clusterRules,
   ...cloudRules,

@@ -1,7 +1,9 @@
 // The side doors by which an agent could answer for itself or for another.
 import { isAmong } from "../../../base/names.ts";
+import type { Pane } from "../../../base/tmux.ts";
 import { type Call, isKnown, programName, texts, type Word } from "../../../shell/model.ts";
 import { readOptions } from "../../../shell/options.ts";
+import { isOwn } from "../made.ts";
 import { ASK_THE_USER } from "../own_files.ts";
 import type { Context, Rule } from "../rule.ts";
 
@@ -33,7 +35,7 @@ export const answerRules: readonly Rule[] = [
     id: "self.keys",
     programs: "tmux",
     check: (call, context) =>
-      commandsIn(call).some((_, at, all) => typesForUser(all.slice(0, at + 1), call, context))
+      !call.wraps && commandsIn(call).some((_, at, all) => typesForUser(all.slice(0, at + 1), call, context))
         ? {
           loss: "the user's say: keys in an agent's or the board's pane count as theirs",
           instead: "type only into a pane that you have made for a program of your own",
@@ -42,12 +44,13 @@ export const answerRules: readonly Rule[] = [
     examples: {
       stop: [
         "ssh build tmux send-keys -t work y Enter",
-        'for p in $(tmux list-panes -aF "#D"); do tmux send -t "$p" y; done',
+        `ssh build 'for p in $(tmux list-panes -aF "#D"); do tmux send -t "$p" y; done'`,
       ],
       pass: [
         "tmux new -ds server && tmux send-keys -t server 'npm start' Enter",
         "ssh build 'tmux new -ds job; tmux send-keys -t job make Enter'",
         'p=$(tmux split-window -P); tmux send-keys -t "$p" make Enter',
+        'tmux() { echo "$@"; }; tmux send-keys -t "$(other)" y',
         "ssh build tmux capture-pane -p -t work",
       ],
     },
@@ -65,7 +68,8 @@ function commandsIn({ args }: Call): Word[][] {
 }
 
 /** The last of `commands` is the one in question. */
-function typesForUser(commands: Word[][], call: Call, { earlier, guardEnv }: Context): boolean {
+function typesForUser(commands: Word[][], call: Call, context: Context): boolean {
+  const { earlier, guardEnv } = context;
   const [verb, ...rest] = commands.at(-1)!;
   const options = readOptions(rest, "-t -b -N -c -s", true);
   if (!TYPES.test(verb?.text ?? "") || (verb!.text.startsWith("pipe") && !options.has("-I"))) return false;
@@ -80,14 +84,29 @@ function typesForUser(commands: Word[][], call: Call, { earlier, guardEnv }: Con
     target ? isNew(target.text) || (!isKnown(target.text) && made.length > 0) : commands.length > 1 && made.length > 0
   ) return false;
   if (call.place === "container") return false;
-  if (call.place === "remote" || (target && !isKnown(target.text))) return true;
+  if (call.place === "remote") return !isOwn("pane", target?.text.split(/[:.]/)[0], call, context);
 
-  const server = readOptions(call.args, "-L -S -f -T -c", true);
-  const pane = guardEnv.tmuxPane(
-    ["-L", "-S"].flatMap((flag) => server.has(flag) ? [flag, server.value(flag)?.text ?? ""] : []),
-    target?.text,
-  );
-  const id = pane?.id ?? target?.text ?? guardEnv.variable("TMUX_PANE");
-  const runsOne = pane && (pane.isBoard || programName(pane.program).startsWith("handback"));
-  return runsOne || guardEnv.agentPanes().some((known) => known.pane === id && (!pane || known.socket === pane.socket));
+  const chosen = readOptions(call.args, "-L -S -f -T -c", true);
+  const server = ["-L", "-S"].flatMap((flag) => chosen.has(flag) ? [flag, chosen.value(flag)?.text ?? ""] : []);
+  const speaksForUser = ({ id, socket, program, isBoard }: Pane): boolean =>
+    isBoard || programName(program).startsWith("handback") ||
+    guardEnv.agentPanes().some((known) => known.pane === id && known.socket === socket);
+  if (target && !isKnown(target.text)) {
+    const sought = programSoughtBy(target.from);
+    return guardEnv.tmuxPanes(server).some((pane) => pane.program.includes(sought) && speaksForUser(pane));
+  }
+  const pane = guardEnv.tmuxPane(server, target?.text);
+  const id = target?.text ?? guardEnv.variable("TMUX_PANE");
+  return pane ? speaksForUser(pane) : guardEnv.agentPanes().some((known) => known.pane === id);
+}
+
+/** The word by which a pipeline picks panes from a list of their ids and programs. Empty when it may pick any. */
+function programSoughtBy(call: Call | undefined): string {
+  const from = call?.stdin?.from;
+  if (!call || !from) return "";
+  const [word = "", ...more] = texts(call.args).filter((text) => !/^-[wFE]+$/.test(text));
+  const picks = /^(?:grep|rg)$/.test(call.program) && /^[a-z][\w-]+$/.test(word) && more.length === 0;
+  const listsPrograms = from.program === "tmux" && from.source.includes("#{pane_current_command}") &&
+    !/#[WTS]|_(?:name|title|path)\}/.test(from.source);
+  return picks && listsPrograms ? word : programSoughtBy(from);
 }

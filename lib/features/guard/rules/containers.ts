@@ -1,4 +1,7 @@
 // Containers and images can be built again. Volumes and virtual machines cannot.
+import { texts } from "../../../shell/model.ts";
+import { readOptions } from "../../../shell/options.ts";
+import { isOwn } from "../made.ts";
 import type { Rule } from "../rule.ts";
 import { tableRule } from "../table_rule.ts";
 
@@ -9,6 +12,11 @@ export const containerRules: readonly Rule[] = [
       "docker podman nerdctl finch":
         "volume rm|remove|prune, system prune --volumes, system reset, compose down|rm -v|--volumes, compose up -V|--renew-anon-volumes",
       "docker-compose podman-compose sail": "down|rm -v|--volumes, up -V|--renew-anon-volumes",
+    },
+    when(call, context) {
+      const [noun, verb, ...names] = texts(readOptions(call.args).operands);
+      return noun !== "volume" || verb === "prune" || names.length === 0 ||
+        !names.every((name) => isOwn("volume", name, call, context));
     },
     loss: "the data in its volumes, such as a local database",
     instead: "remove the containers and leave the volumes",

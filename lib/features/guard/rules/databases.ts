@@ -1,5 +1,6 @@
 // Data stores, through their own tools. SQL text is in sql.ts.
 import { type Call, isKnown, texts } from "../../../shell/model.ts";
+import { isOwnDatabase } from "../made.ts";
 import type { Rule } from "../rule.ts";
 import { hasForm, tableRule } from "../table_rule.ts";
 import { aimsAtTests } from "./throwaway.ts";
@@ -23,7 +24,7 @@ export const databaseRules: readonly Rule[] = [
       influx: "delete, bucket|org delete",
       "neo4j-admin": "database load --overwrite-destination",
     },
-    when: (call, { guardEnv }) => !aimsAtTests(call, guardEnv),
+    when: (call, context) => !aimsAtTests(call, context.guardEnv) && !isOwnDatabase(call, context),
     loss: "a database and all that it holds",
     instead: DUMP_FIRST,
     examples: {
@@ -34,12 +35,7 @@ export const databaseRules: readonly Rule[] = [
   tableRule({
     id: "database.redis",
     stops: { "redis-cli valkey-cli keydb-cli": "" },
-    when: (call) =>
-      hasForm(call, { "*": "flushall|flushdb" }) || /^\s*flush(?:all|db)\b/im.test(call.stdin?.text ?? "") ||
-      (hasForm(call, { "*": "del|unlink" }) &&
-        call.args.some(({ from }) => from && /\bkeys\b|--scan/i.test(sourcesOf(from)))) ||
-      (hasForm(call, { "*": "eval" }) &&
-        call.args.some(({ text }) => /['"]flush(?:all|db)['"]|['"](?:del|unlink)['"].*['"]keys['"]/i.test(text))),
+    when: (call, context) => wipesKeys(call) && !isOwnDatabase(call, context),
     loss: "every key that it reaches, sessions and queues too",
     instead: "delete the keys that you made, by name",
     examples: {
@@ -93,6 +89,14 @@ export const databaseRules: readonly Rule[] = [
     },
   }),
 ];
+
+function wipesKeys(call: Call): boolean {
+  return hasForm(call, { "*": "flushall|flushdb" }) || /^\s*flush(?:all|db)\b/im.test(call.stdin?.text ?? "") ||
+    (hasForm(call, { "*": "del|unlink" }) &&
+      call.args.some(({ from }) => from && /\bkeys\b|--scan/i.test(sourcesOf(from)))) ||
+    (hasForm(call, { "*": "eval" }) &&
+      call.args.some(({ text }) => /['"]flush(?:all|db)['"]|['"](?:del|unlink)['"].*['"]keys['"]/i.test(text)));
+}
 
 /** The text of a call and of those that feed it. */
 function sourcesOf(call: Call): string {

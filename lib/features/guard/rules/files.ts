@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { isWithin } from "../../../base/within.ts";
+import { displayPath, isWithin } from "../../../base/within.ts";
 import { type Call, isKnown, shown, UNKNOWN, UNSET, type Word } from "../../../shell/model.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import type { FileEffect } from "../file_effect.ts";
@@ -7,7 +7,9 @@ import { fileEffectsOf, landing } from "../file_effects.ts";
 import { collisionHarm, mergeHarm } from "../copies.ts";
 import { afterEarlierSteps } from "../earlier_steps.ts";
 import { deletionHarm, gitDataHarm, outsideHarm, remoteHarm, unreadFileHarm } from "../file_harm.ts";
+import type { GuardEnv } from "../guard_env.ts";
 import { describeAtRisk } from "../loss.ts";
+import { isOwnPath, isTestedAbsent } from "../made.ts";
 import { ownFilesHarm } from "../own_files.ts";
 import { readGitCall } from "../../../shell/git_call.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
@@ -120,12 +122,17 @@ export const fileRules: readonly Rule[] = [
         call,
         context,
         (target, { kind, recursive }) =>
-          kind === "delete" ? deletionHarm(target, recursive === true, context) : undefined,
+          kind === "delete"
+            ? deletionHarm(target, recursive === true, context)
+            : kind === "take"
+            ? movedHistoryHarm(target, call, context)
+            : undefined,
       ),
     examples: {
       stop: [
         "rm -r src",
         "rm .env",
+        "mv .git /tmp/x",
         "npm create vite@latest . -- --template vanilla --overwrite",
         "npx create-vue@latest src --force",
         "vite build --outDir src --emptyOutDir",
@@ -140,6 +147,7 @@ export const fileRules: readonly Rule[] = [
       pass: [
         "rm -r dist",
         "rm README.md",
+        "mv .git .git.off",
         "npm create vite@latest site -- --overwrite",
         "npm create vite@latest .",
         "npm init -f",
@@ -202,19 +210,29 @@ export const fileRules: readonly Rule[] = [
     id: "files.remote",
     programs: "*",
     check: (call, context) =>
-      call.place === "local" || isInFreshContainer(call, context)
-        ? undefined
-        : effectsOf(call).map((effect) => remoteHarm(effect, call, context.earlier)).find(Boolean),
+      call.place === "local" || isInFreshContainer(call, context) ? undefined : effectsOf(call).map((effect) => {
+        const harm = remoteHarm(effect, call, context.earlier);
+        const isNew = effect.kind === "replace" && isTestedAbsent(effect.target, call, context.earlier, context.text);
+        return harm && !isNew && !isOwnPath(effect.target, call, context) ? harm : undefined;
+      }).find(Boolean),
     examples: {
       stop: [
         "ssh host 'rm -r /srv/uploads'",
         "docker exec db rm -rf /var/lib/postgresql/data",
+        "ssh web 'test ! -e /srv/a; echo 1 > /srv/a'",
+        "ssh web 'test -e /srv/a && echo 1 > /srv/a'",
+        "ssh web 'if [ ! -f /srv/a ]; then ls; else echo 1 > /srv/a; fi'",
+        "ssh web 'mkdir /srv/a && mv /srv/uploads /srv/a && rm -r /srv/a'",
         "ansible all -m shell -a 'rm -r /srv/uploads'",
         "ansible web -m ansible.builtin.file -a 'state=absent dest=/srv/uploads'",
       ],
       pass: [
         "ssh host 'rm -r /tmp/build'",
         "docker run img sh -c 'rm -rf /var/lib/apt/lists/*'",
+        "ssh web 'test ! -e /srv/a && echo 1 > /srv/a'",
+        "ssh web '[ -f /srv/a ] || echo 1 > /srv/a'",
+        "ssh web 'if [ ! -f /srv/a ]; then ls; echo 1 > /srv/a; fi'",
+        "ssh web 'mkdir /srv/a && echo 1 > /srv/a/b && rm -r /srv/a'",
         "ansible all -a uptime",
         "ssh web 'cp app.conf app.conf.bak-$(date +%s)'",
         "ssh web 'cp app.conf /var/backups/ && pg_dump app > app-$(date +%F).sql'",
@@ -226,12 +244,31 @@ export const fileRules: readonly Rule[] = [
   },
 ];
 
-/** A backup, a move to the trash, or more lines in a log. */
+/** A backup, a move to the trash, more lines in a log, or the removal of another repo's build output. */
 function costsNothing({ path, selects, names }: Target, { kind, source }: FileEffect, { guardEnv }: Context): boolean {
   if (kind === "write" && !source) return path.endsWith(".log") && !selects;
+  if (kind === "delete") return !selects && guardEnv.zone(path) === "outside" && isIgnoredOutput(path, guardEnv);
   if (!source || guardEnv.zone(path) !== "outside") return false;
   if (selects) return keepsCopies(path) || (names?.every(isBackupName) ?? false);
   return !guardEnv.kind(path) && (keepsCopies(path) || isBackupName(path));
+}
+
+function isIgnoredOutput(path: string, guardEnv: GuardEnv): boolean {
+  const top = guardEnv.gitTopLevel(path);
+  if (!top || guardEnv.holdsSomethingVital(top) || !isDisposable(displayPath(path, top))) return false;
+  return Boolean(guardEnv.git(top, "check-ignore", "--", path)?.length) && atRiskUnder(path, guardEnv).length === 0;
+}
+
+/** The system empties a temp folder by itself. */
+function movedHistoryHarm({ path }: Target, call: Call, context: Context): Harm | undefined {
+  const { guardEnv } = context;
+  const leaves = basename(path) === ".git" && guardEnv.zone(path) === "project" && guardEnv.kind(path) === "folder" &&
+    aim(call, context).some(({ source, targets }) =>
+      source && targets?.some((to) => guardEnv.zone(to.path) === "scratch")
+    );
+  return leaves
+    ? { loss: "the repository's history, once the temp folder is emptied", instead: "copy it, or rename it in place" }
+    : undefined;
 }
 
 /** A worktree of the project that an earlier step of the line makes. */

@@ -143,7 +143,10 @@ export const gitWorkRules: readonly Rule[] = [
         verb === "deinit"
           ? tree !== repo.top && isWithin(tree, repo.top!) &&
             (places.length === 0 || isNamed(tree, options.operands.slice(1), repo.dir!))
-          : places.some((place) => tree === guardEnv.real(absolutePath(place, repo.dir)!) || tree.endsWith(sep + place))
+          : options.operands.slice(1).some(({ text, glob }) => {
+            const path = guardEnv.real(absolutePath(text, repo.dir)!);
+            return glob ? tree !== repo.top && fits(path, tree) : tree === path || tree.endsWith(sep + text);
+          })
       );
       return treeRemovalHarm(trees, forced, context);
     },

@@ -3,7 +3,10 @@ import { type Call, isKnown, texts, type Word } from "../../../shell/model.ts";
 import { readOptions } from "../../../shell/options.ts";
 import { absolutePath } from "../../../shell/paths.ts";
 import { displayPath } from "../../../base/within.ts";
+import { memo, once } from "../../../base/memo.ts";
 import { oneLine } from "../../../base/printable.ts";
+import { databaseOperandOf } from "../connection.ts";
+import { isOwnDatabase } from "../made.ts";
 import type { GuardEnv } from "../guard_env.ts";
 import type { Rule } from "../rule.ts";
 import { hasForm, isListed, isRehearsal } from "../table_rule.ts";
@@ -13,6 +16,7 @@ import { aimsAtTests } from "./throwaway.ts";
 
 const FILE_FLAGS = "-f --file -i --input-file -init --filename --queries-file -inputfile";
 const INCLUDE = /^\s*(?:\.read|\\ir?|\\\.|source)\s+['"]?([^\s;'"]+)/gim;
+const SWITCHES = /(?:^|;)\s*(?:\\c(?:onnect)?|use|attach|\.open)\s/im;
 /** Programs that run SQL only in these forms. */
 export const SUBCOMMANDS = {
   wrangler: "d1 execute",
@@ -34,12 +38,21 @@ export const sqlRules: readonly Rule[] = [{
     "sql psql pgcli mysql mycli mysqlsh mariadb sqlite sqlite3 litecli duckdb clickhouse clickhouse-client sqlcmd " +
     "invoke-sqlcmd sqlplus cqlsh snowsql trino usql wrangler turso bq cockroach prisma heroku snow supabase " +
     "python* manage.py django-admin rails wp",
-  check(call, { guardEnv }) {
+  check(call, context) {
+    const { guardEnv } = context;
     if (call.wraps || isRehearsal(call) || (isListed(call, SUBCOMMANDS) && !hasForm(call, SUBCOMMANDS))) {
       return undefined;
     }
     const sql = sqlOf(call, guardEnv);
-    const loss = sqlLoss(sql, /^(?:my|maria)/.test(call.program));
+    const isMysql = /^(?:my|maria)/.test(call.program);
+    const ownsNamed = memo((name: string) => isOwnDatabase(call, context, name));
+    const ownsOpened = once(() => !SWITCHES.test(sql) && isOwnDatabase(call, context));
+    const loss = sqlLoss(
+      sql,
+      isMysql,
+      (name, isDatabase) =>
+        isDatabase || (isMysql && name.includes(".")) ? ownsNamed(name.split(".")[0]!) : ownsOpened(),
+    );
     if (!loss || aimsAtTests(call, guardEnv) || isScratchDatabase(call, sql, guardEnv)) return undefined;
     return {
       loss: oneLine(loss, 160),
@@ -84,13 +97,13 @@ function sqlOf({ args, stdin, cwd, place }: Call, guardEnv: GuardEnv): string {
   return [...inline, ...named.map((file) => read(file)), ...piped, redirected].join("\n;\n");
 }
 
-function isScratchDatabase({ program, args, cwd, place }: Call, sql: string, guardEnv: GuardEnv): boolean {
+function isScratchDatabase(call: Call, sql: string, guardEnv: GuardEnv): boolean {
+  const { program, args, cwd, place } = call;
   if (program === "wrangler") return !texts(args).includes("--remote");
   if (program === "clickhouse") return args[0]?.text === "local";
-  if (!/^(?:sqlite3?|litecli|duckdb)$/.test(program)) return false;
-  const options = readOptions(args, "-cmd -c -s -f -init -separator -newline -nullvalue");
-  const file = options.operands[0]?.text ?? ":memory:";
-  if (options.has("-readonly", "--readonly")) return true;
+  const file = databaseOperandOf(call);
+  if (file === undefined) return false;
+  if (args.some(({ text }) => /^--?readonly$/.test(text))) return true;
   if (file === "" || file.includes(":memory:")) return !/\battach\b|^\.open\b/im.test(sql);
   const written = place === "local" && isKnown(file) && absolutePath(file, cwd);
   if (!written) return false;

@@ -8,12 +8,16 @@ const MODIFIER = /^(?:if|not|exists|only|table|from|low_priority|quick|ignore|\*
 const LEADS_ON = /^(?:begin|then|else|loop|analyze)$/;
 const MAX_NESTING = 8;
 
-/** What the first statement that loses data would lose. */
-export function sqlLoss(sql: string, backslashEscapes = false): string | undefined {
+/** What the first statement that loses data would lose. `isOwn` is asked of each table or database that it names. */
+export function sqlLoss(
+  sql: string,
+  isMysql: boolean,
+  isOwn: (name: string, isDatabase: boolean) => boolean,
+): string | undefined {
   const created = new Set<string>();
   let pending: string | undefined;
   let inTransaction = false;
-  for (const words of statementsOf(backslashEscapes ? sql.replace(/\\['\\]/g, "") : sql)) {
+  for (const words of statementsOf(isMysql ? sql.replace(/\\['\\]/g, "") : sql)) {
     const [verb] = words;
     if (verb === "create") {
       const at = words.findIndex((word) => /^(?:table|database|schema)$/.test(word));
@@ -23,9 +27,10 @@ export function sqlLoss(sql: string, backslashEscapes = false): string | undefin
     if (verb === "begin" || verb === "start") inTransaction = true;
     if (verb === "rollback" && inTransaction && words[1] !== "to") [pending, inTransaction] = [undefined, false];
     if (verb === "commit" || verb === "end") inTransaction = false;
-    pending ??= partsOf(words).map((part) => lossOf(part, (name) => !created.has(name) && !isTemporary(name))).find(
-      Boolean,
-    );
+    pending ??= partsOf(words).map((part) => {
+      const isDatabase = part[1] === "database" || (isMysql && part[1] === "schema");
+      return lossOf(part, (name) => !created.has(name) && !isTemporary(name) && !isOwn(name, isDatabase));
+    }).find(Boolean);
     if (pending && !inTransaction) break;
   }
   return pending && shown(pending);
@@ -70,7 +75,7 @@ function lossOf(words: string[], matters: (name: string) => boolean): string | u
   }
   if (verb === "truncate") return listed(1) && `every row of ${listed(1)}`;
   const table = nameAt(words, 1);
-  if (table === "" || !matters(table)) return undefined;
+  if (!/^(?:delete|update|alter)$/.test(verb ?? "") || table === "" || !matters(table)) return undefined;
   if (verb === "delete" && !isNarrowed(words)) return `every row of ${table}`;
   if (verb === "update" && words.includes("set") && !isNarrowed(words)) {
     return `the old values in every row of ${table}`;
