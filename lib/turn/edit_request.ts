@@ -5,7 +5,8 @@ import type { Edit, Swap } from "../model/event.ts";
 /** Undefined for an edit whose input is of no known shape. */
 export function diffOfEdit({ swaps, replaces }: Edit, input: unknown): string[] | undefined {
   if (swaps) return swaps.flatMap(hunkOf);
-  const { content, file_text: text = content, command, patchText: patch = command } = isRecord(input) ? input : {};
+  const fields = isRecord(input) ? input : {};
+  const [text, patch] = [fields.file_text ?? fields.content, fields.patchText ?? fields.command];
   if (replaces && typeof text === "string" && typeof patch !== "string") {
     return ["@@ the whole file @@", ...linesOf(text).map((line) => `+${line}`)];
   }
