@@ -175,11 +175,13 @@ scenario("what the agent made on another machine is its own", async (agent) => {
     "ssh -o BatchMode=yes web 'cd /srv && rm a.conf'",
     "ssh web 'rm -r /srv/trial/logs /srv/trial/a'",
     "ssh web 'rm ~/run.sh'",
+    "ssh web 'cd /srv/shop && echo A=1 > .env'",
     "ssh web tmux send-keys -t job make Enter",
   ];
   await expect(agent, { stop: own });
   await agent.shell("ssh web 'test ! -e /srv/a.conf && echo 1 > /srv/a.conf'");
   await agent.shell("ssh web mkdir /srv/trial && scp run.sh web: && ssh web tmux new -ds job");
+  await agent.shell("ssh web 'git clone -b main git@example.com:shop /srv/shop' 2>&1");
   await agent.shell("ssh web mkdir /srv/taken", { exit: 1 });
   await agent.shell("ssh web 'mkdir -p /srv/old; mkdir /srv/unsure; test -e /srv/b.conf || echo 1 > /srv/b.conf'");
   const others = ["taken", "old", "unsure", "b.conf", ""].map((name) => `ssh web 'rm -r /srv/${name}'`);

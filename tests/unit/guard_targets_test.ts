@@ -218,3 +218,36 @@ Deno.test("a file counts as moved to safety only when the listing surely holds i
   const moving = (test) => `find inbox ${test} -exec mv {} src \\; ; rm -r inbox`;
   assert.deepEqual(misjudged(project, { stop: [moving("-mtime +3")], pass: [moving("-name '*.mp4'")] }), []);
 });
+
+scenario("a merged branch may go though the trunk has changed its files since", (box, expect) => {
+  const commit = (text) => (box.write("README.md", text), box.git("commit", "-qm", text, "README.md"));
+  for (const [name, ...texts] of [["squashed", "a", "b"], ["rebased", "b"], ["open", "a", "c"]]) {
+    box.git("checkout", "-qb", name, "feature/x");
+    texts.forEach((text) => commit(`${text}\n`));
+  }
+  box.git("checkout", "-q", "feature/x");
+  box.git("commit", "-q", "--allow-empty", "-m", "Other");
+  ["b\n", "later\n"].forEach(commit);
+  box.git("branch", "twin", "open");
+  expect({ pass: ["git branch -D squashed rebased", "git branch -D open"], stop: ["git branch -D open twin"] });
+});
+
+scenario("a loop over git's own list is judged by the branches and worktrees that there are", (box, expect) => {
+  const loop = (step) => `git branch -vv | grep ': gone]' | awk '{print $1}' | while read b; do ${step}; done`;
+  const commands = [
+    loop('git branch -D "$b"'),
+    loop('w=$(git worktree list | grep "$b" | cut -f1); git worktree remove --force "$w"'),
+  ];
+  const loseUpstream = (name) => {
+    box.git("config", `branch.${name}.remote`, "origin");
+    box.git("config", `branch.${name}.merge`, `refs/heads/${name}`);
+  };
+  box.git("remote", "add", "origin", box.path("../none"));
+  box.git("branch", "done", "main");
+  box.git("worktree", "add", "-q", "--detach", "../tree");
+  loseUpstream("done");
+  expect({ pass: commands });
+  loseUpstream("unmerged");
+  box.write("../tree/work.ts", "x");
+  expect({ stop: commands });
+});

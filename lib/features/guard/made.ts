@@ -92,6 +92,10 @@ function createdBy(call: Call): [kind: Kind, name: string | undefined, machine?:
   if (program === "mkdir" && place !== "local" && !options.has("-p", "--parents")) {
     return options.operands.map((word) => ["folder", remotePath(word, call)]);
   }
+  if (program === "git" && place !== "local" && verb === "clone") {
+    const folder = readOptions(args, "-b --branch --depth -c -o --origin").operands[2];
+    return [["folder", folder && remotePath(folder, call)]];
+  }
   if (program === "tmux" && /^new(?:-s\w*)?$/.test(verb ?? "") && !options.has("-A")) {
     return [["pane", options.value("-s")?.text]];
   }

@@ -1,6 +1,6 @@
 // Git commands that throw away commits, stashes or the means to find them again.
 import { join } from "node:path";
-import { type Call, isKnown, shown, texts } from "../../../shell/model.ts";
+import { type Call, isKnown, shown, texts, UNKNOWN, type Word } from "../../../shell/model.ts";
 import type { Options } from "../../../shell/options.ts";
 import { oneLine } from "../../../base/printable.ts";
 import { count } from "../../../base/wording.ts";
@@ -10,6 +10,8 @@ import { readGitCall } from "../../../shell/git_call.ts";
 import { gitRule, type Repo } from "../git_rule.ts";
 import type { Context, Harm, Rule } from "../rule.ts";
 
+const MAX_BRANCHES = 40;
+const MAX_LOOKED_BACK = 300;
 const SHARED_BRANCH =
   /^(?:refs\/heads\/)?(?:main|master|trunk|develop|dev|staging|prod(?:uction)?|release(?:[/-].*)?)$/;
 const PUSH_VALUED = "-o --push-option --repo --receive-pack";
@@ -49,15 +51,23 @@ export const gitHistoryRules: readonly Rule[] = [
           (options.has("-f", "--force") || readGitCall(call).subcommand === "update-ref"));
       if (!forced || options.has("-r", "--remotes")) return undefined;
       const merged = options.operands.filter(({ from }) => !(from && /--merged/.test(sourceOfChain(from))));
-      return texts(merged).filter((name) => !isNewAndEmpty(name, earlier)).map((name) =>
-        lostCommits(name.replace(/^refs\/heads\//, ""), repo)
-      ).find(Boolean);
+      const names = merged.flatMap((word) => branchesBehind(word, earlier, repo) ?? word.text)
+        .map((name) => name.replace(/^refs\/heads\//, ""));
+      return names.filter((name) => !isNewAndEmpty(name, earlier) && !isAbsent(name, earlier, repo)).map((name) =>
+        lostCommits(name, repo, names)
+      )
+        .find(Boolean);
     },
     examples: {
-      stop: ["git branch -D unmerged", "git branch | xargs git branch -D"],
+      stop: [
+        "git branch -D unmerged",
+        "git switch -c a && git commit -am a && git switch - && git branch -D a",
+        "git branch | xargs git branch -D",
+      ],
       pass: [
         "git branch -d unmerged",
         "git branch -D main",
+        "git branch -D absent",
         "git checkout -b probe && npm test; git checkout - && git branch -D probe",
         "git branch --merged | grep -v main | xargs git branch -D",
       ],
@@ -228,17 +238,43 @@ function isNewAndEmpty(branch: string, earlier: readonly Call[]): boolean {
   return made >= 0 && !steps.slice(made).some(({ subcommand }) => subcommand === "commit");
 }
 
+/** `update-ref` takes other refs too, which this does not look for. */
+function isAbsent(branch: string, earlier: readonly Call[], { ask }: Repo): boolean {
+  return isKnown(branch) && !/^(?:refs\/|HEAD$)/.test(branch) &&
+    !earlier.some(({ args }) => args.some(({ text }) => text.includes(branch))) &&
+    ask("for-each-ref", `refs/heads/${branch}`)?.length === 0;
+}
+
 function sourceOfChain(call: Call): string {
   return call.stdin?.from ? `${sourceOfChain(call.stdin.from)} | ${call.source}` : call.source;
 }
 
-function lostCommits(branch: string, repo: Repo): Harm | undefined {
+/** The branches that a pipeline may pick from git's own list of them. */
+function branchesBehind({ text, from }: Word, earlier: readonly Call[], { ask }: Repo): string[] | undefined {
+  const chain = text === UNKNOWN && from ? sourceOfChain(from) : "";
+  if (!/^git (?:branch|for-each-ref)\b/.test(chain)) return undefined;
+  const onlyGone = /\| e?grep (?:-[EF] )?(['"]?)[\\[: ]*gone[\\\]]*\1 \|/.test(`${chain} |`);
+  const steps = earlier.filter(({ program }) => program === "git").map(({ source }) => source).join("\n");
+  const [mayPrune, maySwitch] = [/\b(?:fetch|pull|prune)\b/.test(steps), /\b(?:checkout|switch)\b/.test(steps)];
+  // Git refuses to delete the branch that it is on.
+  const branches = ask(
+    "for-each-ref",
+    "--format=%(HEAD) %(refname:lstrip=2) %(upstream) %(upstream:track)",
+    "refs/heads",
+  )
+    ?.filter((line) => maySwitch || line[0] !== "*").map((line) => line.slice(2).split(" "))
+    .filter(([, upstream, track]) => !onlyGone || (mayPrune ? upstream : track === "[gone]")).map(([name]) => name!);
+  return branches && branches.length <= MAX_BRANCHES ? branches : undefined;
+}
+
+/** Branches that go together cannot keep each other's commits. */
+function lostCommits(branch: string, repo: Repo, going: readonly string[]): Harm | undefined {
   const lost = isKnown(branch)
     ? repo.ask(
       "rev-list",
       `refs/heads/${branch}`,
       "--not",
-      `--exclude=${branch}`,
+      ...going.map((name) => `--exclude=${name}`),
       "--branches",
       "--remotes",
       "--tags",
@@ -254,13 +290,34 @@ function lostCommits(branch: string, repo: Repo): Harm | undefined {
   };
 }
 
-/** After a squash or a rebase the commits differ, but a trunk has every file that they changed as `tip` left it. */
+/** After a squash or a rebase the commits differ, but a trunk has their files as `tip` left them, or made their changes. */
 function wasSquashed(tip: string, trunks: readonly string[], { ask }: Repo): boolean {
   const filesSince = (from: string): string[] | undefined => ask("diff-tree", "-r", "--name-only", from, tip, "--");
   return trunks.some((trunk) => {
     const [fork] = ask("merge-base", trunk, tip) ?? [];
     const changed = new Set(fork ? filesSince(fork) : []);
-    return changed.size > 0 && filesSince(trunk)?.some((name) => changed.has(name)) === false;
+    if (changed.size === 0) return false;
+    if (filesSince(trunk)?.some((name) => changed.has(name)) === false) return true;
+    if (ask("rev-list", "-1", "--cherry-pick", "--right-only", `${trunk}...${tip}`, "--")?.length === 0) return true;
+    const changesOf = (from: string, to: string): string | undefined =>
+      ask("diff-tree", "-r", "-p", "-U0", "--no-textconv", from, to, "--")
+        ?.filter((line, at, all) => !/^(?:@@|index )/.test(line) || all[at + 1]?.startsWith("Binary")).join("\n");
+    const wanted = changesOf(fork!, tip);
+    // Only a commit that changed the same files is worth a look at its lines.
+    const log = ask(
+      "log",
+      "--format=/%H",
+      "--name-only",
+      "--no-renames",
+      `-${MAX_LOOKED_BACK}`,
+      `${fork}..${trunk}`,
+      "--",
+    );
+    const commits = (log ?? []).join("\n").split(/^\//m).map((entry) => entry.trim().split("\n"));
+    return wanted !== undefined &&
+      commits.some(([id, ...names]) =>
+        names.length === changed.size && names.every((name) => changed.has(name)) && changesOf(`${id}^`, id!) === wanted
+      );
   });
 }
 

@@ -136,8 +136,14 @@ export const gitWorkRules: readonly Rule[] = [
       const forced = options.has("-f", "--force");
       if (verb === "update") return submoduleHarm(forced, repo, context);
       if (verb !== "remove" && verb !== "deinit") return undefined;
-      if (!repo.top || !places.every(isKnown)) return forced ? UNSEEN : undefined;
       const { guardEnv } = context;
+      if (!repo.top) return forced ? UNSEEN : undefined;
+      if (!places.every(isKnown)) {
+        // Git removes nothing but a worktree of this repo, so at worst it is any of them.
+        const all = verb === "remove" ? guardEnv.linkedTrees(repo.top) : undefined;
+        const isPicked = options.operands.slice(1).every(({ from }) => from);
+        return !forced ? undefined : all && isPicked ? treeRemovalHarm(all, forced, context) : UNSEEN;
+      }
       // A worktree may be named by the end of its path.
       const trees = [repo.top, ...guardEnv.linkedTrees(repo.top)].filter((tree) =>
         verb === "deinit"
