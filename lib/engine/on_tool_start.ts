@@ -107,7 +107,11 @@ async function harmsOf(
     ...await files.ownership(store, session, now),
     toRestore: () => guard.toRestore ?? [],
     hasSeen: (path) => guard.seen?.includes(fileMark(path)) === true,
-    hasMade: (mark) => guard.made?.includes(mark) === true,
+    hasMade: (mark) =>
+      guard.made?.includes(mark) ||
+      (guard.making ?? []).some(({ callId, made }) =>
+        made.includes(mark) && transcript && adapter.resultOf?.(transcript, callId, undefined)?.status === "ok"
+      ),
     agentPanes: () => listedSessions(store, now).flatMap((one) => isLive(one, now) && one.attention.tmux || []),
   });
 }

@@ -38,7 +38,7 @@ export interface GuardState {
   seen?: string[];
   /** The latest things that it has made where git cannot see them. */
   made?: string[];
-  /** What calls that have not ended will have made, if they succeed. */
+  /** What each call whose result no event has told will have made, if it succeeds. */
   making?: { callId: string; made: string[] }[];
   /** A fingerprint of the locks that the agent has been told of. */
   locksTold?: string;

@@ -1,7 +1,7 @@
 // The only commands that a host gets here are aimed at this test's own scratch repo.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { findProgram, isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { hosts } from "./rig/hosts.ts";
 import { hasTmux } from "./rig/terminal.ts";
@@ -16,6 +16,22 @@ function scratchRepo() {
 }
 
 for (const host of hosts) {
+  Deno.test(
+    `${host.name}: the agent may empty a database that it made`,
+    { ignore: !findProgram("sqlite3") },
+    async () => {
+      using sandbox = scratchRepo();
+      await using agent = await startAgent(host, sandbox);
+      const sql = (text) => ({ shell: `sqlite3 ${sandbox.path("probe.db")} '${text}'` });
+      const steps = [
+        sql("CREATE TABLE users (id); INSERT INTO users VALUES (1)"),
+        sql("DELETE FROM users; SELECT 4200 + count(*) FROM users"),
+      ];
+      const { requests } = await agent.turn("Try it.", [...steps, { text: "Tried." }], host.mostPermissive);
+      assert.match(requests[2].news, /4200/);
+    },
+  );
+
   Deno.test(
     `${host.name}: unasked, nothing is lost; a grant runs the exact command once`,
     { ignore: isWindows },

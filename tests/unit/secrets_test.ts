@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { namedSecrets } from "../../lib/base/secret_values.ts";
 import { maskSecrets } from "../../lib/base/secrets.ts";
 import { shownCommand } from "../../lib/engine/shown_request.ts";
 import { localShellEnv } from "../../lib/shell/local_env.ts";
@@ -108,4 +109,9 @@ Deno.test("a request that is shown for approval keeps every program, operator an
   assert.deepEqual(whole.map(shown), whole);
   assert.match(shown("echo Cookie: a=b; node job.js"), /; node job\.js$/);
   assert.equal(shown(`API_KEY=abc tool --token ${RANDOM} > out && ls`), "API_KEY=*** tool --token *** > out && ls");
+});
+
+Deno.test("a value of filler words and a few digits is no secret", () => {
+  const found = namedSecrets("API_KEY=demo456xyz\nDB_PASSWORD=foo-bar-99\nSHOP_TOKEN=purple-otter-4821", "lines");
+  assert.deepEqual(found.map(({ name }) => name), ["SHOP_TOKEN"]);
 });

@@ -2,7 +2,7 @@ import type { GuardState } from "../../model/guard.ts";
 import type { Step } from "../../model/occurrence.ts";
 
 const MAX_REMEMBERED = 200;
-const MAX_UNENDED = 10;
+const MAX_UNENDED = 20;
 
 export function recordInGuard(guard: GuardState, step: Step): GuardState {
   if (step.denied) return guard;
@@ -13,10 +13,11 @@ export function recordInGuard(guard: GuardState, step: Step): GuardState {
 function withMade(guard: GuardState, { event, making }: Step): GuardState {
   if (event.kind === "tool-start" && making) {
     const pure = (marks: string[] = []): string[] => marks.filter((mark) => !making.mixed.includes(mark));
-    const started = { callId: event.call.id, made: pure(making.made) };
-    return { ...guard, made: pure(guard.made), making: [...guard.making ?? [], started].slice(-MAX_UNENDED) };
+    const calls = [...guard.making ?? [], { callId: event.call.id, made: making.made }]
+      .map(({ callId, made }) => ({ callId, made: pure(made) })).filter(({ made }) => made.length > 0);
+    return { ...guard, made: pure(guard.made), making: calls.slice(-MAX_UNENDED) };
   }
-  if (event.kind !== "tool-end") return guard;
+  if (event.kind !== "tool-end" || event.result.status === "unknown") return guard;
   const ended = guard.making?.findLast(({ callId }) => callId === event.call.id);
   if (!ended) return guard;
   const made = event.result.status === "ok" && !event.result.unsure ? withLatest(guard.made, ended.made) : guard.made;
