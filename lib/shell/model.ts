@@ -54,6 +54,8 @@ export interface Call {
   env: Readonly<Record<string, string>>;
   /** Files that its output is sent to. */
   redirects: Redirect[];
+  /** A substitution takes its output. */
+  captured?: boolean;
   stdin?: Input;
   /** Its paths are on this machine, behind `ssh` or the like, or in a container. */
   place: "local" | "remote" | "container";

@@ -147,13 +147,15 @@ scenario("where output cannot be replaced, only a call that is meant to print a 
     });
     return JSON.parse(box.run(["hook", "cursor"], { input }).stdout).permission === "deny";
   };
-  const printing = ["cat .env", "grep SHOP .env | sort", "gh auth token"];
+  const printing = ["cat .env", "grep SHOP .env | sort", "cat .env | grep SHOP", "grep -v PORT .env", "gh auth token"];
   const quiet = [
     "source .env && npm start",
     "grep PORT .env",
     "grep -q SHOP .env",
     "cat .env | cut -d= -f1",
     "T=$(gh auth token) make",
+    "T=$(gh auth token) && make",
+    "cat .env | grep PORT",
   ];
   assert.deepEqual([...printing, ...quiet].filter((command) => stops("Shell", { command })), printing);
   assert.deepEqual([".env", "src/app.js"].map((name) => stops("Read", { file_path: box.path(name) })), [true, false]);

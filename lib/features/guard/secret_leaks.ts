@@ -34,7 +34,7 @@ export async function leaksOfCommand(script: Script, context: LeakContext): Prom
     const targets = [...call.redirects.map(({ target }) => target), ...call.program === "tee" ? call.args : []]
       .flatMap(({ text }) => absolutePath(text, call.cwd) ?? []);
     const found = (writes && await leakOfWrite(targets, written, "", context)) || await leakOfOutlet(call, context) ||
-      (!context.hidesOutput && isPrinted(call, script) && await leakOfPrint(call, context));
+      (!context.hidesOutput && isPrinted(call, script) && await leakOfPrint(call, script, context));
     if (found) findings.push({ ...found, part: oneLine(shown(call.source), 120) });
   }
   return findings;
@@ -125,7 +125,7 @@ async function inTexts(
 
 /** Whether the call's output goes to the agent as it is, or through a filter that keeps whole lines. */
 function isPrinted(call: Call, { calls }: Script): boolean {
-  if (call.redirects.length > 0 || call.masked?.includes("substitution")) return false;
+  if (call.redirects.length > 0 || call.captured || call.masked?.includes("substitution")) return false;
   const next = calls.find(({ stdin }) => stdin?.from === call);
   return !next ||
     (/^(?:grep|rg|sort|head|tail|cat)$/.test(next.program) && !isQuiet(next) && isPrinted(next, { calls }));
@@ -136,7 +136,7 @@ function isQuiet({ program, args }: Call): boolean {
     args.some(({ text }) => /^-[a-zA-Z]*[qclLo]|^--(?:quiet|count|files|only)/.test(text));
 }
 
-async function leakOfPrint(call: Call, context: LeakContext): Promise<Leak | undefined> {
+async function leakOfPrint(call: Call, { calls }: Script, context: LeakContext): Promise<Leak | undefined> {
   const { secrets, guardEnv } = context;
   const { program, args, source } = call;
   if (printsSecrets([program, ...texts(args)].join(" "))) return printing("what the store holds");
@@ -148,7 +148,11 @@ async function leakOfPrint(call: Call, context: LeakContext): Promise<Leak | und
     : [];
   if (listed.length > 0) return printing(namesOf(listed));
   if (isQuiet(call) || /^(?:sed|awk|jq|yq)$/.test(program)) return undefined;
-  const pattern = /grep|rg/.test(program) ? texts(args).find((text) => !text.startsWith("-")) : undefined;
+  const search = [call, ...calls.filter(({ stdin }) => stdin?.from === call)].find((one) =>
+    /grep|rg/.test(one.program)
+  );
+  const isInverted = search?.args.some(({ text }) => /^-[a-zA-Z]*v|^--invert/.test(text));
+  const pattern = search && !isInverted ? texts(search.args).find((text) => !text.startsWith("-")) : undefined;
   const parts = filesShown({ calls: [call] }).filter(isSecretFile).map((path) => {
     const lines = (guardEnv.read(path) ?? "").split("\n");
     const words = pattern?.toLowerCase().match(/\w+/g) ?? [""];

@@ -112,6 +112,7 @@ function substituteWithStatus(script: ParsedScript, scope: Scope): Call | undefi
   const inner = inSubshell({ ...scope, stdin: undefined });
   inner.shell.errexit = false;
   walkScript(script, inner);
+  for (const call of scope.calls.slice(before)) call.captured = true;
   return scope.calls.length > before ? scope.calls.at(-1) : undefined;
 }
 
