@@ -6,18 +6,9 @@ import { bunIn, ownTarget, type Target } from "./targets.ts";
 
 export const repoRoot: string = dirname(dirname(fileURLToPath(import.meta.url)));
 
-const FLAGS: readonly string[] = [
-  "--compile",
-  "--minify",
-  "--format=esm",
-  // Without splitting, every built-in module that any command imports would load on every event.
-  "--splitting",
-  // Without these two, a project's own files could run code inside the hook.
-  "--no-compile-autoload-dotenv",
-  "--no-compile-autoload-bunfig",
-  // Leaves out the parts of the runtime that we never call, and the data of other languages.
-  "--trim-locales=en",
-];
+/** The commonest event first. `deno task order` writes them, and one from an older build still helps. */
+export const ORDER_FILES: readonly string[] = ["call-end", "call-start", "stop"]
+  .map((name) => join(repoRoot, "scripts", "order", `${name}.txt`));
 
 export type Form = "machine code" | "bytecode";
 
@@ -25,9 +16,9 @@ export type Form = "machine code" | "bytecode";
  * Compiles `entry` to one executable, with the flags of a release. Machine code starts a quarter faster than bytecode,
  * but Bun makes it only for this platform and only from well-typed source.
  */
-export function compileWithBun(entry: string, outfile: string): Form {
+export function compileWithBun(entry: string, outfile: string, order: object = { aotOrder: ORDER_FILES }): Form {
   // With no `eval`, the compiler can see every API that we use, and leaves out the others.
-  const failure = build(entry, outfile, ["--aot", "--disallow-code-generation-from-strings=strict"]);
+  const failure = build(entry, outfile, { aot: true, disallowCodeGenerationFromStrings: "strict", ...order });
   if (failure === undefined) return "machine code";
   console.error(
     `${failure}\nBun could not compile ${entry} to machine code. It is built as bytecode, which is slower.`,
@@ -37,15 +28,15 @@ export function compileWithBun(entry: string, outfile: string): Form {
 
 /** `other` is for another platform: its target, and the path of its Bun. */
 export function compileToBytecode(entry: string, outfile: string, other?: { target: Target; bun: string }): Form {
-  const cross = other ? [`--target=bun-${other.target.name}`, `--compile-executable-path=${other.bun}`] : [];
-  const failure = build(entry, outfile, ["--bytecode", ...cross]);
+  const cross = other && { target: `bun-${other.target.name}`, executablePath: other.bun };
+  const failure = build(entry, outfile, { bytecode: true, ...cross });
   if (failure !== undefined) throw new Error(`Bun could not compile ${entry}:\n${failure}`);
   return "bytecode";
 }
 
 /** Returns Bun's complaint, if it fails. */
-function build(entry: string, outfile: string, flags: readonly string[]): string | undefined {
-  const args = ["build", ...FLAGS, ...flags, entry, "--outfile", outfile];
+function build(entry: string, outfile: string, options: object): string | undefined {
+  const args = [join(repoRoot, "scripts", "compile.js"), JSON.stringify({ entry, outfile, ...options })];
   const { status, stderr, error } = spawnSync(bunBinary(), args, { cwd: repoRoot, encoding: "utf8" });
   if (error) throw error;
   if (status !== 0) return stderr;

@@ -19,7 +19,11 @@ export interface Spawner extends Disposable {
 }
 
 /** Compiles tests/bench/NAME.ts into `dir`, by default as a release is compiled. */
-export function compileInto(dir: string, name: string, compile = compileWithBun): string {
+export function compileInto(
+  dir: string,
+  name: string,
+  compile = (entry, file) => compileWithBun(entry, file, {}),
+): string {
   const program = join(dir, isWindows ? `${name}.exe` : name);
   compile(`tests/bench/${name}.ts`, program);
   return program;
