@@ -26,6 +26,13 @@ export function assertLetThrough(sandbox: Sandbox, { stdout }: Outcome): void {
   if (existsSync(faults)) assert.fail(`The hook recorded a fault: ${readFileSync(faults, "utf8")}`);
 }
 
+/** Made-up settings, so that each hook has secrets to look for. Returns one of them. */
+export function writeEnvFile(sandbox: Sandbox): string {
+  const values = Array.from({ length: 5 }, () => crypto.randomUUID().replaceAll("-", ""));
+  sandbox.write(".env", `PORT=3000\n${values.map((value, n) => `SERVICE${n}_TOKEN=${value}\n`).join("")}`);
+  return values[0];
+}
+
 export interface Peer {
   file: string;
   /** The interpreter, then the other programs that it needs. */

@@ -6,6 +6,7 @@ import { Sandbox } from "../support/sandbox.ts";
 import { compileInto, gnuTime, measure, startSpawner } from "./measure.ts";
 import { printFigures, printHardware, printTarget } from "./print.ts";
 import { EMPTY, type Scenario } from "./scenario.ts";
+import { audit } from "./scenarios/audit.ts";
 import { board } from "./scenarios/board.ts";
 import { checkpoints } from "./scenarios/checkpoints.ts";
 import { growth } from "./scenarios/growth.ts";
@@ -14,6 +15,7 @@ import { history } from "./scenarios/history.ts";
 import { output } from "./scenarios/output.ts";
 import { realHost } from "./scenarios/real_host.ts";
 import { repos } from "./scenarios/repo.ts";
+import { secrets } from "./scenarios/secrets.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 import { turn } from "./scenarios/turn.ts";
@@ -29,6 +31,8 @@ const SCENARIOS: Scenario[] = [
   growth,
   history,
   output,
+  secrets,
+  audit,
   board,
 ];
 

@@ -59,7 +59,8 @@ scenario("if it is not put back, the inbox gives the undo, and check fails", (ag
   wreck(agent, box);
   while (agent.stop("Done.").reason);
   const [{ detail }] = box.json(["inbox"]);
-  assert.equal(box.run(["check", agent.id]).status, 1);
+  for (const args of [[agent.id], []]) assert.match(box.run(["check", ...args]).stdout, /locked file/);
+  assert.deepEqual([box.run(["check", agent.id]).status, box.run(["check"]).status], [1, 1]);
   assert.equal(box.run(["undo", "--yes", ...detail.split("handback undo ")[1].split(" ")]).status, 0);
   assert.deepEqual([box.read("spec/a.txt"), box.json(["inbox"])], ["a\n", []]);
 });

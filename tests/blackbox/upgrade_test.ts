@@ -89,7 +89,7 @@ const CASES = [
     assert.deepEqual([prompt, changed, answers, runs], ["Now the readme", ["README.md"], [GOOD_REPORT], []]);
     agent.prompt("Subtract");
     agent.write(join(agent.cwd, "src/sum.js"), FAILING);
-    assertUnverified(agent, STALE);
+    assertBlocked(agent.stop(GOOD_REPORT), STALE);
   }],
   ["spooled-edit", "an edit in the spool owes its tests", (agent) => {
     assertUnverified(agent, UNTESTED);

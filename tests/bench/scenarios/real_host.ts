@@ -7,13 +7,14 @@ import { claude } from "../../hosts/rig/claude.ts";
 import { GOOD_REPORT } from "../../support/agent.ts";
 import { initNodeProject } from "../../support/project.ts";
 import { Sandbox } from "../../support/sandbox.ts";
-import { withPeer } from "../launches.ts";
+import { withPeer, writeEnvFile } from "../launches.ts";
+import { compileInto } from "../measure.ts";
 import type { Scenario, SelfTimed, Target } from "../scenario.ts";
 import { withSafetyNet } from "./guard.ts";
 
 const COMMANDS = ["git status --short", "grep -rn sum src | head", "cat package.json", "mkdir -p dist && ls dist"];
 const CALLS = 20;
-const [NONE, OURS, PEERS] = ["no hooks", "handback", "the peers together"];
+const [NONE, FLOOR, OURS, PEERS] = ["no hooks", "an empty hook", "handback", "the peers together"];
 
 interface Setup {
   /** The `hooks` of the host's settings. Without them, handback is installed. */
@@ -29,6 +30,7 @@ function session(name: string, { hooks, verify }: Setup): SelfTimed {
     async sample() {
       using sandbox = new Sandbox();
       initNodeProject(sandbox);
+      writeEnvFile(sandbox);
       if (hooks) sandbox.write("../.claude/settings.json", JSON.stringify({ hooks }));
       await using agent = await startAgent(claude, sandbox, { install: !hooks });
       const times: number[] = [];
@@ -49,6 +51,8 @@ const entry = (argv: string[], matcher = "") => [{
   hooks: [{ type: "command", command: argv.map(quoteWord).join(" ") }],
 }];
 
+const aroundEachCall = (program: string) => ({ PreToolUse: entry([program]), PostToolUse: entry([program]) });
+
 function isFetched(): boolean {
   try {
     return existsSync(claude.command()[0]);
@@ -68,8 +72,9 @@ export const realHost: Scenario = {
   title: `one shell call in the real claude, as the mean of a session's ${CALLS}`,
   runs: 9,
   skipped: () => isFetched() ? undefined : "Claude Code is not fetched. Run `deno task hosts`.",
-  contenders: (_sandbox, peersDir) => [
+  contenders: (sandbox, peersDir) => [
     session(NONE, { hooks: {} }),
+    session(FLOOR, { hooks: aroundEachCall(compileInto(sandbox.dir, "empty")) }),
     session(OURS, { verify: (sandbox) => assert.deepEqual(sandbox.json(["show"]).answers, [GOOD_REPORT]) }),
     // The other two peers run only at a stop.
     ...withSafetyNet((guard) =>
@@ -81,5 +86,10 @@ export const realHost: Scenario = {
       ])
     ),
   ],
-  targets: [added(OURS), added(PEERS)],
+  targets: [added(FLOOR), added(OURS), added(PEERS), {
+    name: `added by ${OURS} / by ${FLOOR}`,
+    measure: (of) => added(OURS).measure(of) / added(FLOOR).measure(of),
+    atMost: 1.4,
+    unit: "×",
+  }],
 };

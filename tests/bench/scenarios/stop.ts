@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
-import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
+import { assertLetThrough, hookLaunch, launchFor, withPeer, writeEnvFile } from "../launches.ts";
 import { type Contender, fasterBy, type Scenario, timeAtMost } from "../scenario.ts";
 import { writeTranscript } from "../transcript.ts";
 
@@ -20,7 +20,13 @@ export const stop: Scenario = {
   name: "stop",
   title: "a stop with a valid report after a turn that changed a file, by the transcript's size",
   contenders(sandbox, peersDir) {
-    sandbox.initRepo({ "notes.md": "# Notes\n", ".claude/last-edit": "1\n", ".claude/last-green": "2\n" });
+    sandbox.initRepo({
+      ".gitignore": ".env\n",
+      "notes.md": "# Notes\n",
+      ".claude/last-edit": "1\n",
+      ".claude/last-green": "2\n",
+    });
+    writeEnvFile(sandbox);
     const sessions = [1, 100].map((megabytes) => {
       const agent = new Agent(sandbox, { id: `session-${megabytes}` });
       writeTranscript(agent, megabytes * 1e6, REPORT);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Agent } from "../../support/agent.ts";
-import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
+import { assertLetThrough, hookLaunch, launchFor, withPeer, writeEnvFile } from "../launches.ts";
 import { compileInto } from "../measure.ts";
 import { type Contender, EMPTY, fasterBy, type Scenario, timeAtMost } from "../scenario.ts";
 
@@ -15,7 +15,8 @@ export const toolCall: Scenario = {
   name: "tool-call",
   title: "the events before and after a tool call",
   contenders(sandbox, peersDir) {
-    sandbox.initRepo({ "src/cart.ts": "export const total = 0;\n" });
+    sandbox.initRepo({ ".gitignore": ".env\n", "src/cart.ts": "export const total = 0;\n" });
+    writeEnvFile(sandbox);
     const agent = new Agent(sandbox);
     agent.start();
     agent.prompt();
