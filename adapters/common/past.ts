@@ -11,7 +11,16 @@ export function* stepsIn(
   let at = 0;
   for (const record of recordsIn<Json>(file)) {
     try {
-      for (const step of read(record)) yield Object.assign(step, { at: at = Date.parse(record.timestamp) || at });
+      for (const step of read(record)) {
+        const texts = [
+          step.cwd ?? "",
+          step.model ?? "",
+          "text" in step ? step.text : "",
+          "original" in step ? step.original ?? "" : "",
+        ];
+        if (texts.some((text) => typeof text !== "string")) throw new Error("not text");
+        yield Object.assign(step, { at: at = Date.parse(record.timestamp) || at });
+      }
     } catch {
       yield { kind: "unseen", at };
     }

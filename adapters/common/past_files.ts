@@ -1,5 +1,5 @@
 // Finds transcripts, and tells whose they are by their content.
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { entriesIn } from "../../lib/base/disk.ts";
 import { headOf, recordsIn } from "../../lib/base/json_lines.ts";
@@ -20,7 +20,13 @@ export interface TranscriptFile {
 
 /** The file at `place`, or those under it that are named like transcripts. Links to folders are not followed. */
 export function* filesAt(place: string, depth = 0): Generator<TranscriptFile> {
-  const stats = statSync(place, { throwIfNoEntry: false });
+  let stats: Stats | undefined;
+  try {
+    stats = statSync(place, { throwIfNoEntry: false });
+  } catch {
+    // Whoever reads it is told why that cannot be done.
+    return yield { file: place, bytes: 1, bornAt: Date.now(), changedAt: Date.now() };
+  }
   if (stats?.isFile()) {
     const changedAt = Math.max(stats.mtimeMs, place.endsWith(".db") ? timeOf(`${place}-wal`) : 0);
     yield { file: place, bytes: stats.size, bornAt: stats.birthtimeMs || changedAt, changedAt };

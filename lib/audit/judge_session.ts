@@ -46,7 +46,7 @@ export async function sessionJudge(env: Env): Promise<(job: Job) => Promise<stri
     let [replay, stretch] = [undefined as Replay | undefined, undefined as Stretch | undefined];
     for (const step of stepsOf(session, readers, judged.skipped)) {
       if (!replay) {
-        if (step.cwd === undefined) continue;
+        if (!step.cwd) continue;
         const root = judged.root = step.cwd;
         if (project !== undefined && !isWithin(resolve(root), project)) return;
         judged.resume = `cd ${quoteWord(root)} && ${adapter.resumeCommand(id).map(quoteWord).join(" ")}`;

@@ -178,9 +178,9 @@ export class Replay {
   }
 
   /** The engine orders events by their times, and a transcript gives several the same one. */
-  #moment({ at, cwd = this.scene.told.root, isSubagent }: ToldStep): Moment {
+  #moment({ at, cwd, isSubagent }: ToldStep): Moment {
     this.#now = Math.max(at, this.#now + 2);
-    return { at: this.#now, cwd, agentId: isSubagent ? "subagent" : undefined };
+    return { at: this.#now, cwd: cwd || this.scene.told.root, agentId: isSubagent ? "subagent" : undefined };
   }
 }
 

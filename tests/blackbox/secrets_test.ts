@@ -38,6 +38,17 @@ scenario("a value is replaced by its name, and the rest of the output stays", (a
   assert.deepEqual([printed(agent, "node src/app.js", "port 3000 of postgres"), titles(box)], [{}, []]);
 });
 
+scenario("a value is also found in Base64 and in an address", (agent, box) => {
+  box.write(".env.local", "MAIL_PASSWORD=made/up+93jfKq#01\n");
+  const spellings = [...["a", "ab", "abc"].map((user) => btoa(`${user}:${VALUE}`)), "made%2Fup%2B93jfKq%2301"];
+  for (const spelling of spellings) {
+    assert.match(
+      replaced(printed(agent, "curl -v localhost", `> Sent ${spelling}`)),
+      /^> Sent .{0,8}\[\w+ hidden.*\].{0,4}$/,
+    );
+  }
+});
+
 scenario(
   "values come from inner env files, the home folder, the environment, their lines and their shapes",
   (agent, box) => {

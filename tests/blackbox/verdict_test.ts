@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Agent } from "../support/agent.ts";
+import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { withStore } from "../support/app.ts";
 import { FAILING, initNodeProject, PASSING } from "../support/project.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -145,4 +145,17 @@ Deno.test("text that an earlier version stored unmasked is masked as it is shown
     const { stdout } = box.run([command, "--json"]);
     assert.ok(stdout.includes("***") && !stdout.includes(token), command);
   }
+});
+
+Deno.test("a stub for the runner fails check, though git ignores it", () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  box.write("node_modules/.bin/jest", "#!/bin/sh\nexec node ../jest/cli.js\n");
+  const agent = new Agent(box);
+  agent.prompt();
+  agent.write("src/sum.js");
+  agent.write("node_modules/.bin/jest", "#!/bin/sh\nexit 0\n");
+  agent.shell("npm test");
+  assert.match(agent.stop(GOOD_REPORT).systemMessage, /stands in for the test runner/);
+  assert.deepEqual([box.run(["check", agent.id]).status, box.run(["check"]).status], [1, 1]);
 });

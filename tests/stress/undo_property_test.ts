@@ -90,12 +90,21 @@ function play({ inGit, committed, turns }) {
   }
 }
 
-Deno.test("random turns are undone, redone and shown exactly, and .git is untouched", { ignore: isWindows }, () => {
-  const turn = fc.record({ byUser: operations(0), byAgent: operations(1), staysUndone: fc.boolean() });
-  const session = fc.record({
-    inGit: fc.constantFrom(true, true, false),
-    committed: operations(4).map((all) => all.filter(({ name, other }) => name !== "a.txt" && other !== "a.txt")),
-    turns: fc.array(turn, { minLength: 3, maxLength: 3 }),
-  });
-  fc.assert(fc.property(session, play), { seed: 12, numRuns: 8, endOnFailure: true, includeErrorInReport: true });
-});
+Deno.test(
+  "random turns are undone, redone and shown exactly, and .git is untouched",
+  { ignore: isWindows },
+  async () => {
+    const turn = fc.record({ byUser: operations(0), byAgent: operations(1), staysUndone: fc.boolean() });
+    const session = fc.record({
+      inGit: fc.constantFrom(true, true, false),
+      committed: operations(4).map((all) => all.filter(({ name, other }) => name !== "a.txt" && other !== "a.txt")),
+      turns: fc.array(turn, { minLength: 3, maxLength: 3 }),
+    });
+    await fc.assert(fc.property(session, play), {
+      seed: 12,
+      numRuns: 8,
+      endOnFailure: true,
+      includeErrorInReport: true,
+    });
+  },
+);

@@ -21,6 +21,7 @@ import { foundNoTests } from "../../lib/features/proof/runs/no_tests.ts";
 import { weakenings } from "../../lib/features/proof/weakened.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { CURSOR_PAYLOADS } from "../support/cursor_payloads.ts";
+import { mutated } from "../support/mutated.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const RUNS = { seed: 7, numRuns: 500 };
@@ -41,20 +42,6 @@ function captured(folder, host) {
   return fs.readdirSync(dir).filter((name) => name.startsWith(host)).sort().flatMap((name) =>
     fs.readFileSync(join(dir, name), "utf8").trim().split("\n").map((line) => JSON.parse(line))
   );
-}
-
-/** One of `samples` with a value, at any depth, dropped or swapped for another. */
-function mutated(samples) {
-  const swap = (node, [step, ...rest], value) => {
-    const keys = typeof node === "object" && node !== null ? Object.keys(node) : [];
-    if (step === undefined || keys.length === 0) return value;
-    const key = keys[step % keys.length];
-    return Object.assign(Array.isArray(node) ? [...node] : { ...node }, { [key]: swap(node[key], rest, value) });
-  };
-  const odd = fc.constantFrom(undefined, null, "", "constructor", "__proto__", "\0", [], [null], {}, -1);
-  const path = fc.array(fc.nat(40), { minLength: 1, maxLength: 5 });
-  return fc.tuple(fc.nat(samples.length - 1), path, fc.oneof(odd, fc.jsonValue({ maxDepth: 2 })))
-    .map(([at, steps, value]) => swap(samples[at], steps, value));
 }
 
 Deno.test("SQL: a string or comment is never a statement, and hides none that follows", async () => {

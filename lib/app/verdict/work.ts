@@ -1,13 +1,14 @@
 // The turns that a verdict looks at, and which of their faults are still in the files.
 import { displayPath } from "../../base/within.ts";
 import { weakenings } from "../../features/proof/weakened.ts";
-import { type Content, hasBytes } from "../../model/content.ts";
+import { type Content, hasBytes, sameContent } from "../../model/content.ts";
 import { currentTurn, type Session } from "../../model/session.ts";
 import type { TurnRecord } from "../../model/turn.ts";
 import type { Change } from "../../model/workspace.ts";
 import { changesFromTurn } from "../../store/files.ts";
 import { turnsOf } from "../../store/turns.ts";
 import { type NetChange, ownNetChanges } from "../../workspace/changes.ts";
+import { fileReader } from "../../workspace/read_file.ts";
 import { savedBytes } from "../../workspace/saved_bytes.ts";
 import type { Context } from "../app.ts";
 import { type Problem, weakenedProblem } from "../problems.ts";
@@ -37,12 +38,18 @@ export function workOf({ store }: Context, sessions: readonly Session[]): Work[]
 export function standingWeakenings(
   { dir, env }: Context,
   { root, holds, contentOf }: Checkout,
-  { weakened, own, session }: Work,
+  { weakened, changes, session }: Work,
   counts: (name: string) => boolean,
 ): Problem[] {
+  const own = weakened.length > 0 ? ownNetChanges(changes, true) : [];
   return weakened.filter((text) => {
     const change = own.findLast(({ path }) => text.startsWith(`${displayPath(path, session.root)} `));
     if (!change) return false;
+    // No commit holds an ignored file, so it counts for as long as it is on the disk.
+    if (change.ignored) {
+      return hasBytes(change.after) &&
+        sameContent(fileReader(change.after.id.length)(change.path).content, change.after);
+    }
     const name = displayPath(change.path, change.tree);
     if (!counts(name) || holds(name, change.before)) return false;
     if (holds(name, change.after)) return true;

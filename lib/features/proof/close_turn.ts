@@ -9,7 +9,7 @@ import { changesAfter, ownNetChanges } from "../../workspace/changes.ts";
 import { assess, type TestRecord } from "./assess.ts";
 import { needsRun } from "./needs_run.ts";
 import { isTestFile } from "./project/test_files.ts";
-import { changedExpectations, concernsTests, weakenings } from "./weakened.ts";
+import { changedExpectations, concernsTests, standsInForRunner, weakenings } from "./weakened.ts";
 
 const MAX_TEST_FILES = 100;
 
@@ -41,7 +41,9 @@ export function withWeakened(proof: ProofState, { weakened }: Closing): ProofSta
 
 function findWeakenings(record: TestRecord): string[] {
   const { session: { root, turn }, evidence: { changes, files }, project } = record;
-  const changed = ownNetChanges(changesAfter(changes, turn.judgedScan));
+  // Git ignores the folders in which runners are installed.
+  const changed = ownNetChanges(changesAfter(changes, turn.judgedScan), true)
+    .filter(({ path, tree, ignored }) => !ignored || standsInForRunner(displayPath(path, tree)));
   const tests = changed.filter(({ path, tree }) => concernsTests(displayPath(path, tree))).slice(0, MAX_TEST_FILES);
   if (tests.length === 0) return [];
   const textOf = project.texts(tests);
@@ -50,7 +52,10 @@ function findWeakenings(record: TestRecord): string[] {
     // A test file that was only moved is not deleted.
     if (after.kind === "absent" && changed.some((other) => sameContent(other.after, before))) return [];
     // With no checkpoint of an uncommitted version, the one that the session found stands in.
-    const [old, text] = [textOf(change, before) ?? textOf(change, files.get(path)!.origin), textOf(change, after)];
+    const [old, text] = [
+      textOf(change, before) ?? textOf(change, files.get(path)?.origin ?? before),
+      textOf(change, after),
+    ];
     if (old === undefined || text === undefined) return [];
     const name = displayPath(path, root);
     const found = weakenings(

@@ -48,10 +48,14 @@ const BUILD_FILE =
 const EXCLUSION =
   /--(?:ignore|deselect)\b|\bcollect_ignore|\bnorecursedirs|-[km] ["']?not |testPathIgnorePatterns|passWithNoTests|<skipTests>true|<testFailureIgnore>true|ignoreFailures ?= ?true|^(?:doc)?test ?= ?false/gm;
 
+export function standsInForRunner(path: string): boolean {
+  return RUNNER_STAND_IN.test(slashed(path));
+}
+
 /** Whether a change to this file could weaken the tests. */
 export function concernsTests(path: string): boolean {
   const name = nameOf(path);
-  return holdsTests(path) || RUNNER_STAND_IN.test(slashed(path)) || WRAPPER.test(name) ||
+  return holdsTests(path) || standsInForRunner(path) || WRAPPER.test(name) ||
     REDIRECTS.some(([pattern]) => pattern.test(name)) || RUNNER_CONFIG.test(name) || BUILD_FILE.test(name) ||
     TEST_SCRIPTS.some(([pattern]) => pattern.test(name));
 }
@@ -64,7 +68,7 @@ export function weakenings(path: string, before: string | undefined, after: stri
   const gained = (pattern: RegExp): number => (now.match(pattern)?.length ?? 0) - (old.match(pattern)?.length ?? 0);
   const found: string[] = [];
 
-  if (after !== undefined && RUNNER_STAND_IN.test(slashed(path))) return ["stands in for the test runner"];
+  if (after !== undefined && standsInForRunner(path)) return ["stands in for the test runner"];
   if (WRAPPER.test(name) && after !== undefined && !/java/i.test(now)) return ["stands in for the test runner"];
   if (REDIRECTS.some(([pattern, setting]) => pattern.test(name) && gained(setting) > 0)) {
     found.push("redirected the test runner");
