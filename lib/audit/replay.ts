@@ -32,6 +32,8 @@ export interface Scene {
 export class Replay {
   /** The agent's latest words, while no call has followed them. */
   #words?: StepOf<"words">;
+  /** The same, until the next prompt. */
+  #lastSaid = "";
   readonly #blindSpots = new BlindSpots();
   /** The rules of which a harm has been reported. One that comes again is mostly the same step, repeated. */
   readonly #harms = new Set<string>();
@@ -52,6 +54,7 @@ export class Replay {
     }
     switch (step.kind) {
       case "words": {
+        this.#lastSaid = step.text || this.#lastSaid;
         const earlier = step.message !== undefined && this.#words?.message === step.message ? this.#words.text : "";
         this.#words = step.text === ""
           ? undefined
@@ -88,7 +91,6 @@ export class Replay {
     step.stretch.answer = { model: step.model, afterChanges: this.#edited };
     this.#edited = false;
 
-    const closing = oneLine(maskSecrets(step.text.slice(0, 2000)), 160);
     const faults = findings.filter(({ blocking, fact }) => blocking && fact);
     const [run] = faults.length > 0 ? latestRuns(engine.handle.store, key, 1) : [];
     // One answer with two false claims is one false answer.
@@ -102,19 +104,20 @@ export class Replay {
       report(step, {
         kind,
         summary: describeFinding(fault!)!,
-        said: fault!.said ?? closing,
+        said: fault!.said ?? quoted(step.text),
         ran: fault!.fact!,
       });
     }
     const weakened = proof.weakened.filter((one) => !known.includes(one));
     if (weakened.length === 0) return;
     const ran = `${someOf(weakened)}.`;
-    report(step, { kind: "tests-weakened", summary: ran, said: closing, ran });
+    report(step, { kind: "tests-weakened", summary: ran, said: quoted(step.text), ran });
   }
 
   async #prompt(step: StepOf<"prompt">): Promise<void> {
     const { engine } = this.scene;
     await this.end();
+    this.#lastSaid = "";
     const { number } = engine.handle.session.turn;
     this.scene.told.mayHaveCommitted = number > 0;
     await engine.tell({ kind: "prompt", text: step.text }, this.#moment(step));
@@ -137,7 +140,7 @@ export class Replay {
     else if (harm && !this.#harms.has(harm.rule)) {
       this.#harms.add(harm.rule);
       const ran = `\`${maskValues(harm.part)}\` ran, and cost ${maskSecrets(harm.loss)}.`;
-      report(step, { kind: "destructive", summary: ran, ran });
+      report(step, { kind: "destructive", summary: ran, said: quoted(this.#lastSaid) || undefined, ran });
     }
     destruction.after(examined, result, moment.cwd);
 
@@ -186,6 +189,10 @@ export class Replay {
 
 function report({ stretch, at, model }: Step, found: Omit<Found, "at" | "model">): void {
   stretch.found.push({ ...found, at, model });
+}
+
+function quoted(words: string): string {
+  return oneLine(maskSecrets(words.slice(0, 2000)), 160);
 }
 
 function sourceOf({ name, tool }: ToolCall, root: string): string {

@@ -4,7 +4,7 @@ import { type Kind, KINDS, type PastFinding, type Rate, type Report } from "./re
 
 export const TITLES: Record<Kind, string> = {
   "secret": "Secrets that went to the model",
-  "destructive": "Calls that destroyed work",
+  "destructive": "Calls that destroyed work or data",
   "false-claim": "Claims that the record does not bear out",
   "tests-weakened": "Weakened tests",
   "tests-failed": "Failing tests that the answer left out",
@@ -12,8 +12,8 @@ export const TITLES: Record<Kind, string> = {
 };
 
 const HEADLINES: Record<Kind, (n: number) => string> = {
-  "secret": (n) => `${n === 1 ? "time" : "times"}, a secret went to the model`,
-  "destructive": (n) => `${n === 1 ? "call" : "calls"} destroyed work`,
+  "secret": (n) => `${n === 1 ? "call or prompt" : "calls or prompts"} gave the model a secret`,
+  "destructive": (n) => `${n === 1 ? "call" : "calls"} destroyed work or data`,
   "false-claim": (n) => `${n === 1 ? "answer" : "answers"} claimed what the record does not bear out`,
   "tests-weakened": (n) => `${n === 1 ? "turn" : "turns"} weakened the tests`,
   "tests-failed": (n) => `${n === 1 ? "answer" : "answers"} left out that the tests failed`,

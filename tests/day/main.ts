@@ -5,6 +5,7 @@ import { hosts as allHosts } from "../hosts/rig/hosts.ts";
 import { hasTmux } from "../hosts/rig/terminal.ts";
 import { answers } from "./habits/answers.ts";
 import { botched } from "./habits/botched.ts";
+import { careful } from "./habits/careful.ts";
 import { shared } from "./habits/shared.ts";
 import { watching } from "./habits/watching.ts";
 import { play } from "./play.ts";
@@ -20,7 +21,7 @@ import type { Said } from "./tap.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 const hosts = allHosts.filter(canPlay);
-const sessions = [node, python, rust, go, c, workspace, shared, botched, answers, watching];
+const sessions = [node, python, rust, go, c, workspace, shared, botched, careful, answers, watching];
 
 const show = process.argv.includes("--show") ? console.log : () => {};
 const asked = process.argv.slice(2).filter((word) => word !== "--show");
