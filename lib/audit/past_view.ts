@@ -6,7 +6,7 @@ import type { LoadedConfig } from "../config/config.ts";
 import type { FileView } from "../engine/file_view.ts";
 import type { GuardEnv } from "../features/guard/guard_env.ts";
 import type { Project } from "../features/proof/project.ts";
-import { isSource } from "../features/proof/project/test_files.ts";
+import { isLikelyCovered } from "../features/proof/project/test_command.ts";
 import type { SecretFinder } from "../model/secrets.ts";
 import type { ShellEnv } from "../shell/model.ts";
 import { addChange } from "../store/files.ts";
@@ -37,7 +37,7 @@ export async function pastView(
     root,
     ignores: (path) => isIgnored(displayPath(path, root)),
     testCommand: () => "the tests",
-    hasSuiteFor: isSource,
+    hasSuiteFor: (path) => isLikelyCovered(displayPath(path, root)),
     texts: () => ({ path }, content) => told.textOf(path, content),
     packageOf: (dir) => isWithin(dir, root) ? root : dir,
     isCommitted: () => false,

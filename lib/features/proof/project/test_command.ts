@@ -86,6 +86,11 @@ export function packageOf(root: string, path: string, shellEnv: ShellEnv): strin
   return foldersAbove(root, path).find((dir) => shellEnv.list(dir).some(isManifest)) ?? root;
 }
 
+/** As far as the path alone tells, for a project whose files cannot be seen. */
+export function isLikelyCovered(path: string): boolean {
+  return isSource(path) && !STANDS_APART.test(path) && !END_TO_END.test(path) && !/\.(?:sh|ps1|erb)$/.test(path);
+}
+
 /** Whether a suite exists for the language and the package of each path that it is asked about. */
 export function coverageIn(root: string, outer: ShellEnv, extraCommands: readonly string[]): (path: string) => boolean {
   const shellEnv: ShellEnv = { ...outer, list: memo(outer.list), read: memo(outer.read) };
