@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import "./build_page.ts";
 import { compileWithBun, repoRoot } from "./bun.ts";
 import { ownTarget } from "./targets.ts";
 

@@ -45,7 +45,7 @@ function build(entry: string, outfile: string, options: object): string | undefi
 }
 
 // Deno does not run Bun's install script, so the platform package is called directly.
-function bunBinary(): string {
+export function bunBinary(): string {
   const packages = dirname(realpathSync(join(repoRoot, "node_modules", "bun")));
   return bunIn(join(packages, ownTarget.bunPackage), ownTarget);
 }

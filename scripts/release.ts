@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf } from "../lib/base/errors.ts";
+import "./build_page.ts";
 import { repoRoot } from "./bun.ts";
 import { buildArchive } from "./release/build_archive.ts";
 import { writeIndex } from "./release/write_index.ts";

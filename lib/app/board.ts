@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { loadAdapters } from "../../adapters/hosts.ts";
 import { memo } from "../base/memo.ts";
 import { InboxItem } from "../features/attention/inbox_item.ts";
-import { NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
+import { byNeed, NEEDS, readBoard, type Row } from "../features/attention/rows.ts";
 import { branchOf } from "../git/branch.ts";
 import { currentTurn } from "../model/session.ts";
 import { shortIdsIn } from "../store/short_ids.ts";
@@ -44,6 +44,8 @@ const BoardRow = v.object({
   queued: Texts,
   /** Set from the user's order to stop until the turn ends. */
   stop: v.nullable(v.picklist(["queued", "delivered"])),
+  /** The questions of its open cards, by item, where one number cannot answer them. */
+  cards: v.optional(v.record(Text, v.array(v.object({ options: Texts, multiSelect: v.boolean() })))),
   /** Those of its latest turn. */
   problems: v.array(Problem),
 });
@@ -73,6 +75,12 @@ export const board = operation({
   },
 });
 
+/** The rows of several machines in the order of one board. */
+export function merged(own: BoardRow[], others: BoardRow[]): BoardRow[] {
+  const placeOf = ({ need, since, isOver }: BoardRow) => ({ need, isOver, since: Date.parse(since) });
+  return others.length === 0 ? own : [...own, ...others].sort((a, b) => byNeed(placeOf(a), placeOf(b)));
+}
+
 /** The first item that is about failed tests says why they failed. */
 function withFailure({ store }: Context, { session, inbox }: Row): InboxItem[] {
   const item = session.proof.tests === "failed" &&
@@ -88,6 +96,9 @@ function withFailure({ store }: Context, { session, inbox }: Row): InboxItem[] {
 function boardRowOf(row: Row, branch: string | undefined): BoardRow {
   const { session, shortId, tree, project, state, cause, need, since, headline, inbox, isOver } = row;
   const stop = stopIn(session.queue);
+  const cards = session.waits.flatMap(({ id, questions = [] }) =>
+    questions.length > 1 || questions[0]?.multiSelect ? [[id, questions] as const] : []
+  );
   const { id, host, turn, proof, attention: { task, unfinished, tmux } } = session;
   return {
     session: id,
@@ -116,6 +127,7 @@ function boardRowOf(row: Row, branch: string | undefined): BoardRow {
     running: state === "working" ? runningOf(session) : null,
     queued: notesIn(session.queue),
     stop: stop ? (stop.arrived ? "delivered" : "queued") : null,
+    ...cards.length > 0 && { cards: Object.fromEntries(cards) },
     problems: damageOf(currentTurn(session)),
   };
 }

@@ -40,14 +40,17 @@ export function storelessOperation<In extends Schema, Out extends Schema>(
   return {
     ...description,
     async call(app, caller, input) {
-      const { success, output, issues } = v.safeParse(description.input, input, { abortEarly: true });
-      if (!success) {
-        throw new AppError("invalid", oneLine(`Wrong ${v.getDotPath(issues[0]) ?? "input"}: ${issues[0].message}.`));
-      }
+      const output = parseInput(description.input, input);
       await authorize(app, caller, description);
       return masked(await run({ ...app, caller }, output));
     },
   };
+}
+
+export function parseInput<In extends Schema>(schema: In, input: unknown): v.InferOutput<In> {
+  const { success, output, issues } = v.safeParse(schema, input, { abortEarly: true });
+  if (success) return output;
+  throw new AppError("invalid", oneLine(`Wrong ${v.getDotPath(issues[0]) ?? "input"}: ${issues[0].message}.`));
 }
 
 /** The one check of who may call. A front end also runs it before it asks another machine, which cannot see who asks. */

@@ -12,6 +12,8 @@ export const commands: Record<string, Listing> = {
   demo: { summary: "Watch scripted agents go through handback", load: () => import("./commands/demo.ts") },
   board: { summary: "Every agent, the neediest first", load: () => import("./commands/board.ts") },
   inbox: { summary: "What you owe, across agents", load: () => import("./commands/inbox.ts") },
+  serve: { summary: "Review and answer agents from a browser or a phone", load: () => import("./commands/serve.ts") },
+  pair: { summary: "Let a browser or a phone in", load: () => import("./commands/pair.ts") },
   approve: { summary: "Approve an agent's open request", load: () => import("./commands/approve.ts") },
   deny: { summary: "Refuse an agent's open request", load: () => import("./commands/deny.ts") },
   reply: { summary: "Answer an agent's question, or send its next prompt", load: () => import("./commands/reply.ts") },
@@ -40,5 +42,6 @@ export const commands: Record<string, Listing> = {
     load: async () => ({ command: (await import("./commands/completions.ts")).completions(commands) }),
   },
   remote: { summary: "Answer another machine's handback (ssh calls this)", load: () => import("./commands/remote.ts") },
+  push: { summary: "Send one alert to notify.ntfy (the hooks call this)", load: () => import("./commands/push.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./commands/hook.ts") },
 };

@@ -25,6 +25,16 @@ const notifier = v.object({
     v.pipe(strings, v.minLength(1)),
     "A program and its arguments. The title and the text are added as two more.",
   ),
+  ntfy: described(
+    v.pipe(
+      v.string(),
+      v.regex(
+        /^https?:\/\/[^\s/?#]+(?:\/[^\s/?#]+)*\/[\w-]{1,64}\/?$/,
+        "must be a topic's address, such as https://ntfy.sh/TOPIC",
+      ),
+    ),
+    "The address of an ntfy topic. Each alert is also pushed there, with a link to its item on the page.",
+  ),
   afterSeconds: described(
     v.pipe(v.number(), v.minValue(0)),
     "A turn of this length is announced when it ends. Default: 60.",

@@ -1,6 +1,7 @@
 import { terminalOf } from "../base/processes.ts";
 import type { EventContext } from "../engine/context.ts";
 import type { SessionHandle } from "../engine/session.ts";
+import { startPush } from "../features/attention/ntfy.ts";
 import { sendAlert } from "../features/attention/send.ts";
 import { clientsOf, isAnswering } from "../features/attention/tmux_alert.ts";
 import type { Alert } from "../model/verdict.ts";
@@ -17,6 +18,7 @@ export function deliver(context: EventContext, handle: SessionHandle, alert: Ale
   if (withheld !== before) handle.update((session) => ({ ...session, attention: { ...session.attention, withheld } }));
   if (isThere) return undefined;
 
+  if (typeof notify === "object" && notify.ntfy) startPush(alert, env);
   const command = typeof notify === "object" ? notify.command : undefined;
   const tty = attended && agent ? knownTerminalOf(agent.pid) : undefined;
   const { ways, notifier } = sendAlert(alert, { command, tmux, clients, relays, tty }, env);

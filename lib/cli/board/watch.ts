@@ -1,6 +1,6 @@
 import { answers } from "../../app/answer/answer.ts";
 import { stop } from "../../app/answer/steer.ts";
-import { board, type BoardRow } from "../../app/board.ts";
+import { board, type BoardRow, merged } from "../../app/board.ts";
 import { dismiss, restore } from "../../app/inbox.ts";
 import { type Revision, revisionOf } from "../../app/open_store.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -12,7 +12,7 @@ import { describeDelivery } from "../delivery_view.ts";
 import { localApp } from "../local.ts";
 import { jumpOn } from "../machines/jump.ts";
 import { followMachines } from "./other_machines.ts";
-import { merged, type WholeBoard } from "./read.ts";
+import type { WholeBoard } from "./read.ts";
 import { entriesOf, exactSession, keyOf } from "./entries.ts";
 import { renderFrame } from "./frame.ts";
 import type { Key } from "./keys.ts";

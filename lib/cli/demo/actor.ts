@@ -8,7 +8,11 @@ interface Reply {
   decision?: string;
   reason?: string;
   systemMessage?: string;
-  hookSpecificOutput?: { permissionDecision?: string; permissionDecisionReason?: string };
+  hookSpecificOutput?: {
+    permissionDecision?: string;
+    permissionDecisionReason?: string;
+    decision?: { behavior: string };
+  };
 }
 
 export interface Role {
@@ -26,10 +30,15 @@ export interface Actor {
   /** Tells the hook of a command and of its scripted result. Returns the hook's reason if it was stopped. */
   shell(command: string, output?: string, exit?: number): Promise<string | undefined>;
   /** The same for a command whose effect on the files is scripted too. */
-  script(command: string, effect: () => void): Promise<void>;
+  script(command: string, effect: () => unknown): Promise<string | undefined>;
   askPermission(command: string): Promise<void>;
+  /** Shows a dialog for a call, and resolves to the user's answer to come. If they approve, `effect` stands for the call. */
+  request(tool: string, input: object, effect?: () => void): Promise<{ isApproved: Promise<boolean> }>;
+  /** Its next events are dated this far back. */
+  at(minutesAgo: number): Actor;
   interrupt(): Promise<void>;
-  stop(answer: string): Promise<void>;
+  /** False if the answer was sent back. */
+  stop(answer: string): Promise<boolean>;
 }
 
 export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesAgo = 0 }: Role): Actor {
@@ -41,13 +50,15 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
   const callOf = (tool_name: string, tool_input: object) => ({ tool_name, tool_input, tool_use_id: `call-${++calls}` });
   if (host === "codex") record("session_meta", { id, source: "cli" });
 
-  async function send(name: string, fields: object = {}): Promise<Reply> {
+  async function send(name: string, fields: object = {}, waits = false): Promise<Reply> {
     const payload = { session_id: id, cwd, transcript_path: transcript, hook_event_name: name, ...fields };
     const reply: Reply = await replyTo(
       host,
       payload,
       env,
       Date.now() - minutesAgo * 60_000,
+      performance.now(),
+      { waits },
     );
     const text = reply.reason ?? reply.hookSpecificOutput?.permissionDecisionReason ?? reply.systemMessage;
     if (text) {
@@ -60,7 +71,8 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
     return reply;
   }
 
-  return {
+  const self: Actor = {
+    at: (minutes) => (minutesAgo = minutes, self),
     async prompt(text) {
       await say("you", "cyan", text);
       await send("UserPromptSubmit", { prompt: text });
@@ -91,8 +103,9 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
     async script(command, effect) {
       await say(host, "dim", `$ ${command}`);
       const call = callOf("Bash", { command });
-      await send("PreToolUse", call);
-      effect();
+      const stopped = (await send("PreToolUse", call)).hookSpecificOutput?.permissionDecisionReason;
+      if (stopped) return stopped;
+      await effect();
       await send("PostToolUse", { ...call, tool_response: { stdout: "", stderr: "" } });
     },
     async askPermission(command) {
@@ -100,11 +113,26 @@ export function actor(stage: Stage, { say }: Narrator, { host, id, cwd, minutesA
       await send("PreToolUse", call);
       await send("PermissionRequest", call);
     },
+    async request(tool, input, effect) {
+      const call = callOf(tool, input);
+      await send("PreToolUse", call);
+      await send("PermissionRequest", call);
+      minutesAgo = 0;
+      const isApproved = send("PermissionRequest", call, true).then(async ({ hookSpecificOutput }) => {
+        if (hookSpecificOutput?.decision?.behavior !== "allow") return false;
+        effect?.();
+        await send("PostToolUse", { ...call, tool_response: { stdout: "", stderr: "" } });
+        return true;
+      });
+      return { isApproved };
+    },
     interrupt: async () => void await send("Interrupt"),
     async stop(answer) {
       await say(host, "yellow", answer);
       const { decision } = await send("Stop", { last_assistant_message: answer });
       if (decision !== "block") await say("handback", "green", "(the turn ends)");
+      return decision !== "block";
     },
   };
+  return self;
 }

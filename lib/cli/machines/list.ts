@@ -1,8 +1,13 @@
 import type * as v from "valibot";
 import type { Operation } from "../../app/operation.ts";
+import { messageOf } from "../../base/errors.ts";
+import { oneLine } from "../../base/printable.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { loadConfig } from "../../config/load.ts";
 import { printError } from "../output.ts";
+
+/** A list must not wait for one slow machine. */
+const LIST_MS = 3000;
 
 export interface Gathered<Row> {
   rows: Row[];
@@ -21,12 +26,16 @@ export async function askOthers<In extends v.GenericSchema, Row extends object>(
 ): Promise<Gathered<Row>> {
   const machines = await configuredMachines();
   if (machines.length === 0) return { rows: [], missing: [] };
-  const [{ askAll, LIST_MS }, { callOn }] = await Promise.all([import("./ssh.ts"), import("./remote_client.ts")]);
-  const { found, missing } = await askAll(
-    machines,
-    async (machine) => (await callOn(machine, operation, input, LIST_MS)).map((row) => ({ ...row, machine })),
+  const { callOn } = await import("./remote_client.ts");
+  const results = await Promise.allSettled(
+    machines.map(async (machine) =>
+      (await callOn(machine, operation, input, LIST_MS)).map((row) => ({ ...row, machine }))
+    ),
   );
-  return { rows: found, missing };
+  return {
+    rows: results.flatMap((result) => result.status === "fulfilled" ? result.value : []),
+    missing: results.flatMap((result) => result.status === "rejected" ? oneLine(messageOf(result.reason), 400) : []),
+  };
 }
 
 export function reportMissing(missing: readonly string[]): void {

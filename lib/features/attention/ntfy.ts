@@ -1,0 +1,57 @@
+// Pushes an alert to a phone. Only words and a link travel this way, and never an answer.
+import { messageOf } from "../../base/errors.ts";
+import { launcher } from "../../base/launcher.ts";
+import { childProcessModule } from "../../base/lazy_modules.ts";
+import { type Env, homeDir } from "../../base/paths.ts";
+import { oneLine } from "../../base/printable.ts";
+import type { Alert } from "../../model/verdict.ts";
+
+const TIMEOUT_MS = 15_000;
+
+export interface Push {
+  title: string;
+  body: string;
+  host: string;
+  session: string;
+  item?: string;
+}
+
+/** Hands it to `handback push`, so that no agent waits for the network. */
+export function startPush({ title, body, item: { host, session, id } }: Alert, env: Env): void {
+  const [program, ...args] = launcher(env, []);
+  const child = childProcessModule().spawn(program!, [...args, "push"], {
+    cwd: homeDir(env),
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true,
+  }).on("error", () => {});
+  const push: Push = { title, body, host, session, item: id ?? undefined };
+  child.stdin?.on("error", () => {}).end(JSON.stringify(push));
+  if (child.pid) child.unref();
+}
+
+/** Throws unless the server has taken it. The message never has the topic, which is as good as a password. */
+export async function publish(address: string, push: Push, page: string | undefined): Promise<void> {
+  const { origin, pathname, username, password } = new URL(address);
+  const [, base, topic] = /^(.*\/)([^/]+)\/?$/.exec(pathname)!;
+  const { title, body, host, session, item } = push;
+  const place = `${item ? "inbox" : "agent"}?${new URLSearchParams({ host, session, ...item && { item } })}`;
+  const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
+  const failure = await fetch(origin + base, {
+    method: "POST",
+    headers: username || password ? { Authorization: `Basic ${login}` } : {},
+    body: JSON.stringify({
+      topic,
+      title,
+      message: body || title,
+      click: page && `${page}/#/${place}`,
+      priority: item ? 4 : 3,
+    }),
+    redirect: "error",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).then(({ ok, status }) => ok ? undefined : `it answered ${status}`, messageOf);
+  if (failure) {
+    throw new Error(`The alert did not reach ${origin}: ${oneLine(failure).replace(/\.$/, "")}. Check notify.ntfy.`);
+  }
+}
