@@ -22,7 +22,7 @@ const GIT_BUDGET_MS = 8000;
 const MAX_ASKED_BY_NAME = 12;
 const MAX_COMPARED_BYTES = 1024 * 1024;
 const LISTING_MS = 2000;
-export const HARMLESS_DEVICE =
+const HARMLESS_DEVICE =
   /^(?:[a-z]:)?[\\/](?:dev[\\/](?:null|zero|full|u?random|tty|std(?:in|out|err)|(?:fd|pts|tcp|udp)[\\/].*)|proc[\\/]self[\\/]fd[\\/]\d+)$/i;
 
 export function localGuardEnv(options: GuardEnvOptions & { env: Env; scratch?: readonly string[] }): GuardEnv {
