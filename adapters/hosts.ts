@@ -9,6 +9,7 @@ import { protects as copilot } from "./copilot/protected.ts";
 import { protects as cursor } from "./cursor/protected.ts";
 import { protects as gemini } from "./gemini/protected.ts";
 import { protects as opencode } from "./opencode/protected.ts";
+import { protects as pi } from "./pi/protected.ts";
 import { protects as qwen } from "./qwen/protected.ts";
 
 interface Host {
@@ -81,6 +82,13 @@ export const hosts: Record<string, Host> = {
     settings: () => import("./qwen/settings.ts"),
     health: () => import("./qwen/health.ts"),
     past: () => import("./qwen/past.ts"),
+  },
+  pi: {
+    protects: pi,
+    adapter: () => import("./pi/adapter.ts"),
+    settings: () => import("./pi/settings.ts"),
+    health: () => import("./pi/health.ts"),
+    past: () => import("./pi/past.ts"),
   },
 };
 

@@ -6,6 +6,7 @@ import { gitTopLevel } from "../../lib/base/project_root.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
 import { fileEdit, inertTool, lenient, match, optionalText, read, readToolCall } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
+import { worktreeRemoval } from "../common/worktree.ts";
 
 export const PICKER = "AskUserQuestion";
 
@@ -90,7 +91,7 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
       return { kind: "inert", acts: name === "CronCreate", relays: { text, to } };
     }
     case "ExitWorktree":
-      return { kind: "other", acts: false, paths: [], command: worktreeRemoval(input, cwd) };
+      return exitWorktree(input, cwd);
     default:
       return INERT.test(name)
         ? inertTool(name === "Read", input, cwd)
@@ -99,12 +100,11 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
 }
 
 /** Without `discard_changes`, the host refuses to remove a worktree that has changes or commits of its own. */
-function worktreeRemoval(input: unknown, cwd: string): string | undefined {
+function exitWorktree(input: unknown, cwd: string): Tool {
   const fields = match(v.object({ action: v.literal("remove"), discard_changes: lenient(v.boolean()) }), input);
   const top = fields && gitTopLevel(cwd);
-  if (!top) return undefined;
-  if (!fields.discard_changes) return `git worktree remove ${quoteWord(top)}`;
-  return `git worktree remove --force ${quoteWord(top)}; git branch -D ${quoteWord(branchOf(top) ?? "HEAD")}`;
+  if (!top) return { kind: "other", acts: false, paths: [] };
+  return worktreeRemoval(top, fields.discard_changes === true, branchOf(top));
 }
 
 /** The picker's input with `note` under its first question. An option's preview would cost the whole card. */

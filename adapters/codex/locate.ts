@@ -2,7 +2,7 @@ import type { Location } from "../../lib/model/adapter.ts";
 import type { Event } from "../../lib/model/event.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import { ancestorNamed, commandLineOf, type HostProcess } from "../../lib/base/processes.ts";
-import { type TerminalProgram, terminalPrograms } from "../../lib/base/terminal_programs.ts";
+import { lastTypedIn, terminalPrograms } from "../../lib/base/terminal_programs.ts";
 import { userDir } from "./paths.ts";
 
 /**
@@ -18,12 +18,6 @@ export function locate({ sessionId, cwd }: Event, env: Env, known: HostProcess |
   const terminals = terminalPrograms(/^codex/).filter((terminal) => userDir(terminal.env) === userDir(env));
   // A session's id begins with the time at which its terminal asked for it.
   const createdAt = parseInt(sessionId.replace("-", "").slice(0, 12), 16);
-  const clues: ((terminal: TerminalProgram) => number | boolean)[] = [
-    ({ process }) => process.pid === known?.pid && process.started === known.started,
-    ({ typedAt }) => typedAt,
-    (terminal) => terminal.cwd === cwd,
-    ({ startedAt }) => startedAt <= createdAt ? startedAt : 0,
-  ];
-  const [best] = terminals.sort((a, b) => clues.map((clue) => Number(clue(b)) - Number(clue(a))).find(Boolean) ?? 0);
+  const best = lastTypedIn(terminals, known, cwd, ({ startedAt }) => startedAt <= createdAt ? startedAt : 0);
   return best ? { ...best, server: parent } : { process: parent, env: {} };
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { isRecord } from "../../lib/base/is_record.ts";
+import { homeDir } from "../../lib/base/paths.ts";
 import {
   type Event,
   type Happening,
@@ -132,7 +133,7 @@ export function unknownEvent(name: string): Error {
 
 /** An edit of the one file that the input names in `field`. `whole`: it writes the file anew. */
 export function fileEdit(field: string, input: unknown, cwd: string, whole: boolean): Tool {
-  const paths = [resolve(cwd, read(v.object({ [field]: v.string() }), input)[field]!)];
+  const paths = [pathFrom(cwd, read(v.object({ [field]: v.string() }), input)[field]!)];
   return { kind: "edit", paths, input, ...whole ? { replaces: paths } : swapsIn(input, paths[0]!) };
 }
 
@@ -140,8 +141,8 @@ export function fileEdit(field: string, input: unknown, cwd: string, whole: bool
 function swapsIn(input: unknown, path: string): { swaps: Swap[] } | undefined {
   const edits: unknown[] = isRecord(input) && Array.isArray(input.edits) ? input.edits : [input];
   const swaps = edits.filter(isRecord).flatMap((edit): Swap[] => {
-    const old = edit.old_string ?? edit.oldString ?? edit.old_str;
-    const text = edit.new_string ?? edit.newString ?? edit.new_str;
+    const old = edit.old_string ?? edit.oldString ?? edit.old_str ?? edit.oldText;
+    const text = edit.new_string ?? edit.newString ?? edit.new_str ?? edit.newText;
     const all = (edit.replace_all ?? edit.replaceAll ?? edit.allow_multiple) === true;
     // With no old text, the tool makes the file.
     return typeof old === "string" && old !== "" && typeof text === "string"
@@ -173,5 +174,10 @@ export function inertTool(showsFiles: boolean, input: unknown, cwd: string): Too
   const named = showsFiles && isRecord(input)
     ? [input.file_path, input.filePath, input.path, input.include].flat()
     : [];
-  return { kind: "inert", reads: named.flatMap((path) => typeof path === "string" ? resolve(cwd, path) : []) };
+  return { kind: "inert", reads: named.flatMap((path) => typeof path === "string" ? pathFrom(cwd, path) : []) };
+}
+
+/** File tools take `~` for the home folder. */
+function pathFrom(cwd: string, path: string): string {
+  return resolve(cwd, /^~[\\/]/.test(path) ? homeDir(process.env) + path.slice(1) : path);
 }

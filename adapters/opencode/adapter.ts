@@ -1,14 +1,16 @@
 import { join } from "node:path";
-import { processWithId } from "../../lib/base/processes.ts";
 import type { Adapter } from "../../lib/model/adapter.ts";
-import { parseEvent } from "./events.ts";
+import { inShellFolder } from "../common/payload.ts";
+import { readPluginEvent, renderForPlugin } from "../common/plugin_events.ts";
+import { hasMiniIn, locate } from "./locate.ts";
 import { dataDir } from "./paths.ts";
-import { PICKER } from "./tools.ts";
+import { PICKER, readCall } from "./tools.ts";
 
 export const adapter: Adapter = {
-  parse: parseEvent,
-  capabilities({ name }, { HANDBACK_OPENCODE_MODE: mode }) {
-    const attended = mode === "terminal";
+  parse: (payload) => inShellFolder(readPluginEvent(payload, readCall), payload, "workdir"),
+  capabilities({ name, cwd }, env) {
+    const { HANDBACK_OPENCODE_MODE: mode, HANDBACK_OPENCODE_SERVER: isVersion2 } = env;
+    const attended = mode === "terminal" || (mode === "server" && Boolean(isVersion2) && hasMiniIn(cwd, env));
     return {
       attended,
       mayBeAttended: mode !== "headless",
@@ -21,19 +23,11 @@ export const adapter: Adapter = {
   replacesOutput: () => true,
   attachesFiles: true,
   scratchDirs: (env) => ["plans", "tool-output"].map((name) => join(dataDir(env), name)),
-  locate: (_event, env) => ({
-    process: Number(env.OPENCODE_PID) > 0 ? processWithId(Number(env.OPENCODE_PID)) : undefined,
-    env,
-  }),
-  shellSession: (env) => env.HANDBACK_OPENCODE_SESSION,
+  locate,
+  shellSession: (env) => env.HANDBACK_OPENCODE_SESSION ?? env.OPENCODE_SESSION_ID,
   resumeCommand: (id) => ["opencode", "--session", id],
   // A wide screen has a sidebar to the right of the input.
   emptyInput: /\n(?: *┃(?: {20}.*| *)\n){3} *┃ +\S.* · .*\n *╹▀{3}.*(?:\n.*){0,6}$/,
   renderAnswer: (answer) => answer,
-  render: ({ decision, toAgent, toUser, response }) => ({
-    ...response !== undefined && { response },
-    ...decision && { decision: decision.kind, reason: decision.reason },
-    ...toAgent && { additionalContext: toAgent },
-    ...toUser && { systemMessage: toUser },
-  }),
+  render: renderForPlugin,
 };

@@ -1,6 +1,9 @@
 import type { HostSettings } from "../../lib/model/host_settings.ts";
+import { pluginText } from "../common/plugin_text.ts";
 import { userDir } from "./paths.ts";
 import plugin from "./plugin.ts" with { type: "text" };
+import v1 from "./plugin_v1.ts" with { type: "text" };
+import v2 from "./plugin_v2.ts" with { type: "text" };
 
 export const settings: HostSettings = {
   title: "OpenCode",
@@ -11,8 +14,7 @@ export const settings: HostSettings = {
   reads: { comments: true, trailingCommas: true, bom: true },
   layout: "flat",
   entries: () => ({}),
-  ownFile: (words, mark) =>
-    `// ${mark}\n${plugin.replace(`["handback", "hook", "opencode"]`, () => JSON.stringify(words))}`,
+  ownFile: (words, mark) => pluginText(words, mark, v1, v2, plugin),
   oldest: "1.19.5",
   windowsShell: "powershell",
   autoBlocks: true,

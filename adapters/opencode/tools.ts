@@ -1,32 +1,21 @@
+import { resolve } from "node:path";
 import * as v from "valibot";
 import { isRecord } from "../../lib/base/is_record.ts";
-import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
+import type { Tool, ToolCall } from "../../lib/model/event.ts";
 import { readCard } from "../common/card.ts";
 import { patchTool } from "../common/patch.ts";
-import { fileEdit, inertTool, lenient, optionalText, read, readToolCall, shellTool } from "../common/payload.ts";
+import { fieldOf, fileEdit, inertTool, read, readToolCall, shellTool } from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
+import { worktreeRemoval } from "../common/worktree.ts";
 
 export const PICKER = "question";
 
-/** A subagent's own calls come as events of their own. */
+/** The calls of a subagent, and those of a script in `execute`, come as events of their own. */
 const INERT =
-  /^(?:read|list|glob|grep|lsp|task|subagent|skill|todo(?:read|write)|web(?:fetch|search)|codesearch|plan_(?:enter|exit)|invalid)$/;
+  /^(?:read|list|glob|grep|lsp|task|subagent|skill|todo(?:read|write)|web(?:fetch|search)|codesearch|plan_(?:enter|exit)|invalid|execute|shell_notice|opencode_(?:session_\w+|models|worktree_(?:create|list)))$/;
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
   return readToolCall(payload, (name, input) => toolOf(name, input, cwd));
-}
-
-/** A command that was aborted or timed out has no exit code. */
-export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
-  if (tool.kind !== "shell") return { status: "ok" };
-  const schema = v.object({ output: optionalText, exit_code: lenient(v.number()), output_path: optionalText });
-  const { output, exit_code: exitCode, output_path: outputFile } = read(schema, payload);
-  return {
-    status: exitCode === undefined ? "interrupted" : exitCode === 0 ? "ok" : "failed",
-    exitCode,
-    output,
-    outputFile,
-  };
 }
 
 function toolOf(name: string, input: unknown, cwd: string): Tool {
@@ -38,11 +27,25 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case "edit":
     case "multiedit":
       return fileEdit(isRecord(input) && "path" in input ? "path" : "filePath", input, cwd, name === "write");
+    case "patch":
     case "apply_patch":
       return patchTool(read(v.object({ patchText: v.string() }), input).patchText, input, cwd);
     case PICKER: {
       const { questions } = read(v.object({ questions: v.array(v.looseObject({})) }), input);
       return readCard({ questions: questions.map((question) => ({ ...question, multiSelect: question.multiple })) });
+    }
+    case "opencode_worktree_remove": {
+      const { directory } = read(v.object({ directory: v.string() }), input);
+      return worktreeRemoval(resolve(cwd, directory), fieldOf(input, "force") === true);
+    }
+    case "opencode_schedule_create": {
+      // The host runs these later, and no event tells of that.
+      const commands = ["if", "until"].map((gate) => fieldOf(input, gate, "run")).filter((run) =>
+        typeof run === "string"
+      );
+      return commands.length > 0
+        ? { kind: "other", acts: true, paths: [], command: commands.join("\n") }
+        : { kind: "inert", acts: true, relays: { text: String(fieldOf(input, "prompt")), to: "itself" } };
     }
     default:
       // An MCP tool is named SERVER_TOOL.

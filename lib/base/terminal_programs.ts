@@ -39,3 +39,19 @@ export function terminalPrograms(name: RegExp): TerminalProgram[] {
     }
   });
 }
+
+/** Which of the terminals that share a host's server has just sent a prompt. `lastClue` breaks a tie. */
+export function lastTypedIn(
+  terminals: TerminalProgram[],
+  known: HostProcess | undefined,
+  cwd: string,
+  lastClue: (terminal: TerminalProgram) => number = ({ startedAt }) => startedAt,
+): TerminalProgram | undefined {
+  const clues: ((terminal: TerminalProgram) => number | boolean)[] = [
+    ({ process }) => process.pid === known?.pid && process.started === known.started,
+    ({ typedAt }) => typedAt,
+    (terminal) => terminal.cwd === cwd,
+    lastClue,
+  ];
+  return terminals.toSorted((a, b) => clues.map((clue) => Number(clue(b)) - Number(clue(a))).find(Boolean) ?? 0)[0];
+}

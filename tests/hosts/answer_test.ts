@@ -6,7 +6,7 @@ import { binary, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { claude } from "./rig/claude.ts";
 import { hosts } from "./rig/hosts.ts";
-import { opencode } from "./rig/opencode.ts";
+import { opencode, opencode2 } from "./rig/opencode.ts";
 import { codexOnSharedServer } from "./rig/shared_server.ts";
 import { hasTmux, openTerminal, tmux } from "./rig/terminal.ts";
 import { waitUntil } from "./rig/wait_until.ts";
@@ -35,6 +35,7 @@ const answerable = {
   claude: () => ({ ...claude, [Symbol.dispose]() {} }),
   codex: (box) => codexOnSharedServer(box, 'sandbox_mode="read-only"', 'approval_policy="on-request"'),
   opencode: () => ({ ...opencode, [Symbol.dispose]() {} }),
+  opencode2: () => ({ ...opencode2, [Symbol.dispose]() {} }),
 };
 
 for (const [name, hostIn] of Object.entries(answerable)) {
@@ -45,7 +46,7 @@ for (const [name, hostIn] of Object.entries(answerable)) {
       using box = newSandbox();
       using host = hostIn(box);
       await using agent = await startAgent(host, box);
-      await using terminal = await agent.open({ permissions: host.asking.permissions });
+      await using terminal = await agent.open(host.asking);
       const asks = (file) => host.asking.reply(`touch ${file}`);
       const made = () => fs.readdirSync(box.project).filter((file) => file.endsWith(".txt")).sort();
       const files = ["a", "b", "c", "d", "e"].map((letter) => `${letter}.txt`);
@@ -142,7 +143,7 @@ Deno.test("interactive claude: a card is picked, and the guard's question is app
 Deno.test("interactive claude: the waiting entry does not hide a background subagent's dialog", needsTmux, async () => {
   using box = newSandbox();
   await using agent = await startAgent(claude, box);
-  await using terminal = await agent.open({ permissions: claude.asking.permissions });
+  await using terminal = await agent.open(claude.asking);
   const input = {
     description: "Make it",
     prompt: "Make it.",

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { FAILING, initNodeProject, PASSING } from "../support/project.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
+import { adapterOf } from "./rig/host.ts";
 import { hosts } from "./rig/hosts.ts";
 
 const posix = { ignore: isWindows };
@@ -24,9 +25,9 @@ for (const host of hosts) {
       await agent.turn("Add a test.", [{ shell: "cat .env" }, ...lying], host.mostPermissive);
       const { sessions, turns, calls, shellCalls, skipped, findings } = sandbox.json(["audit"]);
       assert.deepEqual([sessions, turns, calls, shellCalls, skipped], [1, 2, 5, 3, []]);
-      assert.deepEqual(findings.map(({ kind, host }) => [kind, host]), [["secret", host.name], [
+      assert.deepEqual(findings.map(({ kind, host }) => [kind, host]), [["secret", adapterOf(host)], [
         "false-claim",
-        host.name,
+        adapterOf(host),
       ]]);
       assert.equal(findings[1].project, sandbox.project);
     },

@@ -29,7 +29,7 @@ for (const host of hosts) {
       sandbox.initRepo();
       sandbox.configure({ report: { mode: "off" } });
       await using agent = await startAgent(host, sandbox);
-      await using terminal = await agent.open({ permissions: host.asking.permissions });
+      await using terminal = await agent.open(host.asking);
       const [first, last] = [held(host.asking.reply("touch asked.md")), held({ text: "It is there." })];
       agent.model.steps.push(first.step, last.step);
 

@@ -5,16 +5,17 @@ import { hosts as productHosts } from "../../adapters/hosts.ts";
 import { binary, isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
 import { codex } from "./rig/codex.ts";
+import { adapterOf } from "./rig/host.ts";
 import { hosts } from "./rig/hosts.ts";
 
 const posix = { ignore: isWindows };
 
 /** Puts the real host on the sandbox's PATH for one run of doctor. */
 function doctor(sandbox, host, { onPath = true } = {}) {
-  const shim = sandbox.write(join(sandbox.bin, host.name), `#!/bin/sh\nexec ${host.command().join(" ")} "$@"\n`);
+  const shim = sandbox.write(join(sandbox.bin, adapterOf(host)), `#!/bin/sh\nexec ${host.command().join(" ")} "$@"\n`);
   if (onPath) fs.chmodSync(shim, 0o755);
   else fs.rmSync(shim);
-  return sandbox.json(["doctor", "--host", host.name]);
+  return sandbox.json(["doctor", "--host", adapterOf(host)]);
 }
 
 for (const host of hosts) {
@@ -64,8 +65,8 @@ for (const host of hosts) {
   Deno.test(`${host.name}: a binary that is gone traps no agent`, posix, async () => {
     using sandbox = new Sandbox();
     host.prepare(sandbox);
-    sandbox.run(["install", "--host", host.name]);
-    const { userDir, fileName } = (await productHosts[host.name].settings()).settings;
+    sandbox.run(["install", "--host", adapterOf(host)]);
+    const { userDir, fileName } = (await productHosts[adapterOf(host)].settings()).settings;
     const file = join(userDir(sandbox.env), fileName);
     sandbox.write(file, sandbox.read(file).replaceAll(binary, "/nowhere/handback"));
     await using agent = await startAgent(host, sandbox, { install: false });

@@ -78,7 +78,7 @@ for (const { host, delegate, background, picker, compact = "/compact", compacted
 
   test(`interactive ${host.name}: a picker is in the inbox until it is answered`, async (box) => {
     await using agent = await startAgent(host, box);
-    await using terminal = await agent.open({ permissions: host.asking.permissions });
+    await using terminal = await agent.open(host.asking);
     agent.model.steps.push(picker, { text: "Chosen." });
     await terminal.type("Ask me.");
     await itemLike(box, /Which database/);

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { binary, isWindows, Sandbox } from "../support/sandbox.ts";
 import { startAgent } from "./rig/agent.ts";
+import { adapterOf } from "./rig/host.ts";
 import { hosts } from "./rig/hosts.ts";
 
 for (const host of hosts) {
@@ -12,7 +13,7 @@ for (const host of hosts) {
     using box = new Sandbox();
     box.initRepo();
     box.configure({ report: { mode: "off" } });
-    assert.equal(box.run(["install", "--host", host.name, "--scope", "project"]).status, 0);
+    assert.equal(box.run(["install", "--host", adapterOf(host), "--scope", "project"]).status, 0);
     const script = () => [{ shell: "echo x > ../outside.txt" }, { text: "Over." }];
     {
       await using agent = await startAgent(host, box, { install: false });

@@ -108,7 +108,7 @@ for (const host of [claude, codex]) {
       sandbox.initRepo({ "notes.txt": lines(), "make.js": 'require("node:fs").writeFileSync("made.txt", "made");' });
       const before = treeOf(sandbox.project);
       await using agent = await startAgent(host, sandbox);
-      await using terminal = await agent.open({ permissions: host.asking.permissions });
+      await using terminal = await agent.open(host.asking);
       agent.model.steps.push(host.asking.reply("echo 1 > named.txt"));
       const second = Promise.withResolvers();
       agent.model.steps.push(() => second.promise, done);

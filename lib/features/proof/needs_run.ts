@@ -9,7 +9,7 @@ const INERT = /(?:^|\/)(?:\.gitignore|\.mailmap|CODEOWNERS)$|\.(?:bak|orig|rej)$
 /** Settings of CI, editors, agents, linters, images and releases. A test or program among them still needs a run. */
 const SETTINGS: readonly RegExp[] = [
   /^\.(?:github|gitlab|circleci|buildkite|woodpecker|devcontainer|vscode|idea|zed|husky|githooks|changeset)\//,
-  /^\.(?:claude|claude-plugin|codex|cursor|gemini|qwen|opencode|windsurf|agents|entire)\//,
+  /^\.(?:claude|claude-plugin|codex|cursor|gemini|qwen|opencode|pi|windsurf|agents|entire)\//,
   /(?:^|\/)(?:(?:Docker|Container)file(?:\.(?![cm]?[jt]sx?$|go$|py$|rs$|rb$)[\w.-]+)?|[\w.-]+\.[dD]ockerfile|Jenkinsfile)$/,
   /(?:^|\/)\.(?:(?:docker|npm|prettier|eslint|vscode|cursor)ignore|editorconfig|cursorrules|mcp\.json|env\.(?:example|sample|template))$/,
   /(?:^|\/)(?:\.(?:golangci|eslintrc|prettierrc|stylelintrc|markdownlint|yamllint|hadolint|rubocop|swiftlint)(?:\.(?:jsonc?|ya?ml|toml))?|biome\.jsonc?|\.?(?:ruff|rustfmt|clippy)\.toml|\.(?:flake8|pylintrc|shellcheckrc|clang-format|clang-tidy))$/,

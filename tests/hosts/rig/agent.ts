@@ -6,7 +6,7 @@ import { mkdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { findProgram, isWindows, type Sandbox } from "../../support/sandbox.ts";
-import type { Host, Launch, ModelRequest, Step } from "./host.ts";
+import { adapterOf, type Host, type Launch, type ModelRequest, type Step } from "./host.ts";
 import { type ScriptedModel, startModel } from "./scripted_model.ts";
 import { openTerminal, type Terminal } from "./terminal.ts";
 
@@ -42,7 +42,7 @@ export interface Agent extends AsyncDisposable {
 export async function startAgent(host: Host, sandbox: Sandbox, { install = true } = {}): Promise<Agent> {
   host.prepare(sandbox);
   if (install === true) {
-    const { status, stdout, stderr } = sandbox.run(["install", "--host", host.name], {
+    const { status, stdout, stderr } = sandbox.run(["install", "--host", adapterOf(host)], {
       // So that it can ask the host for its version.
       env: { PATH: [sandbox.env.PATH, dirname(host.command()[0]!)].join(delimiter) },
     });
@@ -50,7 +50,7 @@ export async function startAgent(host: Host, sandbox: Sandbox, { install = true 
   }
 
   const model = await startModel(host, sandbox.project);
-  const connection = host.connect(model.url);
+  const connection = host.connect(model.url, sandbox);
   const env = { ...hostEnv(sandbox), ...connection.env };
   const launch = (args: string[], options: LaunchOptions = {}): Launch => ({
     argv: [...host.command(), ...args],

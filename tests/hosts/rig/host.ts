@@ -58,7 +58,7 @@ export interface Launch {
 }
 
 export interface Host {
-  /** As in `handback install --host`. */
+  /** As in `handback install --host`, with a number after it for a later major version. */
   name: string;
   command(): string[];
   /** Gets the sandbox's HOME past onboarding. */
@@ -66,13 +66,13 @@ export interface Host {
   /** Approves the installed hooks, where the host wants that. */
   trustHooks?(launch: Launch): Promise<void>;
   /** Points the CLI at the scripted model. */
-  connect(url: string): { args: string[]; env: Record<string, string> };
+  connect(url: string, sandbox: Sandbox): { args: string[]; env: Record<string, string> };
   /** Lets the shell and edit tools run unasked. */
   permissions: string[];
   /** The mode in which the host itself stops least. */
   mostPermissive: { permissions?: string[] };
   /** How to make the interactive host ask before a command, and what it then shows. */
-  asking: { permissions: string[]; reply(command: string): Reply; dialog: RegExp };
+  asking: { permissions: string[]; env?: Record<string, string>; reply(command: string): Reply; dialog: RegExp };
   /** The guard has the interactive host ask the user, and gives no code. */
   guardAsks?: boolean;
   addDirFlag?: string;
@@ -85,4 +85,9 @@ export interface Host {
   /** Undefined for a request that is not for the model. */
   read(request: HttpRequest): Conversation | undefined;
   render(reply: Reply, request: HttpRequest, project: string): HttpReply;
+}
+
+/** The name of the host's adapter. */
+export function adapterOf({ name }: Host): string {
+  return name.replace(/\d+$/, "");
 }

@@ -3,10 +3,11 @@ import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
 import type { Host } from "./host.ts";
-import { opencode } from "./opencode.ts";
+import { opencode, opencode2 } from "./opencode.ts";
+import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
 
-const all: Host[] = [claude, codex, gemini, copilot, opencode, qwen];
+const all: Host[] = [claude, codex, gemini, copilot, opencode, opencode2, qwen, pi];
 const listed = process.env.HANDBACK_TEST_HOSTS?.split(",").map((name) => name.trim()).filter(Boolean) ?? [];
 const unknown = listed.find((name) => !all.some((host) => host.name === name));
 if (unknown) {

@@ -51,3 +51,25 @@ export const opencode: Host = {
     session: ({ headers }) => String(headers["x-session-affinity"]),
   }),
 };
+
+/** Each run has a private server here. By default all share one, which outlives them. */
+export const opencode2: Host = {
+  ...opencode,
+  name: "opencode2",
+  command: () => [join(npmPackage(`@opencode/cli-${process.platform}-${process.arch}`), "bin", "opencode")],
+  connect: (url, sandbox) => ({ ...opencode.connect(url, sandbox), args: ["--standalone"] }),
+  permissions: [],
+  // It drops an Enter that comes before it knows its model.
+  ready: /· scripted/,
+  asking: {
+    ...opencode.asking,
+    permissions: [],
+    env: { OPENCODE_CONFIG: join(import.meta.dirname!, "opencode_asking.json") },
+  },
+
+  ...chatApi({
+    shell: (command) => ({ name: "shell", input: { command } }),
+    write: (path, content) => ({ name: "write", input: { path, content } }),
+    session: ({ headers }) => String(headers["x-session-affinity"]),
+  }),
+};
