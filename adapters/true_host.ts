@@ -17,6 +17,10 @@ export function borrowerOf(named: string, payload: unknown, env: Env): Borrower 
   if (named !== "claude") return undefined;
   if ("cursor_version" in payload || "conversation_id" in payload) return { host: "cursor", runsUserEntries: true };
   const { transcript_path: transcript = "events.jsonl" } = payload;
+  if ("timestamp" in payload && /[\\/]transcripts[\\/][^\\/]+$/.test(String(transcript))) {
+    // VS Code's agent, which the adapter of Copilot serves.
+    return { host: "copilot", runsUserEntries: true };
+  }
   const isCopilot = "timestamp" in payload && typeof transcript === "string" && transcript.endsWith("events.jsonl");
   return isCopilot ? { host: "copilot", runsUserEntries: false } : undefined;
 }

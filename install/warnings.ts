@@ -1,7 +1,11 @@
 import { parseJsoncTree } from "../lib/base/jsonc.ts";
+import type { Env } from "../lib/base/paths.ts";
 import { oneLine } from "../lib/base/printable.ts";
+import { projectRoot } from "../lib/base/project_root.ts";
 import { count, someOf } from "../lib/base/wording.ts";
+import { runGit } from "../lib/git/run_git.ts";
 import type { HostSettings, Target } from "../lib/model/host_settings.ts";
+import { quoteWord } from "../lib/shell/quote.ts";
 import { isOlder } from "./host_version.ts";
 import { movedHooks } from "./merge.ts";
 
@@ -28,4 +32,10 @@ export function movedWarning({ host, text, isOurs }: Target, after: string | und
   if (moved.length === 0) return undefined;
   const names = someOf(moved.map(({ event, command }) => oneLine(`${event}: ${command}`, 60)));
   return `this moves ${count(moved.length, "other hook")} (${names}). ${host.afterMove}`;
+}
+
+export function ignoredWarning(path: string, env: Env): string | undefined {
+  const ignored = runGit(projectRoot("."), ["check-ignore", "--", path], env);
+  return ignored &&
+    `git ignores this file, so your team will not get it. To commit it, run: git add -f ${quoteWord(path)}`;
 }

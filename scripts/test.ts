@@ -16,8 +16,8 @@ const suites: Record<string, () => void> = {
 const furtherSuites: Record<string, () => void> = {
   "blackbox-deno": () => deno([...TEST, "tests/blackbox"], { HANDBACK_TEST_TARGET: "deno" }),
   "more-hosts": () => {
-    const names = ["copilot", "gemini", "opencode", "qwen"];
-    inHosts(names, ["--filter", `/${names.join("|")}/`]);
+    const names = ["copilot", "gemini", "opencode", "opencode2", "pi", "qwen"];
+    inHosts(names, ["--filter", `/^(?:interactive )?(?:${names.join("|")})[:,]/`]);
   },
   "older-hosts": () => deno([...TEST, "tests/older"]),
 };

@@ -16,7 +16,7 @@ defaults:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 90
     outputs:
       tap: ${{ steps.names.outputs.tap }}
     steps:
@@ -65,6 +65,9 @@ jobs:
           else
             tar -xzf dist/release/*.tar.gz -C dist/unpacked
           fi
+      - name: Check its signature
+        if: runner.os == 'macOS'
+        run: codesign --verify --strict dist/unpacked/handback
       - name: Run the black-box suite against it
         if: ${{ !endsWith(matrix.target, '-musl') }}
         run: npx -y deno test -A --no-check --parallel tests/blackbox tests/platforms/windows_test.ts

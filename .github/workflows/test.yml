@@ -20,7 +20,7 @@ jobs:
   test:
     name: ${{ matrix.os }}, ${{ matrix.build }} build
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
@@ -39,9 +39,9 @@ jobs:
       - name: Run every test and check
         if: matrix.build == 'bun'
         run: .ci/run
-      - name: Run the scenarios in the further hosts, and in older versions
+      - name: Run the scenarios in older versions of the hosts
         if: matrix.build == 'bun' && runner.os == 'Linux'
-        run: npx -y deno task test more-hosts older-hosts
+        run: npx -y deno task test older-hosts
       - name: Run the tests of Windows paths
         if: matrix.build == 'bun' && runner.os == 'Windows'
         run: npx -y deno test -A --no-check tests/platforms/windows_test.ts

@@ -114,6 +114,8 @@ function notificationOf(payload: unknown): Happening | undefined {
   const schema = v.object({ notification_type: optionalText, message: optionalText });
   const { notification_type: type, message } = read(schema, payload);
   if (type === "permission_prompt") return { kind: "wait", reason: "permission", message };
+  // The dialogs of auto mode have no other event. A session that is idle sends it about other agents.
+  if (type === "agent_needs_input") return { kind: "wait", reason: "form", message, ifWorking: true };
   const isForm = type === "elicitation_dialog" || type === "elicitation_url_dialog";
   return isForm ? { kind: "wait", reason: "form", message } : undefined;
 }

@@ -35,6 +35,7 @@ export const settings: HostSettings = {
   entries: (command) =>
     Object.fromEntries(EVENTS.map((event) => [event, { type: "command", command, timeout: TIMEOUT_SECONDS }])),
   oldest: "2.1.96",
+  newest: "2.1.358",
   eventsSince: {
     Elicitation: "2.1.75",
     ElicitationResult: "2.1.75",

@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { messageOf } from "../../lib/base/errors.ts";
 import type { Session } from "../../lib/model/session.ts";
 import type { Wait } from "../../lib/model/turn.ts";
 import { type Delivery, NO_LONGER_OPEN, type UserAnswer } from "../../lib/model/user_answer.ts";
-import { match } from "../common/payload.ts";
-import { type Connection, withControlSocket } from "./control_socket.ts";
+import { fieldOf, match } from "../common/payload.ts";
+import { type Connection, type Message, withControlSocket } from "./control_socket.ts";
 import { userDir } from "./paths.ts";
 
 const NO_SERVER: Delivery = {
@@ -21,18 +22,31 @@ export async function answer(session: Session, wait: Wait, given: UserAnswer): P
     const status = v.object({ thread: v.object({ status: v.object({ activeFlags: v.array(v.string()) }) }) });
     if (!match(status, resumed)?.thread.status.activeFlags.includes("waitingOnApproval")) return NO_LONGER_OPEN;
     // The server repeats what is open. Only the request of this very call is answered.
-    const request = await server.find(({ method, params }) =>
-      /^item\/(?:commandExecution|fileChange)\/requestApproval$/.test(method ?? "") &&
-      v.is(v.object({ itemId: v.literal(wait.callId ?? "") }), params)
-    ).catch(() => undefined);
+    const request = await server.find((message) => isAbout(message, wait, session)).catch(() => undefined);
     if (!request) return { delivered: false, why: "Codex has no open request for that call, so nothing was sent." };
-    server.respond(request.id, { decision: given.kind === "approve" ? "accept" : "decline" });
+    server.respond(request.id, resultFor(request, given.kind === "approve"));
     await server.find(({ method, params }) =>
       method === "serverRequest/resolved" && v.is(v.object({ requestId: v.literal(request.id!) }), params)
     );
     if (given.kind === "deny" && given.reason) await say(server, session.id, given.reason);
     return { delivered: true, why: "Codex has taken the answer." };
-  }) ?? NO_SERVER;
+  }, (why) => ({ delivered: false, why: `Codex's shared server did not answer (${why}), so use its own dialog.` })) ??
+    NO_SERVER;
+}
+
+function isAbout({ method = "", params }: Message, { callId = "", title }: Wait, { waits }: Session): boolean {
+  if (/^item\/\w+\/requestApproval$/.test(method)) return fieldOf(params, "itemId") === callId;
+  // The request about an MCP tool names its server and no call, so it must be the only one. Any other form needs values.
+  const server = String(fieldOf(params, "serverName")).replace(/\W/g, "_");
+  return method === "mcpServer/elicitation/request" && waits.length === 1 && title.includes(`mcp__${server}__`) &&
+    fieldOf(params, "_meta", "codex_approval_kind") === "mcp_tool_call";
+}
+
+function resultFor({ method, params }: Message, approves: boolean): object {
+  const verb = approves ? "accept" : "decline";
+  if (method === "mcpServer/elicitation/request") return { action: verb, content: null, _meta: null };
+  if (method !== "item/permissions/requestApproval") return { decision: verb };
+  return { permissions: approves ? fieldOf(params, "permissions") : {}, scope: "turn" };
 }
 
 export function prompt(session: Session, text: string): Promise<Delivery | undefined> {
@@ -52,6 +66,7 @@ async function withThread(
   { transcript }: Session,
   threadId: string,
   use: (server: Connection) => Promise<Delivery>,
+  unreached?: (why: string) => Delivery,
 ): Promise<Delivery | undefined> {
   const home = /^(.*)[\\/]sessions[\\/]/.exec(transcript ?? "")?.[1] ?? userDir(process.env);
   const path = join(home, "app-server-control", "app-server-control.sock");
@@ -65,6 +80,6 @@ async function withThread(
   } catch (error) {
     // A socket file outlives its server.
     if (isLoaded) throw error;
-    return undefined;
+    return unreached?.(messageOf(error));
   }
 }

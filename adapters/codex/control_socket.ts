@@ -2,6 +2,7 @@
 import { on, once } from "node:events";
 import * as v from "valibot";
 import WebSocket from "ws";
+import { realPath } from "../../lib/base/project_root.ts";
 import { version } from "../../lib/base/version.ts";
 import { match, optionalText } from "../common/payload.ts";
 
@@ -27,7 +28,8 @@ export interface Connection {
 /** All that waits throws once the time for the whole talk is up. */
 export async function withControlSocket<T>(path: string, use: (connection: Connection) => Promise<T>): Promise<T> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const socket = new WebSocket(`ws+unix://${path}:/`, { perMessageDeflate: false }).on("error", () => {});
+  // The file is a link to a plain path. Its own may have characters that a URL cannot carry.
+  const socket = new WebSocket(`ws+unix://${realPath(path)}:/`, { perMessageDeflate: false }).on("error", () => {});
   const incoming = on(socket, "message", { signal });
   const heard: Message[] = [];
   const send = (message: object): void => socket.send(JSON.stringify(message));

@@ -1,13 +1,23 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { parse } from "smol-toml";
 import * as v from "valibot";
-import { fail, type Finding, type HostHealth, ok, type Site, warn } from "../../lib/model/host_health.ts";
+import {
+  fail,
+  type Finding,
+  type HostHealth,
+  ok,
+  type Registration,
+  type Site,
+  warn,
+} from "../../lib/model/host_health.ts";
 import type { FoundHook } from "../../lib/model/host_settings.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { realPath } from "../../lib/base/project_root.ts";
 import { readText } from "../../lib/base/read_text.ts";
 import { sha256 } from "../../lib/base/sha256.ts";
 import { count } from "../../lib/base/wording.ts";
+import { mainTreeOf } from "../../lib/git/worktrees.ts";
 import { lenient, optionalText } from "../common/payload.ts";
 import { type ListedHook, listHooks } from "./app_server.ts";
 import { userDir } from "./paths.ts";
@@ -54,7 +64,11 @@ async function obstacles(site: Site): Promise<Finding[]> {
     ) ??
       fromConfig(site, config);
   const project = registrations.find(({ scope }) => scope === "project");
-  if (project && !ours.some(({ key }) => key.startsWith(project.path))) {
+  if (project && !existsSync(fileRead(project, root))) {
+    const detail = `In a linked worktree, Codex reads only ${fileRead(project, root)}, which is missing.`;
+    return [fail("trust", detail, `In ${mainTreeOf(root)}, run: handback install --host codex --scope project`)];
+  }
+  if (project && !ours.some(({ key }) => key.startsWith(fileRead(project, root)))) {
     return [
       fail(
         "trust",
@@ -96,12 +110,12 @@ function trustCheck(ours: ListedHook[], source: string): Finding {
 /** For a Codex that cannot be asked, such as one inside an editor: the same verdict, from what it stores. */
 function fromConfig({ registrations, root }: Site, config: CodexConfig): ListedHook[] {
   const trustsProject = Object.entries(config.projects ?? {}).some(([dir, { trust_level }]) =>
-    realPath(dir) === root && trust_level === "trusted"
+    [root, mainTreeOf(root)].includes(realPath(dir)) && trust_level === "trusted"
   );
-  return registrations.filter(({ scope }) => scope === "user" || trustsProject).flatMap(({ path, target }) =>
-    target.ours.map((hook): ListedHook => {
+  return registrations.filter(({ scope }) => scope === "user" || trustsProject).flatMap((registration) =>
+    registration.target.ours.map((hook): ListedHook => {
       const event = hook.event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-      const key = `${path}:${event}:${hook.path[2]}:${hook.path[4]}`;
+      const key = `${fileRead(registration, root)}:${event}:${hook.path[2]}:${hook.path[4]}`;
       const { trusted_hash: trusted, enabled = true } = config.hooks?.state[key] ?? {};
       return {
         key,
@@ -111,6 +125,11 @@ function fromConfig({ registrations, root }: Site, config: CodexConfig): ListedH
       };
     })
   );
+}
+
+/** In a linked worktree, Codex takes a project's hooks and their trust from the main checkout. */
+function fileRead({ scope, path }: Registration, root: string): string {
+  return scope === "user" ? path : join(mainTreeOf(root), relative(root, path));
 }
 
 function hashOf(event: string, { command, fields }: FoundHook): string {

@@ -29,6 +29,7 @@ export const settings: HostSettings = {
       Object.entries(TIMEOUT_SECONDS).map(([event, timeout]) => [event, { type: "command", command, timeout }]),
     ),
   oldest: "0.160.0",
+  newest: "0.177.3",
   windowsShell: "powershell",
   afterMove: "Codex trusts a hook by its position, so trust them again in /hooks.",
   autoBlocks: false,

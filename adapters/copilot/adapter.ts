@@ -2,21 +2,25 @@ import { join } from "node:path";
 import { ancestorNamed, type HostProcess } from "../../lib/base/processes.ts";
 import { valueIn } from "../../lib/base/read_json.ts";
 import type { Adapter } from "../../lib/model/adapter.ts";
+import type { Event } from "../../lib/model/event.ts";
 import { dirsAfterFlag, isAtTerminal } from "../common/terminal.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
-import { compactedAt, lastError, shellResults } from "./transcript.ts";
+import { compactedAt, isInAutopilot, lastError, shellResults } from "./transcript.ts";
+import { isFromVsCode, vsCode } from "./vscode.ts";
 
-export const adapter: Adapter = {
+const cli: Adapter = {
   parse: parseEvent,
-  capabilities({ kind }) {
+  capabilities({ kind, transcript = "" }) {
     const host = hostProcess();
     const attended = isAtTerminal(host, isHeadless);
     return {
       attended,
       mayBeAttended: host === undefined,
       blockKeepsAnswer: attended,
-      canAsk: attended,
+      get canAsk(): boolean {
+        return attended && !isInAutopilot(transcript);
+      },
       dropsContext: kind === "stop",
     };
   },
@@ -50,6 +54,20 @@ export const adapter: Adapter = {
     return toUser && isAtTerminal(hostProcess(), isHeadless) ? [{ type: "progress", message: toUser }, output] : output;
   },
 };
+
+/** VS Code's agent runs the same entries, with other payloads and replies. */
+export const adapter: Adapter = {
+  ...cli,
+  parse: (payload, env) => isFromVsCode(payload) ? vsCode.parse(payload, env) : cli.parse(payload, env),
+  capabilities: (event, env) => sourceOf(event).capabilities(event, env),
+  replacesOutput: (event) => sourceOf(event).replacesOutput(event),
+  locate: (event, env, known) => sourceOf(event).locate(event, env, known),
+  render: (verdict, event, payload) => sourceOf(event).render(verdict, event, payload),
+};
+
+function sourceOf({ inEditor }: Event): typeof vsCode {
+  return inEditor ? vsCode : cli;
+}
 
 function isHeadless(args: string[]): boolean {
   return args.some((arg) => /^(?:-[a-z]*p|--prompt(?:=.*)?)$/s.test(arg));

@@ -5,7 +5,11 @@ import type { Event, Happening, Sender } from "../../lib/model/event.ts";
 import { fieldOf, isOurOwnMessage, match, optionalText, read, readEvent, sessionStartOf } from "../common/payload.ts";
 import { transcriptOf } from "./paths.ts";
 import { PICKER, readCall, readForm, resultOf } from "./tools.ts";
-import { catchUp, lastAnswer, lastError, shellResults } from "./transcript.ts";
+import { catchUp, isInAutopilot, lastAnswer, lastError, shellResults } from "./transcript.ts";
+
+/** A notice, a scheduled prompt, or autopilot's nudge. The transcript names a prompt's source, but only after this hook. */
+const FROM_THE_HOST =
+  /^\s*(?:<system_(?:notification|reminder)>|\[Scheduled prompt #\d+\]|You have not yet marked the task as complete)/;
 
 export function parseEvent(payload: unknown, env: Env): Event | undefined {
   if (!isRecord(payload)) return readEvent(payload, happeningOf);
@@ -24,7 +28,7 @@ function happeningOf({ name, cwd, agentId, transcript = "" }: Sender, payload: u
     case "UserPromptSubmit": {
       if (agentId) return { kind: "subagent-start" };
       const { prompt: text = "" } = read(v.object({ prompt: optionalText }), payload);
-      const isTheHosts = isOurOwnMessage(text) || /^\s*<system_(?:notification|reminder)>/.test(text);
+      const isTheHosts = isOurOwnMessage(text) || FROM_THE_HOST.test(text);
       return isTheHosts ? { kind: "wake", finished: [] } : { kind: "prompt", text };
     }
     case "PreToolUse": {
@@ -62,9 +66,11 @@ function happeningOf({ name, cwd, agentId, transcript = "" }: Sender, payload: u
       if (agentId) return undefined;
       catchUp(transcript, "agentStop", payload);
       const running = [...shellResults(transcript)].filter(([, { status }]) => status === "running");
+      const { text: answer, completesTask } = lastAnswer(transcript);
       return {
         kind: "stop",
-        answer: lastAnswer(transcript),
+        answer,
+        ...!completesTask && isInAutopilot(transcript) && { goesOn: true },
         background: running.map(([id]) => ({ id, isSubagent: false })),
       };
     }

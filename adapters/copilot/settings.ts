@@ -28,6 +28,7 @@ export const settings: HostSettings = {
   entries: (command) =>
     Object.fromEntries(EVENTS.map((event) => [event, { type: "command", command, timeout: TIMEOUT_SECONDS }])),
   oldest: "1.0.102",
+  newest: "1.0.102",
   // If the binary is gone, the shell's failure would deny every tool call.
   commandEnding: "; exit 0",
   windowsShell: "powershell",

@@ -1,7 +1,16 @@
 import * as v from "valibot";
 import type { CardQuestion, Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { patchTool } from "../common/patch.ts";
-import { fileEdit, inertTool, lenient, match, optionalText, readToolCall, shellTool } from "../common/payload.ts";
+import {
+  fieldOf,
+  fileEdit,
+  inertTool,
+  lenient,
+  match,
+  optionalText,
+  readToolCall,
+  shellTool,
+} from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
 
 export const PICKER = "AskUserQuestion";
@@ -24,11 +33,15 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
 export function shellResultIn(text: string): ToolResult {
   const start = text.trimEnd().lastIndexOf("\n") + 1;
   const last = text.slice(start).trimEnd();
-  const [, taskId, code] = /^<shellId: (\S+) completed with exit code (-?\d+)>$/.exec(last) ?? [];
+  const [, taskId, words = ""] = /^<(?:[a-z ]* )?(?:shellId|id): ([^\s>]+)(.*)>$/.exec(last) ?? [];
+  if (taskId === undefined) return { status: "unknown", output: text };
+  const code = /^ completed with exit code (-?\d+)$/.exec(words)?.[1];
   if (code === undefined) {
-    const [, id, words] = /^<command\b.*?shellId: ([^\s>]+)(.*)>$/.exec(last) ?? [];
-    if (id === undefined) return { status: "unknown", output: text };
-    return { status: /^ (?:was |has been )?stopped/.test(words!) ? "interrupted" : "running", taskId: id };
+    const isRunning = /started in .*background|running|waiting/.test(last);
+    return {
+      status: /^ (?:was |has been )?stopped/.test(words) ? "interrupted" : isRunning ? "running" : "unknown",
+      taskId,
+    };
   }
   const outputFile = /^Output too large.*Saved to: (.+)/.exec(text)?.[1];
   return {
@@ -67,6 +80,10 @@ export function readForm(input: unknown): Tool {
 
 function toolOf(name: string, input: unknown, cwd: string): Tool {
   if (/^(?:bash|powershell)$/i.test(name)) return shellTool(input);
+  if (name === "manage_schedule") {
+    const text = fieldOf(input, "prompt");
+    return { kind: "inert", ...typeof text === "string" && { acts: true, relays: { text, to: "itself" } } };
+  }
   const schema = v.object({ command: optionalText, input: optionalText, patch: optionalText, path: optionalText });
   const fields = match(schema, input);
   if (/^(?:Write|Edit|create|edit|apply_patch|str_replace_editor)$/.test(name)) {

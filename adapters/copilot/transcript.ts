@@ -6,6 +6,7 @@ import { firstMatch, lenient, match, optionalText } from "../common/payload.ts";
 import { shellResultIn } from "./tools.ts";
 
 const SHELLS_BYTES = 2 * 1024 * 1024;
+const MODE_BYTES = 32 * 1024 * 1024;
 const WRITE_WAIT_MS = 3_000;
 
 /** The host writes its transcript about 100 ms late. This waits for the line about the event in `payload`. */
@@ -21,14 +22,33 @@ export function catchUp(transcript: string, hookType: string, payload: unknown):
 }
 
 /** The main agent's last message, if nothing was to follow it. A subagent's lines name it. */
-export function lastAnswer(transcript: string): string | undefined {
+export function lastAnswer(transcript: string): { text?: string; completesTask?: boolean } {
+  const request = v.object({ name: optionalText, arguments: v.optional(v.unknown()) });
   const schema = v.object({
     type: v.picklist(["assistant.message", "user.message"]),
     agentId: v.optional(v.never()),
-    data: v.object({ content: optionalText, toolRequests: lenient(v.array(v.unknown())) }),
+    data: v.object({ content: optionalText, toolRequests: lenient(v.array(request)) }),
   });
   const last = firstMatch(schema, linesFromEnd(transcript, '.message"'));
-  return last?.type === "assistant.message" && !last.data.toolRequests?.length ? last.data.content : undefined;
+  if (last?.type !== "assistant.message") return {};
+  const { content, toolRequests = [] } = last.data;
+  if (toolRequests.length === 0) return { text: content };
+  // In autopilot the answer is the summary of this call. VS Code keeps a call's arguments as JSON text.
+  const completion = toolRequests.find(({ name }) => name === "task_complete");
+  const fields = v.object({ summary: v.string() });
+  const summary = match(v.union([fields, v.pipe(v.string(), v.parseJson(), fields)]), completion?.arguments)?.summary;
+  return completion ? { text: [content, summary].filter(Boolean).join("\n\n"), completesTask: true } : {};
+}
+
+/** There the host starts turn after turn by itself, and refuses what it would ask about. */
+export function isInAutopilot(transcript: string): boolean {
+  const schema = v.object({
+    type: v.picklist(["session.mode_changed", "user.message"]),
+    data: v.object({ newMode: optionalText, agentMode: optionalText }),
+  });
+  const { newMode, agentMode } = firstMatch(schema, linesFromEnd(transcript, 'Mode":"autopilot"', MODE_BYTES))?.data ??
+    {};
+  return (newMode ?? agentMode) === "autopilot";
 }
 
 /** The latest that was said of each shell, by its id: a tool's result, or the notice that it has ended. */
@@ -38,7 +58,7 @@ export function shellResults(transcript: string): Map<string, ToolResult> {
     data: v.object({ content: optionalText, result: v.optional(v.object({ content: v.string() })) }),
   });
   const results = new Map<string, ToolResult>();
-  for (const line of linesFromEnd(transcript, "shellId: ", SHELLS_BYTES)) {
+  for (const line of linesFromEnd(transcript, "d: ", SHELLS_BYTES)) {
     const data = match(schema, line)?.data;
     const result = data?.result ? shellResultIn(data.result.content) : endIn(data?.content ?? "");
     if (result.taskId && !results.has(result.taskId)) results.set(result.taskId, result);

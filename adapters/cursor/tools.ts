@@ -2,7 +2,16 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { Tool, ToolCall, ToolResult } from "../../lib/model/event.ts";
 import { quoteWord } from "../../lib/shell/quote.ts";
-import { inertTool, lenient, match, NATIVE_DIALECT, optionalText, read, readToolCall } from "../common/payload.ts";
+import {
+  fieldOf,
+  inertTool,
+  lenient,
+  match,
+  NATIVE_DIALECT,
+  optionalText,
+  read,
+  readToolCall,
+} from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
 
 export function readCall(payload: unknown, cwd: string): ToolCall {
@@ -44,7 +53,11 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
   // The documentation does not name the field.
   const fields = match(v.object({ file_path: optionalText, path: optionalText, target_file: optionalText }), input);
   const path = fields?.file_path ?? fields?.path ?? fields?.target_file;
-  if (path && name === "Write") return { kind: "edit", paths: [resolve(cwd, path)], input };
+  if (path && name === "Write") {
+    const paths = [resolve(cwd, path)];
+    const isWhole = typeof (fieldOf(input, "content") ?? fieldOf(input, "contents")) === "string";
+    return { kind: "edit", paths, input, ...isWhole && { replaces: paths } };
+  }
   // A deletion is judged as the command that would do the same.
   if (path && name === "Delete") {
     return { kind: "shell", command: `rm -r -- ${quoteWord(resolve(cwd, path))}`, dialect: "bash" };

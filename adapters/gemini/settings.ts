@@ -27,6 +27,7 @@ export const settings: HostSettings = {
       EVENTS.map((event) => [event, { type: "command", name: "handback", command, timeout: TIMEOUT_MS }]),
     ),
   oldest: "0.60.0",
+  newest: "0.72.0",
   // If the binary is gone, status 127 would block every prompt. This form suits bash and PowerShell.
   commandEnding: "; exit 0",
   windowsShell: "powershell",

@@ -16,6 +16,7 @@ export const settings: HostSettings = {
   entries: () => ({}),
   ownFile: (words, mark) => pluginText(words, mark, v1, v2, plugin),
   oldest: "1.19.5",
+  newest: "2.2.5",
   windowsShell: "powershell",
   autoBlocks: true,
   stepLeft: () => "start OpenCode again.",

@@ -14,6 +14,7 @@ export const settings: HostSettings = {
   entries: () => ({}),
   ownFile: (words, mark) => pluginText(words, mark, plugin),
   oldest: "1.10.0",
+  newest: "1.10.0",
   windowsShell: "powershell",
   autoBlocks: true,
   stepLeft: (scope) => scope === "project" ? "start pi again, and trust the project." : "start pi again.",

@@ -12,7 +12,7 @@ const SWITCH = /^(?:-[ycsd]|--(?:yolo|continue|sandbox|debug)|--[\w-]+=.*)$/s;
 
 export const adapter: Adapter = {
   parse: parseEvent,
-  capabilities({ kind }) {
+  capabilities({ kind, agentId }) {
     const host = hostProcess();
     const attended = isAtTerminal(host, isHeadless);
     // Headless, the answers before and after a block are joined with nothing between them.
@@ -20,7 +20,8 @@ export const adapter: Adapter = {
       attended,
       mayBeAttended: host === undefined,
       blockKeepsAnswer: attended,
-      canAsk: attended,
+      // A subagent runs in the background by default, where "ask" is taken for a refusal.
+      canAsk: attended && !agentId,
       dropsContext: kind === "tool-start" || kind === "stop",
     };
   },

@@ -1,7 +1,21 @@
+import { join } from "node:path";
 import * as v from "valibot";
-import { CUT_MARK, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
-import { fileEdit, inertTool, lenient, match, optionalText, readToolCall, shellTool } from "../common/payload.ts";
+import type { Env } from "../../lib/base/paths.ts";
+import { gitTopLevel } from "../../lib/base/project_root.ts";
+import { CUT_MARK, type Dialect, type Tool, type ToolCall, type ToolResult } from "../../lib/model/event.ts";
+import {
+  fieldOf,
+  fileEdit,
+  inertTool,
+  lenient,
+  match,
+  optionalText,
+  readToolCall,
+  shellTool,
+} from "../common/payload.ts";
 import { unknownTool } from "../common/unknown_tool.ts";
+import { worktreeRemoval } from "../common/worktree.ts";
+import { backgroundIdIn } from "./background.ts";
 
 export const PICKER = "ask_user_question";
 
@@ -26,8 +40,14 @@ export function resultOf({ tool }: ToolCall, payload: unknown): ToolResult {
   return shellResultIn(error ?? response?.llmContent ?? "", tool.command);
 }
 
+/** On Windows it is Git Bash if the host was started there, and otherwise the system's shell. */
+export function dialectOn(platform: string, { MSYSTEM = "", TERM = "", ComSpec = "" }: Env): Dialect {
+  if (platform !== "win32" || /^(?:MINGW|MSYS)/.test(MSYSTEM) || /msys|cygwin/.test(TERM)) return "bash";
+  return /(?:powershell|pwsh)\.exe$/i.test(ComSpec) ? "powershell" : "cmd";
+}
+
 function shellResultIn(text: string, command: string): ToolResult {
-  const taskId = /^(?:Background shell|Monitor) started\.\n(?:\w+ )?id: (\S+)/i.exec(text)?.[1];
+  const taskId = backgroundIdIn(text);
   if (taskId) return { status: "running", taskId };
   // The host's own lines come last, so a command that prints the like cannot pass for them.
   const end = text.lastIndexOf("\nExit Code: ");
@@ -48,10 +68,17 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
   switch (name) {
     case "run_shell_command":
     case "monitor":
-      return shellTool(input);
+      return shellTool(input, dialectOn(process.platform, process.env));
     case "write_file":
     case "edit":
       return fileEdit("file_path", input, cwd, name === "write_file");
+    case "exit_worktree": {
+      const fields = match(v.object({ name: v.string(), action: v.literal("remove") }), input);
+      if (!fields) return { kind: "inert" };
+      const repo = (gitTopLevel(cwd) ?? cwd).replace(/[\\/]\.qwen[\\/]worktrees[\\/].*/, "");
+      const force = String(fieldOf(input, "discard_changes")) === "true";
+      return worktreeRemoval(join(repo, ".qwen", "worktrees", fields.name), force, `worktree-${fields.name}`);
+    }
     case "notebook_edit":
       return fileEdit("notebook_path", input, cwd, false);
     case "cron_create":

@@ -1,6 +1,6 @@
 import { count, someOf } from "../../lib/base/wording.ts";
 import { fail, type Finding, ok, type Registration, warn } from "../../lib/model/host_health.ts";
-import { isOlder } from "../host_version.ts";
+import { isLaterMajor, isOlder } from "../host_version.ts";
 import { compare } from "../merge.ts";
 import { planInstall } from "../plan.ts";
 import { waits } from "../wanted_hooks.ts";
@@ -11,14 +11,22 @@ export function reinstall(name: string, scope: Registration["scope"]): string {
 }
 
 /** Whether a file's hooks are those that `install` would write. Whether their command works is for the probe to say. */
-export function entriesCheck(name: string, { scope, path, target }: Registration): Finding {
+export function entriesCheck(
+  name: string,
+  { scope, path, target }: Registration,
+  highest: string | undefined,
+): Finding {
   const { host, ours, text, wanted, version } = target;
   const fix = reinstall(name, scope);
   if (host.ownFile) {
     const isCurrent = planInstall(target).text === text?.replaceAll("\r\n", "\n");
-    return isCurrent
-      ? ok("entries", `The plugin is ${path}.`)
-      : warn("entries", `${path} is not what this binary writes.`, fix);
+    if (isCurrent) return ok("entries", `The plugin is ${path}.`);
+    // An earlier plugin may not load at all in a later major version.
+    return (isLaterMajor(highest, host.oldest) ? fail : warn)(
+      "entries",
+      `${path} is not what this binary writes.`,
+      fix,
+    );
   }
   const ignored = unreadableWarning(text ?? "", host);
   if (ignored) return fail("entries", `${path}: ${ignored}`, `Edit ${path} and take them out.`);

@@ -6,7 +6,7 @@ import { onPath } from "../../lib/base/on_path.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import { age, count } from "../../lib/base/wording.ts";
 import type { HostSettings, NamedHost } from "../../lib/model/host_settings.ts";
-import { hostVersion } from "../host_version.ts";
+import { firstFoundAt, hostVersions, isLaterMajor } from "../host_version.ts";
 import { PROJECT_FLAG } from "../team_command.ts";
 import { entriesCheck, reinstall } from "./entries_check.ts";
 import { readTarget, settingsPath } from "../target.ts";
@@ -29,14 +29,20 @@ export interface History {
 export async function checkHost([name, host]: NamedHost, root: string, env: Env, history: History): Promise<Finding[]> {
   const { health } = await hosts[name]!.health();
   const [program] = host.programs.flatMap((candidate) => onPath(candidate, env));
-  const version = await hostVersion(host, env);
+  const versions = await hostVersions(host, env);
+  const [version, highest] = [versions[0], versions.at(-1)];
   const { registrations: all, unreadable } = readRegistrations([name, host], root, env, version);
   const plugin = health.plugin?.({ env, root, program, registrations: all });
   // A team's entries stand back wherever the user has hooks of their own.
   const idle = all.length > 1 || plugin ? all.filter(isForTeam) : [];
   const registrations = all.filter((registration) => !idle.includes(registration));
   const site: Site = { env, root, program, registrations };
-  const findings = [versionCheck(host, program, version), ...unreadable];
+  const findings = [
+    isLaterMajor(highest, host.newest)
+      ? newMajorCheck([name, host], highest!, env, history)
+      : versionCheck(host, program, version),
+    ...unreadable,
+  ];
 
   if (registrations.length === 0 && !plugin) {
     const missing = fail(
@@ -46,7 +52,7 @@ export async function checkHost([name, host]: NamedHost, root: string, env: Env,
     );
     return unreadable.length > 0 ? findings : [...findings, missing];
   }
-  findings.push(...all.map((registration) => entriesCheck(name, registration)));
+  findings.push(...all.map((registration) => entriesCheck(name, registration, highest)));
   if (plugin) findings.push(ok("entries", `The plugin is switched on in ${plugin}.`));
   if (registrations.length + (plugin ? 1 : 0) > 1) {
     const { scope } = registrations.at(-1)!;
@@ -142,6 +148,20 @@ function versionCheck(host: HostSettings, program: string | undefined, version: 
   if (!oldest) return ok("host", `${title} ${version}. handback follows its documentation, and was never run with it.`);
   const tooOld = versionWarning(host, version);
   return tooOld ? fail("host", tooOld, `Upgrade ${title}.`) : ok("host", `${title} ${version}.`);
+}
+
+/** A new major version may have changed its hooks, and says nothing when it skips them. */
+function newMajorCheck([name, host]: NamedHost, version: string, env: Env, { sessions, now }: History): Finding {
+  const since = firstFoundAt(name, version, env, now);
+  const untried = `handback has been run with ${host.title} up to ${host.newest}, and this is ${version}.`;
+  const hasFired = sessions.some((session) =>
+    session.host === name && Object.values(session.fired).some((at) => at > since)
+  );
+  return hasFired ? ok("host", `${untried} Events have come from it.`) : fail(
+    "host",
+    `${untried} No event is known to have come from it.`,
+    "Send it a prompt, and run this again. If this stays, upgrade handback.",
+  );
 }
 
 /** `started` are the times at which the host began its latest sessions. */

@@ -14,10 +14,10 @@ import { isCorruption, openStore, type Store, storeFile } from "../../lib/store/
 import { codeOf, messageOf } from "../../lib/base/errors.ts";
 import { realPath } from "../../lib/base/project_root.ts";
 import { runSync } from "../../lib/base/run_sync.ts";
-import { onPath } from "../../lib/base/on_path.ts";
 import { type Env, stateDir } from "../../lib/base/paths.ts";
 import { age, count } from "../../lib/base/wording.ts";
 import { fail, type Finding, ok, warn } from "../../lib/model/host_health.ts";
+import { toolChecks } from "./tool_checks.ts";
 
 const MIN_FREE_BYTES = 1024 * 1024;
 const CLOCK_SLACK_MS = 60_000;
@@ -50,13 +50,7 @@ export async function checkOwn(
           ),
         ]
         : [],
-      ...onPath("git", env).length > 0 ? [] : [
-        warn(
-          "git",
-          "git is not on PATH, so only edit tools' changes are seen in a repo, and the guard asks more.",
-          "Install git.",
-        ),
-      ],
+      ...await toolChecks(env),
     ],
   };
 }

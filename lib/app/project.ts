@@ -1,7 +1,8 @@
 import { basename, isAbsolute } from "node:path";
 import * as v from "valibot";
 import { memo } from "../base/memo.ts";
-import { mainTreeOf, treeOf } from "../features/attention/location.ts";
+import { treeOf } from "../features/attention/location.ts";
+import { mainTreeOf } from "../git/worktrees.ts";
 import type { Session } from "../model/session.ts";
 import { Text } from "./schemas.ts";
 

@@ -105,7 +105,7 @@ export function isInForeground({ pid }: HostProcess, tty: string): boolean {
 
 export function readsFromTerminal({ pid }: HostProcess): boolean {
   try {
-    return HAS_PROC ? terminalOf(pid) !== undefined : /^\s*tty/.test(ps("tty=", pid));
+    return terminalOf(pid) !== undefined;
   } catch {
     return false;
   }
@@ -122,9 +122,9 @@ export function writesToTerminal({ pid }: HostProcess): boolean {
   }
 }
 
-/** The terminal on a process's stdin, from /proc. Throws when the process is gone. */
+/** The terminal on a process's stdin, or without /proc its controlling one. It may throw when the process is gone. */
 export function terminalOf(pid: number): string | undefined {
-  const stdin = readlinkSync(`/proc/${pid}/fd/0`);
+  const stdin = HAS_PROC ? readlinkSync(`/proc/${pid}/fd/0`) : `/dev/${ps("tty=", pid).trim()}`;
   return /^\/dev\/(?:pts|tty)/.test(stdin) ? stdin : undefined;
 }
 

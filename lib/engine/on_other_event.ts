@@ -7,7 +7,7 @@ export async function onOtherEvent(context: EventContext, handle: SessionHandle)
   const { event, now } = context;
   const before = handle.session;
   const isWorking = before.attention.phase === "working" && before.turn.outcome !== "waiting";
-  if (event.kind === "interrupt" && event.ifWorking && (!isWorking || before.movedAt > now)) return {};
+  if ("ifWorking" in event && event.ifWorking && (!isWorking || before.movedAt > now)) return {};
   const tool = event.kind === "wait" ? event.call?.tool : undefined;
   const shown = tool?.kind === "shell"
     ? (await import("./shown_request.ts")).shownCommand(

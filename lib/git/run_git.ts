@@ -19,6 +19,9 @@ const TOO_SLOW: GitFailure = { failure: `git took more than ${GIT_TIMEOUT_MS / 1
 /** A repo's config can name programs for git to run. It came with a clone or from an agent, so none of them runs. */
 const NO_PROGRAMS: readonly string[] = ["log.showSignature=false", "protocol.allow=never"];
 
+const PLAIN_LFS =
+  /^filter\.lfs\.(?:required\n\w+|\w+\ngit-lfs (?:clean|smudge|filter-process)(?: --skip)?(?: -- %f)?)$/;
+
 const SYSTEM_CONFIGS: readonly string[] = [
   "/etc/gitconfig",
   "/usr/local/etc/gitconfig",
@@ -90,11 +93,14 @@ function spawnGit(
     [`GIT_CONFIG_KEY_${given + index}`, setting.slice(0, setting.lastIndexOf("="))],
     [`GIT_CONFIG_VALUE_${given + index}`, setting.slice(setting.lastIndexOf("=") + 1)],
   ]);
+  // Git before 2.31 knows only the variable behind `-c`.
+  const plain = settings.filter((setting) => /^[^=']*=\w*$/.test(setting)).map((setting) => `'${setting}'`);
   const { output, complaint, error } = runSync(program, args, {
     cwd: top,
     env: {
       ...Object.fromEntries([...inherited, ...config]),
       GIT_CONFIG_COUNT: String(given + settings.length),
+      GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, ...plain].filter(Boolean).join(" "),
       LC_ALL: "C",
       // The user's own git must never find the index locked by us.
       GIT_OPTIONAL_LOCKS: "0",
@@ -129,7 +135,9 @@ function usesBuiltInMonitor(top: string, env: Env): boolean {
 /** The content filters that the repo's own config defines. */
 export function ownFilters(top: string, env: Env): string[] {
   const files = [join(commonGitDir(top) ?? top, "config"), join(gitDir(top) ?? top, "config.worktree")];
-  return anyMatches(files, /\[\s*(?:filter|include)/i) ? filtersIn(["local", "worktree"], top, env) : [];
+  return anyMatches(files, /\[\s*(?:filter|include|lfs[\s."]+extension)/i)
+    ? filtersIn(["local", "worktree"], top, env)
+    : [];
 }
 
 /** Whether config from outside the repo defines a filter that may leave something out. Git LFS leaves out nothing. */
@@ -157,9 +165,12 @@ function anyMatches(files: string[], pattern: RegExp): boolean {
   });
 }
 
+/** Git LFS as its own installer sets it up names no program of the repo's. An extension of it does. */
 function filtersIn(scopes: string[], top: string, env: Env): string[] {
-  const listed = spawnGit(top, ["config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\."], env, []);
+  const args = ["config", "-z", "--show-scope", "--get-regexp", "^(filter|lfs\\.extension)\\."];
+  const listed = spawnGit(top, args, env, []);
   const fields = "failure" in listed ? [] : namesFromBytes(listed);
-  const keys = fields.filter((_, index) => scopes.includes(fields[index - 1] ?? ""));
+  const keys = fields.filter((entry, index) => scopes.includes(fields[index - 1] ?? "") && !PLAIN_LFS.test(entry))
+    .map((entry) => entry.split("\n", 1)[0]!.replace(/^lfs\..*/, "filter.lfs.clean"));
   return [...new Set(keys.map((key) => key.slice("filter.".length, key.lastIndexOf("."))))];
 }

@@ -31,7 +31,11 @@ export function unreportedFiles(top: string, idLength: number, env: Env): Unrepo
     ...existsSync(index) && mayHideFiles(index, (idLength || 40) / 2) ? [["hidden"] as const] : [],
   ];
   for (const [why, ...pathspecs] of searches) {
-    const output = askGit(top, ["ls-files", "-z", "-v", "--stage", "--", ...pathspecs], env);
+    const list = (...flags: string[]): Buffer | GitFailure =>
+      askGit(top, ["ls-files", "-z", "-v", "--stage", ...flags, "--", ...pathspecs], env);
+    // Without this flag, which came with git 2.35, a sparse index is expanded to every file of the repo.
+    const sparse = list("--sparse");
+    const output = "failure" in sparse && /unknown option/.test(sparse.failure) ? list() : sparse;
     if ("failure" in output) return output;
     for (const line of namesFromBytes(output)) {
       if (why === "hidden" && !/^[a-zS]/.test(line)) continue;

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { entriesIn, statOf } from "../base/disk.ts";
 import { realPath } from "../base/project_root.ts";
 import { isWithin } from "../base/within.ts";
@@ -21,4 +21,15 @@ export function linkedTrees(top: string): string[] {
   const submodules = read(join(top, ".gitmodules")).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
   return [...worktrees, ...Array.from(submodules, ([, name]) => join(top, name!))].map(realPath)
     .filter((tree) => tree !== top && statOf(join(tree, ".git")));
+}
+
+/** The checkout that a worktree belongs to. */
+export function mainTreeOf(tree: string): string {
+  try {
+    const shared = commonGitDir(tree);
+    return shared === undefined ? tree : realPath(basename(shared) === ".git" ? dirname(shared) : shared);
+  } catch {
+    // The folder is gone, and stands for itself.
+    return tree;
+  }
 }

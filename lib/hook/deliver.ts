@@ -1,15 +1,15 @@
+import { startDetached } from "../base/detached.ts";
 import { terminalOf } from "../base/processes.ts";
 import type { EventContext } from "../engine/context.ts";
 import type { SessionHandle } from "../engine/session.ts";
 import { startPush } from "../features/attention/ntfy.ts";
-import { sendAlert } from "../features/attention/send.ts";
+import { needsNotifier, sendAlert } from "../features/attention/send.ts";
 import { clientsOf, isAnswering } from "../features/attention/tmux_alert.ts";
 import type { Alert } from "../model/verdict.ts";
-import { recordInternalError } from "../store/internal_errors.ts";
 
 /** Sends an alert, unless the user is at that agent. Returns it if the host is to pass it on. */
-export function deliver(context: EventContext, handle: SessionHandle, alert: Alert): Alert | undefined {
-  const { host, env, now, capabilities } = context;
+export async function deliver(context: EventContext, handle: SessionHandle, alert: Alert): Promise<Alert | undefined> {
+  const { env, now, capabilities } = context;
   const { config: { notify }, session: { turn, attention: { tmux, process: agent, withheld: before } } } = handle;
   const clients = tmux ? clientsOf(tmux, env) : [];
   const { attended, relaysAlerts: relays } = capabilities();
@@ -20,14 +20,11 @@ export function deliver(context: EventContext, handle: SessionHandle, alert: Ale
 
   if (typeof notify === "object" && notify.ntfy) startPush(alert, env);
   const command = typeof notify === "object" ? notify.command : undefined;
+  if (relays && !command && !tmux) return alert;
   const tty = attended && agent ? knownTerminalOf(agent.pid) : undefined;
-  const { ways, notifier } = sendAlert(alert, { command, tmux, clients, relays, tty }, env);
-  notifier?.on("error", (error) => {
-    recordInternalError(handle.store.dir, { at: now, host, message: `The notifier did not start: ${error.message}` });
-  });
-  // Deno throws for a program that did not start.
-  if (notifier?.pid) notifier.unref();
-  return ways.includes("host") ? alert : undefined;
+  if (needsNotifier({ command }, env)) return void startDetached("alert", { alert, tmux, tty }, env);
+  const { ways } = await sendAlert(alert, { tmux, tty }, env);
+  return ways.length === 0 && relays ? alert : undefined;
 }
 
 function knownTerminalOf(pid: number): string | undefined {

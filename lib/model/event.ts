@@ -119,7 +119,15 @@ export type Happening =
   /** `response` is all that the model gets of it, in the host's own shape. */
   | { kind: "tool-end"; call: ToolCall; result: ToolResult; response?: unknown }
   /** The agent cannot go on until the user acts. */
-  | { kind: "wait"; reason: "permission" | "form"; call?: Omit<ToolCall, "id">; message?: string; input?: unknown }
+  | {
+    kind: "wait";
+    reason: "permission" | "form";
+    call?: Omit<ToolCall, "id">;
+    message?: string;
+    input?: unknown;
+    /** It is about this agent only if the agent is at work. */
+    ifWorking?: boolean;
+  }
   | { kind: "wait-over" }
   | { kind: "subagent-start" }
   | { kind: "subagent-stop" }
@@ -166,6 +174,8 @@ export interface Sender {
   contextWindow?: number;
   /** The user has told the host never to ask them anything. */
   neverAsks?: boolean;
+  /** It came from an editor that runs the same entries as the host's CLI. */
+  inEditor?: boolean;
 }
 
 export type Event = Sender & Happening;

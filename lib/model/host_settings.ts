@@ -26,6 +26,8 @@ export interface HostSettings {
   entries(command: string): Record<string, Entry>;
   /** The oldest version that handback works with. Undefined for a host that was never run. */
   oldest?: string;
+  /** The newest version that it was run with. */
+  newest?: string;
   /** The first version that knows an event, where an older one would complain of it. */
   eventsSince?: Readonly<Record<string, string>>;
   /**

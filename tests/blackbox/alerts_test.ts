@@ -140,3 +140,29 @@ Deno.test(
     tmux(box, "kill-pane", "-t", tmux(box, "list-clients", "-F", "#{pane_id}").trim());
   },
 );
+
+Deno.test(
+  "an alert that a notifier does not take goes the next way",
+  { ignore: process.platform !== "linux" },
+  async () => {
+    using box = new Sandbox();
+    const notifySend = (line) =>
+      fs.writeFileSync(join(box.bin, "notify-send"), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+    const shown = box.write("../shown", "");
+    notifySend(`echo "$@" >> ${shown}`);
+    box.configure({ notify: { command: ["sh", "-c", "exit 3"] } });
+    const agent = new Agent(box, { host: "codex" });
+    agent.prompt();
+    agent.stop(DECISION);
+    await waitUntil(() => /Revoke/.test(box.read(shown)), () => "the desktop's alert");
+    assert.match(alertCheck(box).detail, /status 3\. A test alert went to the desktop/);
+    await waitUntil(() => /status 3/.test(box.read(join(box.state, "faults.jsonl"))), () => "the fault");
+
+    box.configure({});
+    notifySend("exit 1");
+    assert.deepEqual([alertCheck(box).status, alertCheck(box).detail], [
+      "fail",
+      "The desktop's notifier ended with status 1.",
+    ]);
+  },
+);

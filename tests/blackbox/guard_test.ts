@@ -93,6 +93,7 @@ scenario("nor can it remove another host's hooks", (agent, box) => {
     copilot: "../.copilot/hooks/handback.json",
     opencode: "../.config/opencode/plugins/handback.ts",
     qwen: "../.qwen/settings.json",
+    pi: "../.pi/agent/extensions/handback.ts",
   };
   for (const [host, path] of Object.entries(files)) {
     box.run(["install", "--host", host]);

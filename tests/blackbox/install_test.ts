@@ -85,12 +85,13 @@ const SETTINGS = {
   gemini: "../.gemini/settings.json",
   cursor: "../.cursor/hooks.json",
   qwen: "../.qwen/settings.json",
-  // These two get a file of our own, and their settings are only read.
+  // These get a file of our own, and their settings are only read.
   copilot: "../.copilot/settings.json",
   opencode: "../.config/opencode/opencode.jsonc",
+  pi: "../.pi/agent/settings.json",
 };
 
-Deno.test("in all seven hosts, settings as people save them come back byte for byte, and nothing is left", () => {
+Deno.test("in every host, settings as people save them come back byte for byte, and nothing is left", () => {
   const plain = '{\n  "version": 1,\n  "theme": "dark"\n}\n';
   const everyHost = Object.keys(SETTINGS).flatMap((host) => ["--host", host]);
   const commented = plain.replace("{", "// mine\n{ /* a, } */").replace('"dark"', '"dark",');
@@ -101,7 +102,7 @@ Deno.test("in all seven hosts, settings as people save them come back byte for b
     const listing = () => folders.map((folder) => fs.readdirSync(folder, { recursive: true }));
     const before = listing();
     ok(box, ["install", ...everyHost]);
-    assert.equal(ok(box, ["install", ...everyHost]).match(/already installed/g).length, 7);
+    assert.equal(ok(box, ["install", ...everyHost]).match(/already installed/g).length, everyHost.length / 2);
     ok(box, ["uninstall"]);
     assert.deepEqual(listing(), before);
     for (const file of Object.values(SETTINGS)) assert.equal(box.read(file), content, file);

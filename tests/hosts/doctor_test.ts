@@ -11,11 +11,11 @@ import { hosts } from "./rig/hosts.ts";
 const posix = { ignore: isWindows };
 
 /** Puts the real host on the sandbox's PATH for one run of doctor. */
-function doctor(sandbox, host, { onPath = true } = {}) {
+function doctor(sandbox, host, { onPath = true, cwd = sandbox.project } = {}) {
   const shim = sandbox.write(join(sandbox.bin, adapterOf(host)), `#!/bin/sh\nexec ${host.command().join(" ")} "$@"\n`);
   if (onPath) fs.chmodSync(shim, 0o755);
   else fs.rmSync(shim);
-  return sandbox.json(["doctor", "--host", adapterOf(host)]);
+  return sandbox.json(["doctor", "--host", adapterOf(host)], { cwd });
 }
 
 for (const host of hosts) {
@@ -59,6 +59,30 @@ Deno.test("doctor's trust verdict is Codex's own, asked or worked out, and it gr
   sandbox.write("../.codex/config.toml", "");
   sandbox.run(["install", "--host", "codex", "--scope", "project"]);
   expectTrust(/^Project not trusted/);
+});
+
+Deno.test("codex: in a linked worktree, doctor's trust verdict is what Codex then does", posix, async () => {
+  using sandbox = new Sandbox();
+  sandbox.initRepo();
+  fs.symlinkSync(binary, join(sandbox.bin, "handback"));
+  sandbox.run(["install", "--host", "codex", "--scope", "project"]);
+  sandbox.git("add", "-A");
+  sandbox.git("commit", "-qm", "Add the hooks");
+  const cwd = sandbox.path("../linked");
+  sandbox.git("worktree", "add", "-q", cwd);
+  await using agent = await startAgent(codex, sandbox, { install: false });
+  async function agrees(runs) {
+    const { requests } = await agent.turn("Hello.", [{ text: "Hello." }], { cwd });
+    assert.equal(requests[0].seen.includes("ALL FINISHED"), runs);
+    agent.model.session = undefined;
+    for (const onPath of [true, false]) {
+      const trust = doctor(sandbox, codex, { onPath, cwd }).checks.find(({ name }) => name === "trust");
+      assert.equal(trust.status, runs ? "ok" : "fail", trust.detail);
+    }
+  }
+  await agrees(true);
+  fs.rmSync(sandbox.path(".codex"), { recursive: true });
+  await agrees(false);
 });
 
 for (const host of hosts) {

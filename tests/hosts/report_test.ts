@@ -182,7 +182,7 @@ Deno.test("interactive codex: a bad report is kept, and the next prompt has a re
 });
 
 Deno.test("interactive gemini: a bad report goes back by default, and the instructions return after compression", {
-  ignore: !hasTmux,
+  ignore: !hasTmux || !hosts.includes(gemini),
 }, async () => {
   using sandbox = repo();
   await using agent = await startAgent(gemini, sandbox);

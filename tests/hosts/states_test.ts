@@ -16,7 +16,7 @@ const refusal = (status, error) => ({ error: { status, body: { type: "error", er
 const BAD_REQUEST = refusal(400, { type: "invalid_request_error", status: "INVALID_ARGUMENT", message: "Bad thing" });
 
 function test(name, body) {
-  Deno.test(name, { ignore: !hasTmux }, async () => {
+  Deno.test(name, { ignore: !hasTmux || !hosts.some((host) => name.startsWith(`${host.name}:`)) }, async () => {
     using box = new Sandbox();
     box.initRepo();
     fs.symlinkSync(findProgram("tmux"), join(box.bin, "tmux"));

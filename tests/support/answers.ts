@@ -15,13 +15,13 @@ export async function answer(box, verb, ...args) {
 /** Waits for an item of the inbox whose title fits. */
 export async function itemLike(box, title) {
   const find = () => box.json(["inbox"]).find((item) => title.test(item.title));
-  await waitUntil(find, () => `${title} in ${JSON.stringify(box.json(["board"]))}`);
+  await waitUntil(find, () => `${title} in ${JSON.stringify(box.json(["inbox"]).map(({ title }) => title))}`);
   return find();
 }
 
 export function becomes(box, state) {
   return waitUntil(
     () => box.json(["board"])[0]?.state === state,
-    () => `${state}, not ${JSON.stringify(box.json(["board"]))}`,
+    () => `${state}, not ${JSON.stringify(box.json(["board"]).map(({ state, headline }) => [state, headline]))}`,
   );
 }

@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { hosts } from "../../adapters/hosts.ts";
+import { backgroundResults } from "../../adapters/qwen/background.ts";
+import { dialectOn } from "../../adapters/qwen/tools.ts";
 import { repoRoot } from "../../scripts/bun.ts";
+import { abilities } from "../hosts/rig/abilities.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const dir = join(repoRoot, "tests", "fixtures", "payloads");
@@ -104,4 +107,55 @@ Deno.test("an MCP tool that only reads writes nothing", async () => {
   }
   for (const name of ["find_and_replace", "search_replace", "codemod"]) assert.equal(await kindOf(name), "other");
   assert.equal(await kindOf("get_report", { output_path: "a" }), "other");
+});
+
+Deno.test("every host that can be run fills in the whole table of abilities", async () => {
+  for (const [name, host] of Object.entries(hosts)) {
+    if (!(await host.settings()).settings.oldest) continue;
+    assert.deepEqual(Object.keys(abilities[name] ?? {}), Object.keys(abilities.claude), name);
+    for (const { testedIn } of Object.values(abilities[name]).filter((entry) => entry.testedIn)) {
+      assert.ok(fs.readFileSync(join(repoRoot, "tests", "hosts", testedIn), "utf8").includes(`"${name}: `), testedIn);
+    }
+  }
+});
+
+Deno.test("every host's tool that writes a whole file says that it replaces it", async () => {
+  const tools = [
+    ["claude", "Write", "file_path"],
+    ["gemini", "write_file", "file_path", "BeforeTool"],
+    ["cursor", "Write", "file_path", "preToolUse"],
+    ["copilot", "Write", "path"],
+    ["qwen", "write_file", "file_path"],
+    ["opencode", "write", "filePath"],
+    ["opencode", "write", "path"],
+    ["pi", "write", "path"],
+  ];
+  for (const [host, tool_name, field, event = "PreToolUse"] of tools) {
+    const { call } = await parse(host, event, { tool_name, tool_input: { [field]: ".env", content: "" } });
+    assert.deepEqual(call.tool.replaces, [join(repoRoot, ".env")], host);
+  }
+  const { call } = await parse("pi", "PreToolUse", { tool_name: "write", tool_input: { path: "@.env" } });
+  assert.deepEqual(call.tool.replaces, [join(repoRoot, ".env")]);
+});
+
+Deno.test("Copilot: a scheduled prompt is not the user's", async () => {
+  assert.equal((await parse("copilot", "UserPromptSubmit", { prompt: "[Scheduled prompt #1]\nGo on." })).kind, "wake");
+});
+
+Deno.test("Qwen Code: a command is read as its shell on Windows reads it", () => {
+  const environments = [{}, { MSYSTEM: "MINGW64" }, { ComSpec: "C:\\pwsh.exe" }];
+  assert.deepEqual(environments.map((env) => dialectOn("win32", env)), ["cmd", "bash", "powershell"]);
+  assert.equal(dialectOn("linux", {}), "bash");
+});
+
+Deno.test("Qwen Code: a run that the user moved to the background counts when it ends", async () => {
+  using box = new Sandbox();
+  const status = box.write("run.status", JSON.stringify({ status: "failed", error: "exited with code 2" }));
+  const output = 'Foreground command "npm test" promoted to background as bg_1.\nStatus: running.\n' +
+    `Output snapshot at promote time saved to: /run.output\nstatus file: ${status}\nTo inspect: /tasks`;
+  const call = { tool_name: "run_shell_command", tool_input: { command: "npm test" } };
+  const { result } = await parse("qwen", "PostToolUse", { ...call, tool_response: { llmContent: output } });
+  assert.deepEqual(result, { status: "running", taskId: "bg_1" });
+  const line = { message: { parts: [{ functionResponse: { response: { output } } }] } };
+  assert.equal(backgroundResults(box.write("chat.jsonl", `${JSON.stringify(line)}\n`)).get("bg_1").exitCode, 2);
 });

@@ -4,8 +4,8 @@ import type { Env } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
-/** The same in every login shell. The request goes on stdin, so that no shell reads the user's text. */
-const REMOTE_COMMAND = `sh -c 'PATH="$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin" exec handback remote'`;
+/** Where our installer and Homebrew put programs. A shell that ssh starts often has none of these on its PATH. */
+const MORE_PATH = "$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin:/home/linuxbrew/.linuxbrew/bin";
 
 export interface Route {
   /** Null for this one. */
@@ -16,7 +16,21 @@ export interface Route {
 
 export function overSsh(machine: string): Route {
   const options = ["-T", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes"];
-  return { machine, command: ["ssh", ...options, "--", machine, REMOTE_COMMAND] };
+  return { machine, command: sshCommand(machine, options, "exec handback remote") };
+}
+
+/** It reads the same in every login shell, so `script` must have no single quote. No text of the user's belongs in it. */
+export function sshCommand(machine: string, options: string[], script: string): string[] {
+  // With a RemoteCommand in the user's config, ssh would refuse ours.
+  return [
+    "ssh",
+    ...options,
+    "-o",
+    "RemoteCommand=none",
+    "--",
+    machine,
+    `sh -c 'export PATH="$PATH:${MORE_PATH}"; ${script}'`,
+  ];
 }
 
 /** A sentence about another machine starts with its name. */

@@ -7,6 +7,7 @@ import { editFlags, loadHosts } from "../edit_hosts.ts";
 import { isPresent } from "../../../install/target.ts";
 import { hookFaults } from "../../app/hook_faults.ts";
 import { here } from "../client.ts";
+import { messageOf } from "../../base/errors.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { oneLine } from "../../base/printable.ts";
 import { count } from "../../base/wording.ts";
@@ -52,7 +53,10 @@ async function examine(args: Arguments): Promise<Check[]> {
 
   const checks = own.map((finding): Check => ({ host: "handback", ...finding }));
   for (const named of chosen) {
-    for (const finding of await checkHost(named, root, env, history)) checks.push({ host: named[0], ...finding });
+    const found = await checkHost(named, root, env, history).catch((error) => [
+      fail("host", `It could not be checked: ${messageOf(error)}`, "Mend what that names, and run this again."),
+    ]);
+    checks.push(...found.map((finding) => ({ host: named[0], ...finding })));
   }
   return checks;
 }

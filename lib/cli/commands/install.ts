@@ -2,12 +2,12 @@ import { hosts } from "../../../adapters/hosts.ts";
 import { change, detail, editFlags, editHosts, headline, loadHosts, scopeOf } from "../edit_hosts.ts";
 import type { NamedHost, Scope, Target } from "../../model/host_settings.ts";
 import { compare } from "../../../install/merge.ts";
-import { hostVersion } from "../../../install/host_version.ts";
+import { firstFoundAt, hostVersions, isLaterMajor } from "../../../install/host_version.ts";
 import { PROJECT_FLAG } from "../../../install/team_command.ts";
 import { onPath } from "../../base/on_path.ts";
 import { planInstall } from "../../../install/plan.ts";
 import { isPresent } from "../../../install/target.ts";
-import { unreadableWarning, versionWarning } from "../../../install/warnings.ts";
+import { ignoredWarning, unreadableWarning, versionWarning } from "../../../install/warnings.ts";
 import { userConfigFile } from "../../base/paths.ts";
 import { projectRoot } from "../../base/project_root.ts";
 import { printable } from "../../base/printable.ts";
@@ -39,19 +39,31 @@ async function run(args: Arguments): Promise<ExitCode> {
   }
   const scope = scopeOf(args);
   const warnings = new Map(
-    await Promise.all(chosen.map(async ([name, host]) => [host, await pluginWarning(name, scope)] as const)),
+    await Promise.all(
+      chosen.map(async ([name, host]) => [host, await pluginWarning(name, scope).catch(() => undefined)] as const),
+    ),
   );
   const versions = new Map(
-    await Promise.all(
-      chosen.map(async ([name, host]) => [name, host.oldest && await hostVersion(host, process.env)] as const),
-    ),
+    await Promise.all(chosen.map(async ([name, host]) => {
+      const found = host.oldest ? await hostVersions(host, process.env) : [];
+      if (isLaterMajor(found.at(-1), host.newest) && !args.has("dry-run")) {
+        firstFoundAt(name, found.at(-1)!, process.env, Date.now());
+      }
+      return [name, found[0]] as const;
+    })),
   );
   const refused = editHosts(chosen, scope, (target, path) => {
     install(target, path, scope, args.has("dry-run"));
     detail("Warning", warnings.get(target.host));
   }, versions);
   if (refused < chosen.length) print(`\n${aboutModes(all)}`);
+  print(`\nNext, run: ${args.has("dry-run") ? sameForReal(args) : "handback doctor"}`);
   return refused > 0 ? 1 : 0;
+}
+
+function sameForReal(args: Arguments): string {
+  const flags = ["host", "scope"].flatMap((flag) => args.values(flag).map((value) => `--${flag} ${value}`));
+  return ["handback install", ...flags].join(" ");
 }
 
 function install(target: Target, path: string, scope: Scope, dryRun: boolean): void {
@@ -67,6 +79,7 @@ function install(target: Target, path: string, scope: Scope, dryRun: boolean): v
   );
   detail("Warning", versionWarning(host, target.version));
   detail("Warning", unreadableWarning(plan.text ?? "", host));
+  if (forTeam) detail("Warning", ignoredWarning(path, process.env));
   if (forTeam && onPath("handback", process.env).length === 0) {
     detail("Warning", "handback is not on your PATH, so these hooks do nothing for you until it is.");
   }

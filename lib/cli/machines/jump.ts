@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { jump } from "../../app/jump.ts";
+import { sshCommand } from "../../app/remote/route.ts";
 import type { SessionName } from "../../app/schemas.ts";
 import { oneLine } from "../../base/printable.ts";
 import { runTmux } from "../../base/tmux.ts";
@@ -11,11 +12,15 @@ export async function jumpOn(machine: string | null, session: SessionName, isFre
   const { message, tmux } = await clientOf(machine)(jump, { session });
   if (machine === null) return message;
   // The other machine's shell reads the socket's name, so only a plain one is passed.
-  if (!tmux || !/^[\w/.@+-]*$/.test(tmux.socket)) return oneLine(`On ${machine}: ${message}`, 1000);
+  if (!tmux || !/^[\w/.@+-]*$/.test(tmux.socket) || !/^%\d+$/.test(tmux.pane)) {
+    return oneLine(`On ${machine}: ${message}`, 1000);
+  }
   const { socket, pane } = tmux;
-  const attach = ["ssh", "-t", "--", machine, "tmux", ...socket ? ["-S", socket] : [], "attach", "-t", pane];
+  const command = ["tmux", ...socket ? ["-S", socket] : [], "attach", "-t", pane];
+  // A window would close before its error could be read.
+  const attach = sshCommand(machine, ["-t"], `${command.join(" ")} || { echo Press Enter to go back.; read key; }`);
   if (process.env.TMUX && runTmux(["new-window", ...attach], process.env) !== undefined) return `Jumped to ${machine}.`;
-  if (!isFree) return `To see it: ${attach.map(quoteWord).join(" ")}`;
+  if (!isFree) return `To see it: ${["ssh", "-t", "--", machine, ...command].map(quoteWord).join(" ")}`;
   spawnSync(attach[0]!, attach.slice(1), { stdio: "inherit" });
   return `Back from ${machine}.`;
 }

@@ -1,8 +1,7 @@
 // Pushes an alert to a phone. Only words and a link travel this way, and never an answer.
+import { startDetached } from "../../base/detached.ts";
 import { messageOf } from "../../base/errors.ts";
-import { launcher } from "../../base/launcher.ts";
-import { childProcessModule } from "../../base/lazy_modules.ts";
-import { type Env, homeDir } from "../../base/paths.ts";
+import type { Env } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import type { Alert } from "../../model/verdict.ts";
 
@@ -18,17 +17,7 @@ export interface Push {
 
 /** Hands it to `handback push`, so that no agent waits for the network. */
 export function startPush({ title, body, item: { host, session, id } }: Alert, env: Env): void {
-  const [program, ...args] = launcher(env, []);
-  const child = childProcessModule().spawn(program!, [...args, "push"], {
-    cwd: homeDir(env),
-    env,
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true,
-  }).on("error", () => {});
-  const push: Push = { title, body, host, session, item: id ?? undefined };
-  child.stdin?.on("error", () => {}).end(JSON.stringify(push));
-  if (child.pid) child.unref();
+  startDetached("push", { title, body, host, session, item: id ?? undefined } satisfies Push, env);
 }
 
 /** Throws unless the server has taken it. The message never has the topic, which is as good as a password. */

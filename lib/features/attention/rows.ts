@@ -65,6 +65,8 @@ export function rowOf(session: Session, adapters: Adapters, env: Env, now: numbe
     ? noAnswer(why ?? (attention.phase === "failed" ? attention.headline : undefined))
     : state === "needs-input" && cause === "usage-limit"
     ? { kind: "decision", reason: cause, title: why!, detail: "Its dialog waits in its terminal." } as const
+    : state === "needs-input" && cause === "permission" && session.waits.length === 0
+    ? { kind: "permission", title: why!, detail: "It can be answered only in its terminal." } as const
     : undefined;
   const inbox = inboxOf(session, now, state, ofState);
   const seen = (attention.dismissedAt ?? 0) >= attention.since;

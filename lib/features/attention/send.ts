@@ -1,11 +1,14 @@
-// Gets an alert to the user.
-import type { ChildProcess } from "node:child_process";
+// Gets an alert to the user. A way counts only if its notifier says so, and otherwise the next is tried.
 import type { Place } from "../../model/attention.ts";
 import { type Alert, notificationSequence, SIGNATURE } from "../../model/verdict.ts";
 import { childProcessModule } from "../../base/lazy_modules.ts";
+import { messageOf } from "../../base/errors.ts";
 import { onPath } from "../../base/on_path.ts";
 import { type Env, homeDir } from "../../base/paths.ts";
-import { type Client, showInTmux, writeToTerminal } from "./tmux_alert.ts";
+import { type Client, clientsOf, showInTmux, writeToTerminal } from "./tmux_alert.ts";
+
+const NOTIFIER_MS = 15_000;
+const UNCONFIRMED = "cannot tell whether it was shown, and shows nothing until Script Editor may send notifications";
 
 // The text reaches every script as an argument or a variable, never as a part of the script.
 const APPLESCRIPT: readonly string[] = [
@@ -21,54 +24,65 @@ const BALLOON =
 export interface Routes {
   command?: readonly string[];
   tmux?: Place["tmux"];
-  clients: Client[];
-  /** The host would pass the alert on to its terminal. */
-  relays?: boolean;
   /** The terminal that the agent runs in. */
   tty?: string;
 }
 
 export interface Sent {
-  ways: ("command" | "tmux" | "desktop" | "terminal" | "host")[];
-  /** The user's command or the desktop's notifier, which has been started. */
-  notifier?: ChildProcess;
+  ways: ("command" | "tmux" | "desktop" | "terminal")[];
+  /** Why the user's command did not take it, and why the desktop may not have shown it. */
+  failures: { command?: string; desktop?: string };
 }
 
-/** With the way `host`, the caller is to hand the alert to the host. */
-export function sendAlert(alert: Alert, { command, tmux, clients, relays, tty }: Routes, env: Env): Sent {
+/** Whether sending would wait for another program, which a hook must not. */
+export function needsNotifier({ command }: Routes, env: Env): boolean {
+  return command !== undefined || desktopCommand("", "", env).length > 0;
+}
+
+export async function sendAlert(alert: Alert, { command, tmux, tty }: Routes, env: Env): Promise<Sent> {
   const { title, body } = alert;
-  if (command) return { ways: ["command"], notifier: start([...command, title, body], alert, env) };
-  if (relays && !tmux) return { ways: ["host"] };
+  const { ways, failures }: Sent = { ways: [], failures: {} };
+  if (command) {
+    failures.command = await notify([...command, title, body], alert, env);
+    if (!failures.command) return { ways: ["command"], failures };
+  }
 
-  // Over SSH, this machine's desktop is not the one that the user sees.
-  const desktop = env.SSH_CONNECTION ? [] : desktopCommand(title, body, env);
-  const notifier = desktop.length > 0 ? start(desktop, alert, env) : undefined;
-  const terminals = notifier ? [] : tmux ? clients.map((client) => client.tty) : tty ? [tty] : [];
-  const reached = terminals.filter((terminal) => writeToTerminal(terminal, notificationSequence(alert)));
-  if (tmux) showInTmux(tmux, clients, `${SIGNATURE}${title}: ${body}`, env);
-  const ways = [
-    clients.length > 0 && "tmux" as const,
-    notifier && "desktop" as const,
-    reached.length > 0 && "terminal" as const,
-  ].filter((way) => typeof way === "string");
-  return { ways: ways.length === 0 && relays ? ["host"] : ways, notifier };
+  const clients: Client[] = tmux ? clientsOf(tmux, env) : [];
+  if (tmux && showInTmux(tmux, clients, `${SIGNATURE}${title}: ${body}`, env)) ways.push("tmux");
+  const desktop = desktopCommand(title, body, env);
+  if (desktop.length > 0) {
+    failures.desktop = await notify(desktop, alert, env) ?? (process.platform === "darwin" ? UNCONFIRMED : undefined);
+    if (!failures.desktop) return { ways: [...ways, "desktop"], failures };
+  }
+  const terminals = tmux ? clients.map((client) => client.tty) : tty ? [tty] : [];
+  if (terminals.filter((one) => writeToTerminal(one, notificationSequence(alert))).length > 0) ways.push("terminal");
+  return { ways, failures };
 }
 
-function start([program, ...args]: string[], { title, body, item }: Alert, env: Env): ChildProcess {
+/** Runs a notifier, and says what went wrong if it did not succeed. One that takes long is left running. */
+function notify([program, ...args]: string[], { title, body, item }: Alert, env: Env): Promise<string | undefined> {
+  const { promise, resolve } = Promise.withResolvers<string | undefined>();
   const child = childProcessModule().spawn(program!, args, {
     // Not the project's folder: a relative name must never find a program there.
     cwd: homeDir(env),
     env: { ...env, HANDBACK_TITLE: title, HANDBACK_BODY: body, HANDBACK_SESSION: item.session.replaceAll("\0", "") },
-    detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     windowsHide: true,
   });
+  child.on("error", (error) => resolve(`did not start: ${messageOf(error)}`));
+  child.on(
+    "exit",
+    (status, signal) => resolve(status === 0 ? undefined : `ended with ${signal ?? `status ${status}`}`),
+  );
   // A command need not read it.
   child.stdin?.on("error", () => {}).end(`${JSON.stringify({ ...item, alert: { title, body } })}\n`);
-  return child;
+  const timer = setTimeout(() => (child.unref(), resolve("did not end in time")), NOTIFIER_MS);
+  return promise.finally(() => clearTimeout(timer));
 }
 
 function desktopCommand(title: string, body: string, env: Env): string[] {
+  // Over SSH, this machine's desktop is not the one that the user sees.
+  if (env.SSH_CONNECTION) return [];
   const using = (name: string, ...args: string[]): string[] =>
     onPath(name, env).slice(0, 1).flatMap((path) => [path, ...args]);
   if (process.platform === "darwin") {

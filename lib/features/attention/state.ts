@@ -48,6 +48,7 @@ export function stateOf(session: Session, adapter: Adapter | undefined, env: Env
     if (activity === "busy" && waits.every(({ agentId }) => !agentId)) return { state: "working" };
     return { state: "needs-input", cause: waits[0]!.kind === "decision" ? "question" : "permission" };
   }
+  if (activity === "waiting") return { state: "needs-input", cause: "permission", why: "A dialog waits for you" };
   if (!process && quiet > SILENCE_MS) return { state: "stale", cause: "silent", why: "No sign of life" };
   return { state: "working", cause: turn.outcome === "waiting" ? "background" : undefined };
 }

@@ -36,14 +36,18 @@ export function isAnswering(clients: Client[], { pane }: Pane, promptedAt: numbe
   );
 }
 
-/** Shows `text` in each client's status line, and rings the pane's bell, which marks its window. */
-export function showInTmux({ socket, pane }: Pane, clients: Client[], text: string, env: Env): void {
+/** Shows `text` in each client's status line, and rings the pane's bell, which marks its window. True if tmux took it. */
+export function showInTmux({ socket, pane }: Pane, clients: Client[], text: string, env: Env): boolean {
   // A message is a format, and then a pattern for the time. The space keeps a final `;` from ending the command.
   const literal = `${text.replace(/[#%]/g, "$&$&")} `;
   const tmux = (...args: string[]): string | undefined => runTmux([...serverAt(socket), ...args], env);
-  for (const { tty } of clients) tmux("display-message", "-c", tty, "-d", String(SHOWN_MS), literal);
+  const show = (...client: string[]): boolean =>
+    tmux("display-message", ...client, "-d", String(SHOWN_MS), literal) !== undefined;
+  // tmux 3.2 refuses to be told a client, and takes the latest.
+  const isShown = clients.filter(({ tty }) => show("-c", tty)).length > 0 || (clients.length > 0 && show());
   const paneTty = tmux("display-message", "-p", "-t", pane, "#{pane_tty}")?.trim();
   if (paneTty) writeToTerminal(paneTty, "\u0007");
+  return isShown;
 }
 
 /** A terminal that is gone, full or someone else's gets nothing. */

@@ -18,7 +18,7 @@ export interface Reply {
   /** The size of the context that the reply reports. */
   inputTokens?: number;
   /** The API refuses the request. */
-  error?: { status: number; body: Json };
+  error?: { status: number; body: Json; headers?: Record<string, string> };
 }
 
 /** A function step can look at the request, wait, or change files while the model "thinks". */
@@ -47,6 +47,7 @@ export interface Conversation {
 
 export interface HttpReply {
   status?: number;
+  headers?: Record<string, string>;
   contentType: string;
   body: string;
 }

@@ -47,15 +47,18 @@ export async function startModel(host: Host, project: string): Promise<ScriptedM
     const reply = typeof step === "function" ? await step(request) : step;
     subagentSteps.push(...reply.subagent ?? []);
     const { error } = reply;
-    if (error) return { status: error.status, contentType: "application/json", body: JSON.stringify(error.body) };
+    if (error) return { ...error, contentType: "application/json", body: JSON.stringify(error.body) };
     return host.render(reply, http, project);
   }
 
   const server = createServer(async (incoming, response) => {
     try {
       const reply = await answer(incoming);
-      if (reply) response.writeHead(reply.status ?? 200, { "content-type": reply.contentType }).end(reply.body);
-      else response.writeHead(404).end();
+      if (reply) {
+        response.writeHead(reply.status ?? 200, { ...reply.headers, "content-type": reply.contentType }).end(
+          reply.body,
+        );
+      } else response.writeHead(404).end();
     } catch (error) {
       errors.push(error);
       response.writeHead(400).end();
