@@ -101,6 +101,9 @@ function spawnGit(
       ...Object.fromEntries([...inherited, ...config]),
       GIT_CONFIG_COUNT: String(given + settings.length),
       GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, ...plain].filter(Boolean).join(" "),
+      // Before 2.43 this command expands a sparse index. The attributes of the files in the cone are all on the disk.
+      ...args[0] === "check-attr" && existsSync(join(gitDir(top) ?? top, "info", "sparse-checkout")) &&
+        { GIT_INDEX_FILE: join(gitDir(top)!, "no-index") },
       LC_ALL: "C",
       // The user's own git must never find the index locked by us.
       GIT_OPTIONAL_LOCKS: "0",

@@ -148,6 +148,7 @@ Deno.test(
     using box = new Sandbox();
     const notifySend = (line) =>
       fs.writeFileSync(join(box.bin, "notify-send"), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+    box.expectErrors(/status 3/);
     const shown = box.write("../shown", "");
     notifySend(`echo "$@" >> ${shown}`);
     box.configure({ notify: { command: ["sh", "-c", "exit 3"] } });

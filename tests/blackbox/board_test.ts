@@ -165,3 +165,15 @@ Deno.test("hostile text stays text, and the user's notifier gets it as arguments
   assert.match(box.read("../told"), /needs you\n\$\(touch y\) '"/);
   assert.deepEqual(fs.readdirSync(box.home).filter((name) => ["x", "y", "ran"].includes(name)), []);
 });
+
+Deno.test("a dialog of Claude Code's that has no permission request still needs the user", () => {
+  using box = new Sandbox();
+  const agent = new Agent(box);
+  const notify = () => agent.send("Notification", { notification_type: "agent_needs_input", message: "Read this" });
+  agent.prompt();
+  notify();
+  assert.deepEqual([box.json(["board"])[0].state, box.json(["inbox"])[0].title], ["needs-input", "Read this"]);
+  agent.stop("Hello.");
+  notify();
+  assert.equal(box.json(["board"])[0].state, "done");
+});

@@ -49,6 +49,7 @@ Deno.test("a sound install passes, says when events last fired, and is left as i
     config: "ok",
     state: "ok",
     checkpoints: "ok",
+    git: "ok",
     host: "warn",
     entries: "ok",
     runs: "ok",
@@ -227,4 +228,46 @@ Deno.test("doctor runs no command that came with a project", posix, () => {
   );
   assert.equal(box.run(["doctor"]).status, 1);
   assert.equal(fs.existsSync(box.path("ran")), false);
+});
+
+const checkOf = (box, name, ...args) => box.json(["doctor", ...args]).checks.find((check) => check.name === name);
+
+Deno.test("a major version that was never run fails until an event has come from it", posix, () => {
+  using box = installed();
+  new Agent(box).prompt();
+  script(box, join(box.bin, "claude"), "echo 3.0.1");
+  assert.deepEqual([checkOf(box, "host").status, box.run(["doctor"]).status], ["fail", 1]);
+  new Agent(box).prompt();
+  assert.match(checkOf(box, "host").detail, /this is 3\.0\.1\. Events have come/);
+});
+
+Deno.test("a plugin that was written for OpenCode 1 fails under OpenCode 2", posix, () => {
+  using box = new Sandbox();
+  const plugin = fs.readFileSync(new URL("../fixtures/releases/0.2.0/opencode.txt", import.meta.url));
+  box.write("../.config/opencode/plugins/handback.ts", plugin);
+  for (const [version, status] of [["1.19.5", "warn"], ["opencode v2.2.5", "fail"]]) {
+    script(box, join(box.bin, "opencode"), `echo ${version}`);
+    assert.equal(checkOf(box, "entries", "--host", "opencode").status, status);
+  }
+});
+
+Deno.test("too old a git or tmux is named, and a host that cannot start hides no other", posix, () => {
+  using box = installed();
+  box.replaceGit("echo git version 2.30.2");
+  script(box, join(box.bin, "tmux"), "echo tmux 3.1c");
+  fs.chmodSync(box.write(join(box.bin, "codex"), "The program was never downloaded.\n"), 0o755);
+  const { checks } = box.json(["doctor"]);
+  const statusOf = (host, name) => checks.find((check) => check.host === host && check.name === name).status;
+  const statuses = [["handback", "git"], ["handback", "tmux"], ["codex", "host"], ["claude", "runs"]];
+  assert.deepEqual(statuses.map((which) => statusOf(...which)), ["fail", "warn", "warn", "ok"]);
+  assert.equal(box.run(["install"]).status, 0);
+});
+
+Deno.test("install warns of a project's file that git ignores, and ends with the next command", () => {
+  using box = new Sandbox();
+  box.initRepo({ ".gitignore": ".claude/\n" });
+  const install = (host, ...flags) => box.run(["install", "--host", host, "--scope", "project", ...flags]).stdout;
+  assert.match(install("claude", "--dry-run"), /Next, run: handback install --host claude --scope project\n$/);
+  assert.match(install("claude"), /git ignores this file[^]*Next, run: handback doctor\n$/);
+  assert.doesNotMatch(install("qwen"), /git ignores/);
 });

@@ -5,6 +5,7 @@ import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { hasMonitor } from "../support/git_monitor.ts";
 import { initNodeProject } from "../support/project.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { addFilesOutsideCone } from "../support/sparse_repo.ts";
 
 const posix = { ignore: isWindows };
 
@@ -92,3 +93,45 @@ for (const [layout, flags] of Object.entries(LAYOUTS)) {
     }
   });
 }
+
+Deno.test("a sparse index is never expanded, and a file outside its cone is still seen", posix, () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  addFilesOutsideCone(box, box.project, 2);
+  const trace = box.write("../trace", "");
+  box.replaceGit(`GIT_TRACE2_EVENT='${trace}' exec $GIT "$@"`);
+  assert.deepEqual(changedBy(box, ["src/sum.js"]), ["src/sum.js"]);
+  assert.deepEqual([/ls-files/.test(box.read(trace)), /ensure_full_index/.test(box.read(trace))], [true, false]);
+  assert.deepEqual(changedBy(box, ["others/part1/part7"]), ["others/part1/part7"]);
+});
+
+Deno.test("a git that ignores GIT_CONFIG_COUNT runs no program of the repo's either", posix, () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  const trap = box.write("../trap.sh", `#!/bin/sh\n: > ${box.path("../sprung")}\n`);
+  fs.chmodSync(trap, 0o755);
+  box.git("config", "core.fsmonitor", trap);
+  box.replaceGit('unset GIT_CONFIG_COUNT\nexec $GIT "$@"');
+  assert.deepEqual([changedBy(box, ["README.md"]), fs.existsSync(box.path("../sprung"))], [["README.md"], false]);
+});
+
+Deno.test("Git LFS in a repo's own config runs, unless that config gives it an extension", posix, () => {
+  using box = new Sandbox();
+  initNodeProject(box);
+  box.git("config", "filter.lfs.clean", "git-lfs clean -- %f");
+  box.replaceGit(`[ $1 = status ] && $GIT config filter.lfs.clean > '${box.path("../given")}'\nexec $GIT "$@"`);
+  const given = () => (changedBy(box, ["README.md"]), box.read("../given").trim());
+  assert.equal(given(), "git-lfs clean -- %f");
+  box.git("config", "lfs.extension.mine.clean", "my-program %f");
+  assert.equal(given(), "");
+});
+
+Deno.test("a repo that keeps its refs in a table has its branch on the board", posix, () => {
+  using box = new Sandbox();
+  box.initRepo();
+  new Agent(box).prompt();
+  box.write(".git/HEAD", "ref: refs/heads/.invalid\n");
+  // Only git 2.45 and later can make such a repo.
+  box.replaceGit('[ "$*" = "branch --show-current" ] && echo tabled');
+  assert.equal(box.json(["board"])[0].branch, "tabled");
+});

@@ -45,6 +45,8 @@ export async function connect(near, far, otherPorts = {}) {
     [
       ...Object.entries({ far: free.port, ...otherPorts }).map(([name, port]) => `Host ${name}\nPort ${port}`),
       `Host *\nHostName 127.0.0.1\nIdentityFile ${file("user")}\nIdentitiesOnly yes`,
+      // As for a user who lands in tmux at each login.
+      "RemoteCommand tmux new -A\nRequestTTY yes",
       "StrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\n",
     ].join("\n"),
   );

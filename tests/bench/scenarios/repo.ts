@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Agent, GOOD_REPORT } from "../../support/agent.ts";
 import { initNodeProject } from "../../support/project.ts";
 import { hasMonitor } from "../../support/git_monitor.ts";
+import { addFilesOutsideCone } from "../../support/sparse_repo.ts";
 import { assertLetThrough, hookLaunch, launchFor, withPeer } from "../launches.ts";
 import { type Contender, fasterBy, type Scenario } from "../scenario.ts";
 import { writeTranscript } from "../transcript.ts";
@@ -103,4 +104,45 @@ function stopInRepo(files: number, transcripts: number[], tuned = false): Scenar
   };
 }
 
-export const repos: Scenario[] = [stopInRepo(2000, [1, 100]), stopInRepo(50_000, [1]), stopInRepo(50_000, [1], true)];
+/** Both repos have the same files on the disk. A script runs in each turn, so git must look at all of them. */
+const sparseIndex: Scenario = {
+  name: "repo-sparse",
+  title: "a prompt and a stop with a sparse index and 300,000 files outside the cone, beside a small repo",
+  contenders(sandbox) {
+    initNodeProject(sandbox);
+    for (const name of ["small", "sparse"]) sandbox.git("clone", "-q", ".", `../${name}`);
+    addFilesOutsideCone(sandbox, sandbox.path("../sparse"), 600);
+    return ["small", "sparse"].flatMap((name): Contender[] => {
+      const agent = new Agent(sandbox, { id: name, cwd: sandbox.path(`../${name}`) });
+      const effect = () => sandbox.write(`../${name}/README.md`, crypto.randomUUID());
+      return [{
+        name: `prompt, ${name}`,
+        prepare: () => hookLaunch(agent, "UserPromptSubmit", { prompt: "Go on." }),
+      }, {
+        name: `stop, ${name}`,
+        prepare() {
+          agent.prompt();
+          agent.shell("node docs.js", { effect });
+          return hookLaunch(agent, "Stop", { ...STOP, last_assistant_message: GOOD_REPORT });
+        },
+        verify(outcome) {
+          assertLetThrough(sandbox, outcome);
+          assert.deepEqual(agent.show().changed, ["README.md"]);
+        },
+      }];
+    });
+  },
+  targets: ["prompt", "stop"].map((event) => ({
+    name: `${event}, sparse / small`,
+    measure: (of) => of(`${event}, sparse`).p50 / of(`${event}, small`).p50,
+    atMost: 2,
+    unit: "×",
+  })),
+};
+
+export const repos: Scenario[] = [
+  stopInRepo(2000, [1, 100]),
+  stopInRepo(50_000, [1]),
+  stopInRepo(50_000, [1], true),
+  sparseIndex,
+];
