@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { compress } from "hono/compress";
 import { getMimeType } from "hono/utils/mime";
 import * as v from "valibot";
+// @ts-ignore: `deno task page` writes it, and a clone that has not been built should still pass a type check.
 import files from "../../dist/page.json" with { type: "json" };
 import type { App } from "../app/app.ts";
 import { isGuessable, redeem, revoke } from "../app/devices.ts";
@@ -102,7 +103,7 @@ export function routesOf({ app, routes, allowed, onPaired }: Site): Hono {
     return c.json((operation === diff ? partOfDiff(await run(diff), limit) : await run(operation)) as object);
   });
 
-  for (const [name, content] of Object.entries(files)) {
+  for (const [name, content] of Object.entries<string>(files)) {
     server.get(
       name === "index.html" ? "/" : `/${name}`,
       (c) => c.body(Buffer.from(content, "base64"), 200, { "Content-Type": getMimeType(name)! }),
