@@ -19,6 +19,10 @@ const furtherSuites: Record<string, () => void> = {
     const names = ["copilot", "gemini", "opencode", "opencode2", "pi", "qwen"];
     inHosts(names, ["--filter", `/^(?:interactive )?(?:${names.join("|")})[:,]/`]);
   },
+  "page": () => {
+    deno(["task", "hosts"]);
+    deno([...TEST, "tests/page"]);
+  },
   "older-hosts": () => deno([...TEST, "tests/older"]),
 };
 

@@ -117,7 +117,7 @@ async function harmsOf(
 }
 
 async function intercept(
-  { event, now, capabilities }: Context,
+  { event, now, capabilities, files }: Context,
   handle: SessionHandle,
   harms: GuardFinding[],
 ): Promise<Verdict> {
@@ -127,11 +127,24 @@ async function intercept(
     : capabilities().canAsk && !harms[0]!.isAgentsToMend
     ? "asked"
     : "denied";
+  const { call: { tool }, cwd } = event;
+  const { shownCommand } = await import("./shown_request.ts");
+  const command = answer === "denied" && tool.kind === "shell"
+    ? shownCommand(handle.hide(tool.command), tool.dialect, await files.shellEnv(), cwd)
+    : undefined;
   const log = await handle.openLog();
   let verdict: Verdict = {};
   // Under the lock, which makes a grant good for exactly one use.
   handle.update((session) => {
-    const harmful = { event, harms, answer, canGrant: handle.remembers, turn: session.turn.number, now } as const;
+    const harmful = {
+      event,
+      command,
+      harms,
+      answer,
+      canGrant: handle.remembers,
+      turn: session.turn.number,
+      now,
+    } as const;
     const decided = decideHarm(session.guard, harmful);
     log(decided.note);
     verdict = decided.verdict;

@@ -8,6 +8,8 @@ export const GRANT_LIFE_MS = 15 * 60 * 1000;
 export interface Interception {
   rule: string;
   part: string;
+  /** All that its code would let run, where that is more than `part`. */
+  command?: string;
   loss: string;
   instead: string;
   /** The folder that the user could open to the session. */

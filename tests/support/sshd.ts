@@ -17,7 +17,7 @@ export async function silentPort() {
   const server = createServer((socket) => sockets.push(socket.on("error", () => {})));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => (sockets.forEach((socket) => socket.destroy()), once(server.close(), "close"));
-  return { port: server.address().port, [Symbol.asyncDispose]: close };
+  return { port: server.address().port, sockets, [Symbol.asyncDispose]: close };
 }
 
 /** Gives `near` an ssh that knows `far` as "far", and each of `otherPorts` by its name. */

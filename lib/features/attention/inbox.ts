@@ -30,12 +30,12 @@ export function inboxOf(session: Session, now: number, state: State, ofState?: O
   const fresh = (at: number): boolean => at > (attention.dismissedAt ?? 0);
   const codes = guard.interceptions
     .filter((one) => one.at >= (attention.movedOnAt ?? turn.startedAt) && awaitsGrant(one, now) && fresh(one.at))
-    .map(({ code, part, loss }): Source => ({
+    .map(({ code, part, loss, command }): Source => ({
       id: code!,
       kind: "permission",
       reason: "guard",
       title: `Stopped: ${part} (it would cost ${loss})`,
-      detail: `To let it run once: handback allow ${code}`,
+      detail: `${command ? `${command}\n` : ""}To let it run once: handback allow ${code}`,
     }));
   const waits = state === "needs-input" ? session.waits.filter(({ at }) => fresh(at)) : [];
   const isBusy = state === "working" || state === "needs-input";

@@ -9,12 +9,15 @@ import { opensRepo } from "./grants.ts";
 import type { GuardFinding } from "./rule.ts";
 
 const MAX_INTERCEPTIONS = 10;
+const MAX_COMMAND_LENGTH = 4000;
 /** No letters that look like digits, and always a letter then a digit, so that a code is never a word or a port. */
 const LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ";
 const DIGITS = "23456789";
 
 export interface Harmful {
   event: EventOf<"tool-start">;
+  /** The whole of a shell call, as the user may see it. */
+  command?: string;
   harms: GuardFinding[];
   answer: Interception["answer"];
   /** False when a code could not be saved. */
@@ -26,7 +29,7 @@ export interface Harmful {
 /** Asks the user where the host can, and otherwise denies with a code that the user can grant. Never allows. */
 export function decideHarm(
   guard: GuardState,
-  { event, harms, answer, canGrant, turn, now }: Harmful,
+  { event, command, harms, answer, canGrant, turn, now }: Harmful,
 ): { guard: GuardState; verdict: Verdict; note: LogNote } {
   const action = digestOf(event);
   const earlier = guard.interceptions.find((one) => one.action === action);
@@ -52,10 +55,17 @@ export function decideHarm(
   const [part, loss] = [maskValues(first.part), oneLine(maskSecrets(first.loss), 400)];
   const interception = { ...first, part, loss, folder, action, callId: event.call.id, at: now, turn, answer, code };
   return {
-    guard: replacing(interception),
+    guard: replacing(code && command && command !== part ? { ...interception, command: cut(command) } : interception),
     verdict: verdictOn(interception, harms),
     note: { kind: "guard-stop", summary: `${answer}: ${part}`, detail: { rule: first.rule, part, loss, answer, code } },
   };
+}
+
+function cut(command: string): string {
+  const more = command.length - MAX_COMMAND_LENGTH;
+  return more > 0
+    ? `${command.slice(0, MAX_COMMAND_LENGTH)}\n… and ${more} more characters, which are not shown`
+    : command;
 }
 
 function verdictOn(interception: Interception, harms: GuardFinding[]): Verdict {

@@ -58,7 +58,12 @@ function MachineDigest(
     { state, turn, owed },
   ) => [state, turn, owed]);
   const loaded = useLoad(
-    async () => (await call(machine, "digest", { withinMs: within() })).map((agent) => ({ ...agent, machine })),
+    async () =>
+      (await call(machine, "digest", { withinMs: within() })).map((agent) => ({
+        ...agent,
+        machine,
+        problems: distinct(agent.problems),
+      })),
     version,
   );
   return (
@@ -75,6 +80,13 @@ function MachineDigest(
           )}
       </Await>
     </>
+  );
+}
+
+/** A false claim about the tests says their state too. */
+function distinct(problems: AgentDigest["problems"]): AgentDigest["problems"] {
+  return problems.filter(({ turn, message }, at) =>
+    !problems.slice(0, at).some((one) => one.turn === turn && one.message.includes(message))
   );
 }
 
@@ -174,9 +186,9 @@ function Summary({ agent }: { agent: AgentDigest }): VNode {
           <span>{title}</span>
         </p>
       ))}
-      {headline && problems.length + owed.length === 0 && (
+      {problems.length + owed.length === 0 && (
         <p>
-          <Sentence text={headline} />
+          <Sentence text={agent.state === "working" ? "It is still working." : headline} />
         </p>
       )}
       <footer class="line">

@@ -34,7 +34,9 @@ function partsOf({ title, detail, reason }: Item): { heading: string; body: stri
   if (rest.length > 0) return { heading: title, body: detail };
   const loss = cost?.slice(0, -1);
   if (loss && asked.startsWith("Stopped: ")) {
-    return { heading: "The guard stopped this. Allow it once?", body: asked.slice(9), loss };
+    // The detail's last line names the command line's way to approve.
+    const body = detail.split("\n").slice(0, -1).join("\n") || asked.replace("Stopped: ", "");
+    return { heading: "The guard stopped this. Allow it once?", body, loss };
   }
   const [, lead, subject] = /^(Allow \S+): (.+?)…?$/.exec(asked) ?? [];
   const isRepeated = subject && detail.trim().replace(/\s+/g, " ").startsWith(subject);

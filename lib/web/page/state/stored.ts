@@ -2,11 +2,15 @@ import { effect, type Signal, signal } from "@preact/signals";
 
 /** A value that survives a reload, and that all of the page's tabs share. */
 export function stored<T>(name: string, initial: T): Signal<T> {
-  const read = (): T => JSON.parse(localStorage.getItem(name) ?? "null") ?? initial;
-  const value = signal(read());
-  effect(() => localStorage.setItem(name, JSON.stringify(value.value ?? null)));
-  addEventListener("storage", ({ key }) => {
-    if (key === name) value.value = read();
+  let known = localStorage.getItem(name) ?? JSON.stringify(initial);
+  const value = signal<T>(JSON.parse(known));
+  effect(() => {
+    const text = JSON.stringify(value.value);
+    // Writing back what another tab has written could undo its next change.
+    if (text !== known) localStorage.setItem(name, known = text);
+  });
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key === name) value.value = JSON.parse(known = newValue ?? JSON.stringify(initial));
   });
   return value;
 }
