@@ -1,4 +1,5 @@
 // Takes docs/page.png from the demo, and draws the page's icon.png from its icon.svg.
+// It looks best with Debian's fonts-inter, fonts-jetbrains-mono and fonts-noto-color-emoji.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repoRoot } from "../../scripts/bun.ts";
