@@ -1,6 +1,8 @@
+import { messageOf } from "../../lib/base/errors.ts";
 import type { Env } from "../../lib/base/paths.ts";
 import { paneIn } from "../../lib/base/tmux.ts";
 import { loadConfig } from "../../lib/config/load.ts";
+import { publish } from "../../lib/features/attention/ntfy.ts";
 import { sendAlert, type Sent } from "../../lib/features/attention/send.ts";
 import { fail, type Finding, ok, warn } from "../../lib/model/host_health.ts";
 
@@ -23,14 +25,19 @@ export async function sendTestAlert(root: string, env: Env): Promise<Finding> {
     tmux,
     tty: process.stdout.isTTY ? "/dev/tty" : undefined,
   }, env);
+  const topic = typeof notify === "object" && notify.ntfy;
+  const unpushed = topic &&
+    await publish(topic, { title: "doctor", body, host: "", session: "" }).then(() => undefined, messageOf);
+  if (unpushed) return fail("alert", unpushed, "docs/page.md shows how to set up ntfy.");
+  const places = [...ways.map((way) => WAYS[way]), ...topic ? ["to notify.ntfy"] : []];
   const fix = "Set `notify.command` to a program that reaches you; docs/configuration.md has an example.";
   const problem = [
     failures.command && `The notifier ${failures.command}.`,
     failures.desktop && `The desktop's notifier ${failures.desktop}.`,
   ].filter(Boolean).join(" ");
-  if (ways.length === 0) {
+  if (places.length === 0) {
     return fail("alert", problem || "No desktop notifier, tmux client or terminal was found.", fix);
   }
-  const went = `A test alert went ${ways.map((way) => WAYS[way]).join(" and ")}.`;
+  const went = `A test alert went ${places.join(" and ")}.`;
   return problem ? (failures.command ? fail : warn)("alert", `${problem} ${went}`, fix) : ok("alert", went);
 }

@@ -57,6 +57,9 @@ Deno.test("an alert arrives through a real ntfy server, masked, and its link lea
     true,
     false,
   ]);
+  const doctor = () =>
+    JSON.parse(box.run(["doctor", "--test-alert", "--json"]).stdout).checks.find(({ name }) => name === "alert");
+  assert.match(doctor().detail, /answered 403/);
 
   box.configure({ notify: { ntfy: `http://me:p%40ss@${address}/alerts` } });
   asks(box, "later", `deploy --token ${TOKEN} ✓`);
@@ -65,6 +68,8 @@ Deno.test("an alert arrives through a real ntfy server, masked, and its link lea
   assert.deepEqual([title, actions], ["project: needs you", undefined]);
   assert.match(message, /^Allow Bash: deploy --token .* ✓$/);
   assert.ok(!message.includes(TOKEN));
+  assert.equal(doctor().detail, "A test alert went to notify.ntfy.");
+  assert.match(await received(), /This is a test/);
 
   await using browser = await launchBrowser();
   await using page = await openPage(browser, 390, server.pairUrl);

@@ -21,11 +21,12 @@ export function startPush({ title, body, item: { host, session, id } }: Alert, e
 }
 
 /** Throws unless the server has taken it. The message never has the topic, which is as good as a password. */
-export async function publish(address: string, push: Push, page: string | undefined): Promise<void> {
+export async function publish(address: string, push: Push, page?: string): Promise<void> {
   const { origin, pathname, username, password } = new URL(address);
   const [, base, topic] = /^(.*\/)([^/]+)\/?$/.exec(pathname)!;
   const { title, body, host, session, item } = push;
-  const place = `${item ? "inbox" : "agent"}?${new URLSearchParams({ host, session, ...item && { item } })}`;
+  const query = new URLSearchParams({ host, session, ...item && { item } });
+  const place = session ? `${item ? "inbox" : "agent"}?${query}` : "inbox";
   const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
   const failure = await fetch(origin + base, {
     method: "POST",
