@@ -81,6 +81,7 @@ function shellResult(output: string, failed: boolean, details: Json): ToolResult
   const taskId = details?.backgroundTaskId ?? /^Command running in background with ID: (\w+)/.exec(output)?.[1];
   if (taskId) return { status: "running", taskId };
   const code = failed && /^(?:Error: )?Exit code (\d+)/.exec(output)?.[1];
+  if (code && /^.*\n\[Request interrupted/.test(output)) return { status: "interrupted", output };
   if (code) return { status: "failed", exitCode: Number(code), output };
   if (failed) return REFUSED;
   if (details?.interrupted) return { status: "interrupted", output };

@@ -72,7 +72,9 @@ function toolOf(name: string, input: unknown, cwd: string): Tool {
     case "Monitor": {
       const command = match(v.object({ command: v.string() }), input)?.command;
       const dialect = name === "PowerShell" ? "powershell" : "bash";
-      return command === undefined ? { kind: "inert" } : { kind: "shell", command, dialect };
+      if (command !== undefined) return { kind: "shell", command, dialect };
+      // A shell call can repeat an earlier one without naming it, so it may have run anything.
+      return name === "Monitor" ? { kind: "inert" } : { kind: "other", acts: true, paths: [] };
     }
     case "Write":
     case "Edit":
