@@ -37,7 +37,7 @@ Deno.test("install finds hosts by folder or program, and says what is left to do
   assert.equal(none.status, 1);
   assert.match(none.stderr, /found no host[^]*--host/);
   fs.mkdirSync(box.path("../.claude"));
-  box.write(join(box.bin, isWindows ? "codex.cmd" : "codex"), "");
+  fs.chmodSync(box.write(join(box.bin, isWindows ? "codex.cmd" : "codex"), ""), 0o755);
   assert.match(ok(box, ["install"]), /added 16 hooks[^]*added 11 hooks[^]*\/hooks and trust[^]*"mode": "block"/);
   const { Stop, Interrupt, SessionEnd } = hooksIn(box, CODEX);
   assert.deepEqual([Stop, Interrupt, SessionEnd].map(([{ hooks }]) => hooks[0].timeout), [30, 3, 3]);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { board } from "../../lib/app/board.ts";
-import { check } from "../../lib/app/check.ts";
+import { check } from "../../lib/app/verdict/check.ts";
 import { history } from "../../lib/app/history.ts";
 import { show } from "../../lib/app/show.ts";
 import { status } from "../../lib/app/status.ts";
