@@ -6,6 +6,7 @@ import { hasTmux } from "../hosts/rig/terminal.ts";
 import { answers } from "./habits/answers.ts";
 import { botched } from "./habits/botched.ts";
 import { careful } from "./habits/careful.ts";
+import { phone } from "./habits/phone.ts";
 import { shared } from "./habits/shared.ts";
 import { watching } from "./habits/watching.ts";
 import { play } from "./play.ts";
@@ -21,7 +22,7 @@ import type { Said } from "./tap.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 const hosts = allHosts.filter(canPlay);
-const sessions = [node, python, rust, go, c, workspace, shared, botched, careful, answers, watching];
+const sessions = [node, python, rust, go, c, workspace, shared, botched, careful, answers, watching, phone];
 
 const show = process.argv.includes("--show") ? console.log : () => {};
 const asked = process.argv.slice(2).filter((word) => word !== "--show");
