@@ -4,9 +4,11 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { hosts } from "../../adapters/hosts.ts";
 import { settingsPath } from "../../install/target.ts";
+import { fingerprint } from "../../lib/base/fingerprint.ts";
 import { repoRoot } from "../../scripts/bun.ts";
 import { Agent } from "../support/agent.ts";
 import { isWindows, Sandbox } from "../support/sandbox.ts";
+import { startServer } from "../support/server.ts";
 
 const releases = join(repoRoot, "tests/fixtures/releases");
 
@@ -52,6 +54,29 @@ for (const version of fs.readdirSync(releases)) {
       const file = box.write("../.config/opencode/plugins/handback.ts", fs.readFileSync(kept("opencode.txt")));
       assert.equal(box.run(["uninstall", "--host", "opencode"]).status, 0);
       assert.equal(fs.existsSync(file), false);
+    });
+  }
+
+  if (fs.existsSync(kept("kept"))) {
+    Deno.test(`the inbox, notes, kept files, locks and devices of ${version} open whole`, {
+      ignore: isWindows,
+    }, async () => {
+      using box = new Sandbox();
+      box.initRepo();
+      box.expectErrors(/the log has a new key/);
+      box.write("../.config/handback/config.jsonc", fs.readFileSync(kept("config.jsonc")));
+      box.write(join(box.state, "handback.db"), fs.readFileSync(kept("handback.db")));
+      for (const name of ["kept", "page"]) fs.cpSync(kept(name), join(box.state, name), { recursive: true });
+      // The file is named for the project's folder.
+      const locks = fs.readFileSync(kept(join("locks", fs.readdirSync(kept("locks"))[0])));
+      box.write(join(box.state, "locks", `${fingerprint(box.path(".git"))}.json`), locks);
+
+      assert.partialDeepStrictEqual(box.json(["inbox", "--all"]), JSON.parse(box.read(kept("inbox.json"))));
+      assert.match(box.run(["lock"]).stdout, /^locked +test$/m);
+      assert.match(JSON.stringify(new Agent(box, { id: "stopped", host: "codex" }).prompt()), /Leave the schema alone/);
+      assert.match(box.run(["doctor"]).stdout, /1 file.*kept|kept.*1 file/i);
+      await using server = await startServer(box);
+      assert.equal((await server.send("/api/board", JSON.parse(box.read(kept("device.json"))))).status, 200);
     });
   }
 

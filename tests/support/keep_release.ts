@@ -9,6 +9,7 @@ import { repoRoot } from "../../scripts/bun.ts";
 import { Agent, GOOD_REPORT } from "./agent.ts";
 import { initNodeProject } from "./project.ts";
 import { binary, Sandbox } from "./sandbox.ts";
+import { startServer } from "./server.ts";
 
 const dir = join(repoRoot, "tests/fixtures/releases", version);
 if (fs.existsSync(dir)) throw new Error(`${dir} exists, and a release's fixture is never rewritten.`);
@@ -27,8 +28,10 @@ keep(
       writeRoots: ["~/notes"],
       disable: ["git.expire"],
       wrappers: ["with-env"],
+      locks: ["db/**"],
       rules: [{ id: "a.b", command: "a b", loss: "c", instead: "d" }],
     },
+    secrets: { mode: "mask", ignore: ["PUBLIC_KEY"] },
     footer: "auto",
     notify: { command: ["sh", "-c", ":"], afterSeconds: 90 },
     retention: { days: 36_500, logDays: 36_500 },
@@ -46,6 +49,26 @@ claude.stop(`${GOOD_REPORT}\n\n## ⏳ PENDING\n**you: add the mail key**\n\nIt g
 const codex = new Agent(box, { id: "stopped", host: "codex" });
 codex.prompt();
 codex.write("../outside.md");
+
+box.write("draft.md", "As the user had it\n");
+const undone = new Agent(box, { id: "undone" });
+undone.prompt();
+undone.shell("node draft.js", { effect: () => box.write("draft.md", "As the script left it\n") });
+undone.stop(`${GOOD_REPORT}\n\n## ⏳ PENDING\n**you: read the draft**\n\nIt is short.`);
+box.json(["undo", "undone", "--yes"]);
+box.json(["inbox", "--dismiss", "undone"]);
+box.json(["reply", "stopped", "Leave the schema alone", "--queue"]);
+box.json(["lock", "test"]);
+{
+  await using server = await startServer(box);
+  await server.pair();
+  keep("device.json", JSON.stringify({ token: server.token }));
+}
+// A code of the guard lasts only a day.
+keep("inbox.json", JSON.stringify(box.json(["inbox", "--all"]).filter(({ reason }) => reason !== "guard"), null, 2));
+for (const name of ["kept", "locks", "page/devices"]) {
+  fs.cpSync(join(box.state, name), join(dir, name), { recursive: true });
+}
 
 // Reading folds the journal into the store.
 keep("history.json", JSON.stringify(box.json(["history"]), null, 2));
