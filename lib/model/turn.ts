@@ -28,7 +28,7 @@ export interface Turn {
   dispatched: boolean;
   /** Those of its background tasks that will end by themselves, and so wake the agent. */
   jobs?: { taskId: string; label?: string; at?: number }[];
-  /** From when to when its latest dialogs waited for the user. */
+  /** From when to when its latest dialogs, and questions that were answered from outside, waited for the user. */
   waited?: [from: number, to: number][];
   /** Since the user last typed. */
   blocks: { report: number; tests: number; total: number };

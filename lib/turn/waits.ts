@@ -29,7 +29,7 @@ export function withoutWait({ waits, turn }: Session, id: string, now: number): 
 }
 
 /** Notes how long these waits, which are over, held the agent. */
-export function afterWaits(turn: Turn, [first]: readonly Wait[], now: number): Turn {
+export function afterWaits(turn: Turn, [first]: readonly Pick<Wait, "at">[], now: number): Turn {
   return first ? { ...turn, waited: [...turn.waited?.slice(1 - MAX_WAITED) ?? [], [first.at, now]] } : turn;
 }
 

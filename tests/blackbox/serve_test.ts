@@ -37,12 +37,18 @@ Deno.test("serve: every /api/ request needs a device's credential, whatever else
   assert.equal(await without(`/api/board?token=${token}`), 401);
   const { status, json, headers } = await server.send("/api/board");
   assert.deepEqual([status, json.rows, json.missing, headers["cache-control"]], [200, [], [], "no-store"]);
-  assert.equal(
-    await statusOf(
-      server.send("/api/board", { headers: { upgrade: "websocket", connection: "upgrade" }, token: null }),
-    ),
-    401,
-  );
+  const upgrade = {
+    ...{ upgrade: "websocket", connection: "upgrade" },
+    ...{ "sec-websocket-version": "13", "sec-websocket-key": btoa("sixteen letters!") },
+  };
+  assert.equal(await without("/api/board", upgrade), 401);
+  assert.equal(await statusOf(server.send("/api/board", { headers: upgrade })), 200, "it stays plain HTTP");
+  if (process.platform === "linux") {
+    const port = Number(server.port).toString(16).toUpperCase().padStart(4, "0");
+    const sockets = ["/proc/net/tcp", "/proc/net/tcp6"].filter(fs.existsSync).map((file) => fs.readFileSync(file));
+    const listening = sockets.join("").matchAll(new RegExp(`(\\w+):${port} 0+:0000 0A`, "g"));
+    assert.deepEqual(Array.from(listening, ([, address]) => address), ["0100007F"], "it listens on loopback alone");
+  }
 });
 
 Deno.test("serve: an unknown Host or a foreign Origin gets 403, and nothing gets CORS", async () => {
@@ -235,6 +241,8 @@ Deno.test("serve: a poll tells of a new item, an answer is for that item alone, 
   assert.equal((await reply(board.rows[0].items[0].id)).queued, true);
   assert.match(JSON.stringify(agent.prompt("Go on")), /Option 2: SQLite/);
   agent.stop(GOOD_REPORT);
+  const [{ timeline }] = (await server.call("digest", { withinMs: 3_600_000 })).json;
+  assert.deepEqual(timeline.map(({ kind, turn }) => `${kind} ${turn}`), ["working 1", "waiting 1", "working 2"]);
   assert.equal(await statusOf(server.call("undo", { session, turn: 1, plan: "another" })), 409);
   assert.ok(fs.existsSync(box.path(files[0])));
 });

@@ -8,11 +8,14 @@ import { InboxItem } from "../../features/attention/inbox_item.ts";
 import { withoutItem } from "../../features/attention/record.ts";
 import { type Row, rowOf } from "../../features/attention/rows.ts";
 import { isSettledBy } from "../../features/attention/settle.ts";
+import type { OwedItem } from "../../model/attention.ts";
+import type { Session } from "../../model/session.ts";
 import { type Delivery, NO_LONGER_OPEN } from "../../model/user_answer.ts";
 import { appendLog } from "../../store/log/append.ts";
 import { updateSession } from "../../store/sessions.ts";
 import { shortIdsIn } from "../../store/short_ids.ts";
 import { nextPromptTurn } from "../../turn/record.ts";
+import { afterWaits } from "../../turn/waits.ts";
 import type { Context } from "../app.ts";
 import { chooseAmong } from "../candidate.ts";
 import { AppError } from "../errors.ts";
@@ -158,12 +161,17 @@ async function send(
   const delivery = await (queue ? queueNote : sendPrompt)(to, prompt);
   const answered = (delivery.delivered || delivery.queued) &&
     session.attention.items.find((one) => one.id === item?.id && isSettledBy(text!, one));
-  if (answered) {
-    updateSession(
-      store,
-      session.key,
-      (latest) => ({ ...latest, attention: withoutItem(latest.attention, answered, to.clock()) }),
-    );
-  }
+  if (answered) updateSession(store, session.key, (latest) => afterAnswer(latest, answered, to.clock()));
   return delivery;
+}
+
+/** Once the item has left, nothing else would show that its turn waited for it. */
+function afterAnswer(session: Session, item: OwedItem, now: number): Session {
+  const { attention, turn } = session;
+  const hasWaited = attention.phase === "done" && (item.raised ?? 0) >= turn.firstEvent;
+  return {
+    ...session,
+    attention: withoutItem(attention, item, now),
+    turn: hasWaited && turn.stoppedAt ? afterWaits(turn, [{ at: turn.stoppedAt }], now) : turn,
+  };
 }
