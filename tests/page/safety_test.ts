@@ -55,8 +55,17 @@ Deno.test("markup in every field that an agent can write stays text", needsBrows
     tool_name: "Bash",
     tool_input: { command: `echo '${markup("command")}\u202e${"x".repeat(300)}' end` },
   });
+  const choices = { multiSelect: true, options: [{ label: markup("label"), description: markup("description") }] };
+  for (
+    const [tool_name, tool_input] of [
+      ["Edit", { file_path: join(cwd, markup("edited")), old_string: markup("old"), new_string: markup("new") }],
+      ["AskUserQuestion", { questions: [{ question: markup("question"), header: "Pick", ...choices }] }],
+      ["ExitPlanMode", { plan: `# Plan\n\n${markup("plan")}` }],
+      [`mcp__${markup("tool")}`, { field: markup("input") }],
+    ]
+  ) asking.send("PermissionRequest", { tool_name, tool_input });
   running.prompt("Run");
-  running.send("PreToolUse", running.call("Bash", { command: `echo '${markup("running")}'` }));
+  running.send("PreToolUse", running.call("Write", { file_path: join(cwd, markup("running")), content: "" }));
 
   await using server = await startServer(box);
   await using browser = await launchBrowser();
@@ -67,6 +76,8 @@ Deno.test("markup in every field that an agent can write stays text", needsBrows
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
   }
   await shows("project", "prompt", "title", "detail", "option", "command", "guard");
+  await shows("edited", "old", "new", "question", "label", "description", "plan", "tool", "input");
+  await page.sees("Carry out this plan?");
   for (const text of ["<b>branch</b>", `\ufffd${"x".repeat(300)}' end`]) await page.sees(text);
   assert.doesNotMatch(page.url(), /pair=/);
   await page.go("Since you left");
@@ -175,7 +186,7 @@ Deno.test(
       question,
       multiSelect,
       header: "Pick",
-      options: labels.map((label) => ({ label, description: "" })),
+      options: labels.map((label) => ({ label, description: `About ${label.length} letters` })),
     });
     const call = asking.call("AskUserQuestion", {
       questions: [question("Where?", true, "Web", "Phone", "Watch"), question("When?", false, "Now", "Later")],
@@ -186,7 +197,10 @@ Deno.test(
     hook.stdin.end(JSON.stringify(asking.payload("PermissionRequest", call)));
     const replied = once(hook.stdout, "data");
     await page.go("Inbox");
-    for (const name of ["Watch", "Web", "Now", "Later", "Send these answers"]) await page.button(name).click();
+    for (const name of ["Watch", "Web", "Now About 3 letters", "Later"]) await page.button(name).click();
+    assert.deepEqual(await page.locator("article h2").allInnerTexts(), ["Where?", "When?"]);
+    await assertSound(page, "a card");
+    await page.button("Send these answers").click();
     assert.deepEqual(JSON.parse((await replied)[0]).hookSpecificOutput.decision.updatedInput.answers, {
       "Where?": "Web, Watch",
       "When?": "Later",

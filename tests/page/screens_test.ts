@@ -32,16 +32,19 @@ for (const width of WIDTHS) {
       if (width < 600) await page.card("ioredis").getByRole("button", { name: "Deny" }).tap();
       else for (const key of "jd") await page.keyboard.press(key);
       await page.told(/^Delivered to api/);
+      await page.card("ioredis").waitFor({ state: "detached" });
       await page.card("1,200").getByRole("button", { name: "Dismiss" }).click();
       await page.card("1,200").waitFor({ state: "detached" });
       await page.button("Bring back").click();
+      await page.told(/^It is back/);
       await page.button(/Convert all tonight/).click();
-      await page.sees("Queued for billing");
+      await page.told(/^Queued for billing/);
 
       await page.go("Since you left");
       await page.getByRole("img", { name: /worked 3\dm, waited 2\dm/ }).first().waitFor();
       await assertSound(page, "the digest");
       await page.go("Agents");
+      for (const reaction of ["Logins are limited", "Your note is taken care of"]) await page.sees(reaction);
       await page.card("dark theme").getByRole("button", { name: "Stop" }).click();
       await page.told(/^Queued for mobile/);
       await assertSound(page, "the agents");
@@ -68,13 +71,25 @@ for (const width of WIDTHS) {
       await page.told(/^Changed 2 files/);
 
       await page.go("Agents");
-      for (const reaction of ["Logins are limited", "Your note is taken care of", "say when to go on"]) {
-        await page.sees(reaction);
-      }
+      await page.sees("say when to go on");
+      await page.card("Rate-limit").getByRole("button", { name: "Note" }).click();
+      await page.getByLabel("Send its next prompt").fill("Allow ten a minute");
+      await page.button("Send").click();
+      await page.told(/^Queued for api/);
+      await page.card("Rate-limit").getByText("Your note is taken care of").waitFor();
+      await page.goto(`${server.url}/#/agent?host=claude&session=gone`);
+      await page.sees("That session is no longer in the store.");
+      await assertSound(page, "an error");
+      await page.button("Live").click();
+      await assertSound(page, "this device");
       const { installabilityErrors } = await (await page.context().newCDPSession(page)).send(
         "Page.getInstallabilityErrors",
       );
       assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+      const token = await page.evaluate("JSON.parse(localStorage.token)");
+      await page.button("Unpair this device").click();
+      await page.getByLabel("Pairing code").waitFor();
+      assert.equal((await server.send("/api/board", { token })).status, 401);
       await server[Symbol.asyncDispose]();
       assert.deepEqual([fs.readdirSync(temp), fs.existsSync(box.state)], [[], false]);
     },

@@ -15,11 +15,14 @@ export async function openPage(browser, width, link) {
     go: (name) => page.getByRole("link", { name }).first().click(),
     card: (text) => page.locator("article", { hasText: text }),
     sees: (text) => page.getByText(text).locator("visible=true").first().waitFor(),
-    /** Waits for a notice, and closes it. */
+    /** Waits for a notice, and closes it in the same step, since it soon leaves by itself. */
     async told(text) {
-      await page.locator(".notice").first().waitFor();
-      assert.match(await page.locator(".notices").innerText(), text);
-      await page.locator(".notice").getByRole("button", { name: "Close" }).click();
+      const said = await page.waitForFunction(() => {
+        const words = document.querySelector(".notices")?.innerText;
+        document.querySelector('.notice [aria-label="Close"]')?.click();
+        return words;
+      });
+      assert.match(await said.jsonValue(), text);
     },
     async [Symbol.asyncDispose]() {
       await page.context().close();

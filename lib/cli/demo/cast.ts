@@ -67,8 +67,8 @@ export const CAST: Part[] = [
     await agent.at(23).shell("npm test", "31 passed");
     await agent.at(22).stop(
       "## ✅ DONE\n**New invoices are PDFs**\n\n## ❓ DECISION\n**Convert the 1,200 old invoices too?**\n\n" +
-        "1. Convert on first download (recommended): no downtime, one slow download each.\n" +
-        "2. Convert all tonight: billing is read-only for about 20 minutes.",
+        "1. Convert on first download (recommended): No downtime, one slow download each.\n" +
+        "2. Convert all tonight: Billing is read-only for about 20 minutes.",
     );
     return takeNotes;
   },

@@ -24,7 +24,7 @@ export function Digest(): VNode {
     <div class="screen">
       <header class="heading">
         <h1>Since you left</h1>
-        <p>Who worked, who waited for you, and what went wrong</p>
+        <p>Who worked, who waited, and what went wrong</p>
       </header>
       <div class="chips" role="group" aria-label="Period">
         {[...leftAt ? [[`Since ${clockOf(leftAt)}`, undefined] as const] : [], ...PERIODS].map(([label, ms]) => (
@@ -181,10 +181,12 @@ function Summary({ agent }: { agent: AgentDigest }): VNode {
       <Problems problems={problems.slice(-3)} />
       {problems.length > 3 && <p class="muted">And {count(problems.length - 3, "earlier problem")}.</p>}
       {owed.map((title, at) => (
-        <p class="callout violet" key={at}>
+        <a class="callout violet" key={at} href={linkTo("agent", agent)}>
           <Icon name="inbox" />
-          <span>{title}</span>
-        </p>
+          <span>
+            <Sentence text={title} />
+          </span>
+        </a>
       ))}
       {problems.length + owed.length === 0 && (
         <p>

@@ -57,7 +57,7 @@ export function Shell(): VNode {
             >
               <Dot need={row.need} />
               <span>
-                <strong>{row.project}</strong> {row.branch}
+                <strong>{row.project}</strong> {row.task || row.branch}
               </span>
             </a>
           ))}

@@ -32,9 +32,11 @@ export function Agent({ who }: { who: Who }): VNode {
         </div>
         <div class="actions">
           {row && <StopButton row={row} />}
-          <a class="button" href={linkTo("review", who)} data-key="v">
-            <Icon name="diff" />Review changes
-          </a>
+          {(row || turns.data) && (
+            <a class="button" href={linkTo("review", who)} data-key="v">
+              <Icon name="diff" />Review changes
+            </a>
+          )}
         </div>
       </header>
       {row && <Items entries={row.items.map((item) => ({ row, item }))} bare />}

@@ -27,14 +27,14 @@ export function Agents(): VNode {
   const [only, setOnly] = useState<BoardRow["need"]>();
   const needs = Map.groupBy(rows, ({ need }) => need);
   const shown = (only && needs.get(only)) ?? rows;
+  const projects = new Set(rows.map(({ project }) => project)).size;
   const press = usePress(shown.map((row) => [keyOf(row), row.queued, row.problems]));
   return (
     <div class="screen">
       <header class="heading">
         <h1>Agents</h1>
         <p>
-          {count(rows.length, "agent")} in{" "}
-          {count(new Set(rows.map(({ project }) => project)).size, "project")}, the neediest first
+          {rows.length > 0 && `${count(rows.length, "agent")} in ${count(projects, "project")}, the neediest first`}
         </p>
       </header>
       <div class="chips" role="group" aria-label="Show only">

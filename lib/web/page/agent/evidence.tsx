@@ -12,7 +12,7 @@ const MAX_LISTED = 12;
 export function Evidence({ who, view }: { who: Who; view: TurnView }): VNode {
   const { tests, testsNote, runs, changed, undone, commits, stops, sentBack, findings, problems } = view;
   const sentences = (some: TurnView["findings"]): VNode[] =>
-    [...new Set(some.map((one) => describeFinding(one) ?? `${faultOf(one.rule)} (\`${one.rule}\`)`))].map((
+    [...new Set(some.map((one) => describeFinding(one) ?? faultOf(one.rule)))].map((
       text,
     ) => <Sentence key={text} text={text} />);
   return (
@@ -75,7 +75,7 @@ function faultOf(rule: string): string {
     tests: "The state of its tests",
     lock: "A locked file",
   };
-  return faults[rule.split(".")[0]!] ?? "The form of its answer";
+  return faults[rule.split(".")[0]!] ?? `The form of its answer (\`${rule}\`)`;
 }
 
 function List({ title, items }: { title: string; items: ComponentChildren[] }): VNode | null {

@@ -67,7 +67,7 @@ export function ItemCard({ row, item, press, linked, bare }: Props): VNode {
         )}
         <span class={`badge ${tone}`}>{label}</span>
       </header>
-      {isRequest ? <Request item={item} /> : (
+      {isRequest ? <Request item={item} /> : !questions && (
         <>
           <h2>
             <Sentence text={item.title} />
@@ -82,7 +82,7 @@ export function ItemCard({ row, item, press, linked, bare }: Props): VNode {
         />
       )}
       {questions
-        ? <Questions questions={questions} press={press} pick={reply} />
+        ? <Questions item={item} questions={questions} press={press} pick={reply} />
         : item.options.length > 0 && <Options item={item} press={press} pick={reply} />}
       <div class="answer">
         {isRequest && (

@@ -2,19 +2,30 @@
 import type { VNode } from "preact";
 import type { BoardRow } from "../../../app/board.ts";
 import { Icon } from "../parts/icon.tsx";
+import { Markdown } from "../parts/markdown.tsx";
 import { LINE_KINDS } from "../review/lines.ts";
 
 export type Item = BoardRow["items"][number];
 
 export function Request({ item }: { item: Item }): VNode {
   const { heading, body, loss } = partsOf(item);
+  if (/^Allow exit_?plan_?mode$/i.test(heading) && body.startsWith("plan: ")) {
+    return (
+      <>
+        <h2>Carry out this plan?</h2>
+        <div class="code">
+          <Markdown text={body.replace("plan: ", "")} />
+        </div>
+      </>
+    );
+  }
   return (
     <>
       <h2>{heading}</h2>
       {/^(?:@@|\*\*\* )/.test(body)
         ? (
           <pre class="code patch" tabIndex={0}>
-            {body.split("\n").map((line, at) => <span key={at} class={LINE_KINDS[line[0]!]}>{line + "\n"}</span>)}
+            {body.replace(/^@@\n/, "").split("\n").map((line, at) => <span key={at} class={LINE_KINDS[line[0]!]}>{line + "\n"}</span>)}
           </pre>
         )
         : body && <pre class="code command">{body}</pre>}

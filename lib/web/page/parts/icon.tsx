@@ -18,8 +18,7 @@ const PATHS = {
   redo: "M15.5 5 20 9.5 15.5 14M20 9.5H9a5 5 0 0 0 0 10h4",
   copy: "M9 9h11v11H9zM15 5V4H4v11h1",
   note: "M4 5h16v11h-9l-4 4v-4H4z",
-  stop: "M7 7h10v10H7z",
-  more: "M5 12h.5m6.25 0h.5m6.25 0h.5",
+  stop: "M7 5h10a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2",
 };
 
 export type IconName = keyof typeof PATHS;

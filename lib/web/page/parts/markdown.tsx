@@ -33,6 +33,13 @@ function around(token: Token, children: ComponentChildren[]): ComponentChildren 
     return <a href={href} title={href} target="_blank" rel="noopener noreferrer">{children}</a>;
   }
   if (tag === "ol") return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
+  if (tag === "table") {
+    return (
+      <div class="scrolls" tabIndex={0}>
+        <table>{children}</table>
+      </div>
+    );
+  }
   // An answer's headings stay below the page's own.
   return h(/^h\d$/.test(tag) ? "h3" : tag, null, children);
 }
