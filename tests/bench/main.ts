@@ -16,6 +16,7 @@ import { output } from "./scenarios/output.ts";
 import { realHost } from "./scenarios/real_host.ts";
 import { repos } from "./scenarios/repo.ts";
 import { secrets } from "./scenarios/secrets.ts";
+import { serving } from "./scenarios/serve.ts";
 import { stop } from "./scenarios/stop.ts";
 import { toolCall } from "./scenarios/tool_call.ts";
 import { turn } from "./scenarios/turn.ts";
@@ -34,6 +35,7 @@ const SCENARIOS: Scenario[] = [
   secrets,
   audit,
   board,
+  ...serving,
 ];
 
 function refuse(reason: string): never {

@@ -46,7 +46,7 @@ export interface Target {
   /** With neither bound, the figure is only shown. */
   atMost?: number;
   atLeast?: number;
-  unit: "×" | " MB" | " ms";
+  unit: "×" | " MB" | " KB" | " ms" | "%";
 }
 
 export interface Scenario {
