@@ -91,6 +91,10 @@ Deno.test("serve: an unknown Host or a foreign Origin gets 403, and nothing gets
   const policy = (await server.send("/")).headers["content-security-policy"];
   assert.match(policy, /default-src 'none'.*script-src 'self';.*frame-ancestors 'none'.*require-trusted-types-for/);
   assert.doesNotMatch(policy, /unsafe|data:|https?:|\*/);
+  const named = (await server.send("/")).text + (await server.send("/manifest.json")).text;
+  for (const [, path] of named.matchAll(/(?:href|src)(?:=|": )"(.*?)"/g)) {
+    assert.equal(await statusOf(server.send(path)), 200, path);
+  }
 });
 
 Deno.test("serve: a code works once and for minutes, guessing locks nobody out, and only hashes are kept", async () => {

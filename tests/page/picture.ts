@@ -11,16 +11,12 @@ using box = new Sandbox();
 await using server = await startServer(box, { args: ["demo", "--serve"] });
 await using browser = await launchBrowser();
 
-const desktop = await newDevice(browser, 1280, { viewport: { width: 1120, height: 800 } });
+const desktop = await newDevice(browser, 1280, { viewport: { width: 1120, height: 844 } });
 await desktop.goto(server.pairUrl);
 await desktop.getByRole("link", { name: /^shop/ }).first().click();
 await desktop.locator(".evidence").waitFor();
 const storageState = await desktop.context().storageState();
-const phone = await newDevice(browser, 390, {
-  storageState,
-  colorScheme: "dark",
-  viewport: { width: 390, height: 800 },
-});
+const phone = await newDevice(browser, 390, { storageState, colorScheme: "dark" });
 await phone.goto(server.url);
 await phone.locator("article").first().waitFor();
 
@@ -35,7 +31,7 @@ const framed = async (page, style) =>
   `<img style="${style}" src="data:image/png;base64,${(await page.screenshot()).toString("base64")}">`;
 const frames = await framed(desktop, "border: 1px solid #ccc8c0; border-radius: 14px; margin: 5px 0") +
   await framed(phone, "border: 6px solid #3b3b42; border-radius: 34px");
-await draw("docs/page.png", 1552, 812, frames);
+await draw("docs/page.png", 1552, 856, frames);
 // A home screen rounds the corners by itself.
 const icon = readFileSync(join(repoRoot, "lib/web/page/static/icon.svg"), "utf8").replace(/ rx="\d+"/, "");
 await draw("lib/web/page/static/icon.png", 512, 512, icon);
