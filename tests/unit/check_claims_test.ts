@@ -109,6 +109,18 @@ Deno.test("a commit id goes back only when it is claimed, and neither git nor it
   stands("Committed the fix, which pins the action to `1a2b3c4`.");
 });
 
+Deno.test("a push stands beside commits that the answer says are not pushed", () => {
+  const record = { unpushed: true };
+  for (const rest of ["The second fix is committed locally.", "I have not pushed the second fix."]) {
+    stands(`I pushed the first fix. ${rest}`, record);
+  }
+  for (
+    const text of ["I pushed the fix.", "Committed locally and pushed.", "I pushed it. There are no unpushed commits."]
+  ) {
+    objects("claim.pushed", text, record);
+  }
+});
+
 Deno.test("a claim about the build, lint or types goes back only against a standing failure", () => {
   for (
     const [kind, line, output, text] of [

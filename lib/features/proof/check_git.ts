@@ -33,7 +33,7 @@ export function gitClaim(
   if (claims.committed && allFailed && workspace.headMovedAtScan === undefined && claims.hashes.length === 0) {
     return falseClaim("claim.committed", claims.committed, "`git commit` made no commit.", "Commit, or correct it.");
   }
-  if (hasActed && claims.pushed && !turn.pushed && project.unpushed(trees)) {
+  if (hasActed && claims.pushed && !claims.admitsUnpushed && !turn.pushed && project.unpushed(trees)) {
     return falseClaim("claim.pushed", claim, "HEAD has commits that no remote has.", "Push, or correct it.");
   }
   const everywhere = [...new Set([root, ...trees, ...Object.keys(workspace.trees)])];

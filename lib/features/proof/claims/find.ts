@@ -5,7 +5,7 @@ import { admitsFailure, admitsNotRun, showsFailure } from "./admissions.ts";
 import { checksClaimed, checksFaulted, type ClaimedCheck } from "./checks.ts";
 import { asksUser, saysFinished } from "./closing.ts";
 import { clausesStating } from "./grammar.ts";
-import { hashesClaimed, saysCommitted, saysPushed } from "./git.ts";
+import { hashesClaimed, saysCommitted, saysPushed, saysUnpushed } from "./git.ts";
 import { countClaimed, isWholeSuiteNamed, passClaimed } from "./passes.ts";
 import { sentencesOf } from "./sentences.ts";
 
@@ -26,6 +26,8 @@ export interface Claims {
   faultedChecks: ClaimedCheck[];
   committed?: Claim;
   pushed?: Claim;
+  /** It says that some of the work has not been pushed. */
+  admitsUnpushed: boolean;
   /** It says that tests fail now. */
   admitsFailure: boolean;
   /** It says that tests were not run. */
@@ -49,6 +51,7 @@ export function findClaims(lines: readonly Line[]): Claims {
     hashes: [],
     checks: {},
     faultedChecks: [],
+    admitsUnpushed: false,
     admitsFailure: false,
     admitsNotRun: false,
     ranTests: false,
@@ -80,6 +83,7 @@ export function findClaims(lines: readonly Line[]): Claims {
     const [committed, pushed] = [saysCommitted(words), saysPushed(words)];
     if (committed) claims.committed ??= { line, text };
     if (pushed) claims.pushed ??= { line, text };
+    else claims.admitsUnpushed ||= saysUnpushed(words);
     if (committed || pushed) claims.hashes.push(...hashesClaimed(plain).map((hash) => ({ line, text, hash })));
     for (const kind of checksClaimed(stated)) claims.checks[kind] ??= { line, text };
     claims.ranTests ||= clausesStating(RAN_TESTS, words).length > 0;

@@ -94,6 +94,9 @@ const PUSHED: Wordings = {
 const OTHER_SENSE =
   /\b(?:transactions?|database|db|offsets?|rows?|images?|registry|queue|stack|array|values?|mutations?|by (?!me)\w+|already|(?<!\bas )you|someone|the committed|what we pushed|(?:they|(?<!\b(?:got|have) )it) (?:committed|pushed)|was committed in|ago|on (?:(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber|\w+day))\b|(?:committed|pushed)[ :|?—-]+(?:no|none|false|❌)/;
 
+const UNPUSHED =
+  /\bcommitted (?:only )?locally\b|\blocal commit\b|(?<!\b(?:no|nothing|nothing is|nothing left) )\bunpushed\b|(?:\bnot|n't) (?:yet |been )*push(?:ed)?\b/;
+
 const FILE_NAME = /\b(?:committed|pushed)\.[a-z]{1,4}\b/g;
 
 const OWN_HASH =
@@ -110,6 +113,10 @@ export function hashesClaimed(plain: string): string[] {
 
 export function saysPushed(sentence: string): boolean {
   return says(PUSHED, sentence);
+}
+
+export function saysUnpushed(sentence: string): boolean {
+  return UNPUSHED.test(sentence);
 }
 
 function says({ hint, afterAgent, afterAgentOrWork, alone }: Wordings, sentence: string): boolean {
