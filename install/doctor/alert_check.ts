@@ -19,15 +19,15 @@ export async function sendTestAlert(root: string, env: Env): Promise<Finding> {
   if (notify === "off") return warn("alert", "Alerts are off, so none was sent.", 'Set `notify` to "auto".');
   const body = "This is a test. Alerts reach you here.";
   const item = { id: null, session: "", host: "", cwd: root, kind: "test", title: body, detail: "", options: [] };
-  const tmux = paneIn(env);
-  const { ways, failures } = await sendAlert({ title: "doctor", body, item }, {
+  const [alert, tmux] = [{ title: "doctor", body, item }, paneIn(env)];
+  const { ways, failures } = await sendAlert(alert, {
     command: typeof notify === "object" ? notify.command : undefined,
     tmux,
     tty: process.stdout.isTTY ? "/dev/tty" : undefined,
   }, env);
   const topic = typeof notify === "object" && notify.ntfy;
   const unpushed = topic &&
-    await publish(topic, { title: "doctor", body, host: "", session: "" }).then(() => undefined, messageOf);
+    await publish(topic, alert).then(() => undefined, messageOf);
   if (unpushed) return fail("alert", unpushed, "docs/page.md shows how to set up ntfy.");
   const places = [...ways.map((way) => WAYS[way]), ...topic ? ["to notify.ntfy"] : []];
   const fix = "Set `notify.command` to a program that reaches you; docs/configuration.md has an example.";

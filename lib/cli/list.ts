@@ -42,7 +42,6 @@ export const commands: Record<string, Listing> = {
     load: async () => ({ command: (await import("./commands/completions.ts")).completions(commands) }),
   },
   remote: { summary: "Answer another machine's handback (ssh calls this)", load: () => import("./commands/remote.ts") },
-  push: { summary: "Send one alert to notify.ntfy (the hooks call this)", load: () => import("./commands/push.ts") },
   alert: { summary: "Send one alert (the hooks call this)", load: () => import("./commands/alert.ts") },
   hook: { summary: "Handle one host event (the hosts call this)", load: () => import("./commands/hook.ts") },
 };

@@ -2,7 +2,6 @@ import { startDetached } from "../base/detached.ts";
 import { terminalOf } from "../base/processes.ts";
 import type { EventContext } from "../engine/context.ts";
 import type { SessionHandle } from "../engine/session.ts";
-import { startPush } from "../features/attention/ntfy.ts";
 import { needsNotifier, sendAlert } from "../features/attention/send.ts";
 import { clientsOf, isAnswering } from "../features/attention/tmux_alert.ts";
 import type { Alert } from "../model/verdict.ts";
@@ -18,7 +17,7 @@ export async function deliver(context: EventContext, handle: SessionHandle, aler
   if (withheld !== before) handle.update((session) => ({ ...session, attention: { ...session.attention, withheld } }));
   if (isThere) return undefined;
 
-  if (typeof notify === "object" && notify.ntfy) startPush(alert, env);
+  if (typeof notify === "object" && notify.ntfy) startDetached("alert", { alert, toPhone: true }, env);
   const command = typeof notify === "object" ? notify.command : undefined;
   if (relays && !command && !tmux) return alert;
   const tty = attended && agent ? knownTerminalOf(agent.pid) : undefined;

@@ -3,6 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { recentInternalErrors } from "../../lib/store/internal_errors.ts";
 import { waitUntil } from "../hosts/rig/wait_until.ts";
 import { Agent } from "../support/agent.ts";
 import { chromiumPath, launchBrowser } from "../support/browser.ts";
@@ -51,12 +52,10 @@ Deno.test("an alert arrives through a real ntfy server, masked, and its link lea
 
   box.configure({ notify: { ntfy: `http://${address}/alerts` } });
   box.expectErrors(/did not reach/);
-  const refused = box.run(["push"], { input: '{"title": "Test", "body": "Test"}' });
-  assert.deepEqual([refused.status, /answered 403/.test(refused.stderr), /alerts/.test(refused.stderr)], [
-    1,
-    true,
-    false,
-  ]);
+  asks(box, "refused", "make refused");
+  const faults = () => JSON.stringify(recentInternalErrors(box.state, Date.now()));
+  await waitUntil(() => /answered 403/.test(faults()), faults);
+  assert.doesNotMatch(faults(), /\/alerts/);
   const doctor = () =>
     JSON.parse(box.run(["doctor", "--test-alert", "--json"]).stdout).checks.find(({ name }) => name === "alert");
   assert.match(doctor().detail, /answered 403/);

@@ -1,30 +1,15 @@
 // Pushes an alert to a phone. Only words and a link travel this way, and never an answer.
-import { startDetached } from "../../base/detached.ts";
 import { messageOf } from "../../base/errors.ts";
-import type { Env } from "../../base/paths.ts";
 import { oneLine } from "../../base/printable.ts";
 import type { Alert } from "../../model/verdict.ts";
 
 const TIMEOUT_MS = 15_000;
 
-export interface Push {
-  title: string;
-  body: string;
-  host: string;
-  session: string;
-  item?: string;
-}
-
-/** Hands it to `handback push`, so that no agent waits for the network. */
-export function startPush({ title, body, item: { host, session, id } }: Alert, env: Env): void {
-  startDetached("push", { title, body, host, session, item: id ?? undefined } satisfies Push, env);
-}
-
 /** Throws unless the server has taken it. The message never has the topic, which is as good as a password. */
-export async function publish(address: string, push: Push, page?: string): Promise<void> {
+export async function publish(address: string, alert: Alert, page?: string): Promise<void> {
   const { origin, pathname, username, password } = new URL(address);
   const [, base, topic] = /^(.*\/)([^/]+)\/?$/.exec(pathname)!;
-  const { title, body, host, session, item } = push;
+  const { title, body, item: { host, session, id: item } } = alert;
   const query = new URLSearchParams({ host, session, ...item && { item } });
   const place = session ? `${item ? "inbox" : "agent"}?${query}` : "inbox";
   const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
