@@ -25,7 +25,7 @@ export const adapter: Adapter = {
   },
   startDir: (env) => env.CLAUDE_PROJECT_DIR || undefined,
   replacesOutput: ({ name }) => name !== "PostToolUseFailure",
-  attachesFiles: true,
+  showsFailures: true,
   scratchDirs: (env) =>
     ["plans", "projects", "agent-memory", "jobs", "tasks", "teams", "todos"].map((name) => join(userDir(env), name)),
   addedDirs,

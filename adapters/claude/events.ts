@@ -7,6 +7,7 @@ import {
   type Sender,
   type ToolResult,
 } from "../../lib/model/event.ts";
+import { attachedIn, NAMED_WITH_AT } from "../common/attached.ts";
 import {
   durationIn,
   fieldOf,
@@ -31,8 +32,10 @@ function happeningOf({ name, cwd }: Sender, payload: unknown): Happening | undef
   switch (name) {
     case "SessionStart":
       return sessionStartOf(payload);
-    case "UserPromptSubmit":
-      return promptOf(read(v.object({ prompt: optionalText, source: optionalText }), payload));
+    case "UserPromptSubmit": {
+      const prompt = promptOf(read(v.object({ prompt: optionalText, source: optionalText }), payload));
+      return prompt.kind === "prompt" ? { ...prompt, ...attachedIn(prompt.text, NAMED_WITH_AT) } : prompt;
+    }
     case "PreToolUse":
       // It comes before the dialog, and no event tells of an approval. After a "No" with words for the agent, the
       // turn goes on and the call has no end.

@@ -16,7 +16,6 @@ export const adapter: Adapter = {
     return { attended: isInteractive(event.transcript), blockKeepsAnswer: false, canAsk: false, wantsFooter: true };
   },
   replacesOutput: () => true,
-  attachesFiles: false,
   scratchDirs: (env) => [join(userDir(env), "memories")],
   addedDirs,
   resultOf,

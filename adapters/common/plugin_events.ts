@@ -38,7 +38,8 @@ function happeningOf({ name, cwd }: Sender, payload: unknown, readCall: ReadCall
       return sessionStartOf(payload);
     case "UserPromptSubmit": {
       const prompt = text("prompt");
-      if (prompt !== undefined) return { kind: "prompt", text: prompt };
+      const { attached } = read(v.object({ attached: lenient(v.array(v.string())) }), payload);
+      if (prompt !== undefined) return { kind: "prompt", text: prompt, ...attached?.length && { attached } };
       const schema = v.object({ finished: lenient(v.array(v.looseObject({ tool_use_id: v.string() }))) });
       const { finished = [] } = read(schema, payload);
       return { kind: "wake", finished: finished.map((one) => ({ callId: one.tool_use_id, result: shellResult(one) })) };

@@ -1,6 +1,7 @@
 // This host has no command hooks, so this plugin starts handback for each event and carries out its reply.
 // It imports only what is built in. If handback is missing or fails, it does nothing.
 import { spawn, spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
 const [PROGRAM, ...ARGS]: [string, ...string[]] = ["handback", "hook", "HOST"];
 const TIMEOUT_MS = 30_000;
@@ -37,6 +38,21 @@ export function newQueue(): (step: () => unknown) => Promise<Json> {
 /** A host's first, quick retries of a request are no news. After those, the agent is stuck. */
 export function isStalled(attempt: number, delayMs: number): boolean {
   return attempt >= 3 || delayMs >= 30_000;
+}
+
+/** The paths of the `file:` addresses among these. */
+export function pathsOf(addresses: (string | undefined)[]): string[] {
+  return addresses.flatMap((address) => address?.startsWith("file:") ? fileURLToPath(address) : []);
+}
+
+/** The files whose text a host has put in a prompt. */
+export function filesQuotedIn(prompt: string): string[] {
+  return Array.from(prompt.matchAll(/<file name="(.+)">$/gm), ([, name]) => name!);
+}
+
+/** For a host that cannot say why it refuses a prompt, which then goes without its files. */
+export function leftOut(files: string[]): string {
+  return `handback: No file was attached, because one holds a secret. Reading them masks it: ${files.join(", ")}`;
 }
 
 function optionsFor({ cwd }: Json, variables: object): object {

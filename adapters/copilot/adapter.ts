@@ -26,7 +26,6 @@ const cli: Adapter = {
   },
   startDir: (env) => env.COPILOT_PROJECT_DIR || undefined,
   replacesOutput: ({ name }) => name !== "PostToolUseFailure",
-  attachesFiles: false,
   scratchDirs: (env) => [join(userDir(env), "session-state")],
   addedDirs: () => dirsAfterFlag(hostProcess(), "--add-dir"),
   resultOf: (transcript, _callId, taskId) => taskId === undefined ? undefined : shellResults(transcript).get(taskId),

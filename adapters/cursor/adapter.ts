@@ -17,7 +17,6 @@ export const adapter: Adapter = {
   }),
   startDir: (env) => env.CURSOR_PROJECT_DIR || undefined,
   replacesOutput: () => false,
-  attachesFiles: false,
   scratchDirs: (env) => ["plans", "projects"].map((name) => join(userDir(env), name)),
   locate: (_event, env) => ({ env }),
   shellSession: () => undefined,

@@ -33,7 +33,6 @@ export const adapter: Adapter = {
   },
   startDir: (env) => env.GEMINI_PROJECT_DIR || undefined,
   replacesOutput: () => true,
-  attachesFiles: true,
   scratchDirs: (env) => [join(userDir(env), "tmp"), join(userDir(env), "GEMINI.md")],
   addedDirs,
   lastWords,

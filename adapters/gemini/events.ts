@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Event, Happening, Sender } from "../../lib/model/event.ts";
+import { attachedIn, UNDER_A_HEADING } from "../common/attached.ts";
 import {
   fieldOf,
   inShellFolder,
@@ -28,7 +29,9 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
         /^<hook_context>[^]*?<\/hook_context>\s*/,
         "",
       );
-      return isOurOwnMessage(text) ? { kind: "wake", finished: [] } : { kind: "prompt", text };
+      return isOurOwnMessage(text)
+        ? { kind: "wake", finished: [] }
+        : { kind: "prompt", text, ...attachedIn(text, UNDER_A_HEADING) };
     }
     case "BeforeTool":
       return { kind: "tool-start", call: readCall(payload, cwd) };

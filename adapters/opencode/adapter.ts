@@ -21,7 +21,6 @@ export const adapter: Adapter = {
     };
   },
   replacesOutput: () => true,
-  attachesFiles: true,
   scratchDirs: (env) => ["plans", "tool-output"].map((name) => join(dataDir(env), name)),
   locate,
   shellSession: (env) => env.HANDBACK_OPENCODE_SESSION ?? env.OPENCODE_SESSION_ID,

@@ -9,7 +9,14 @@ import { pastCall, REFUSED, resultWithCode, textOf } from "../common/past.ts";
 import { dataDir } from "./paths.ts";
 import { readCall } from "./tools.ts";
 
-type Message = { at: number; role: string; parts: Json[]; model?: string };
+type Message = {
+  at: number;
+  role: string;
+  parts: Json[];
+  model?: string;
+  /** It tells of the end of a background command. */
+  ended?: { shellID: string; exit?: number };
+};
 
 export const past: PastReader = {
   places: (env) =>
@@ -63,18 +70,23 @@ function* firstMessages(file: string, id: string): Generator<Message> {
 function* secondMessages(file: string, id: string): Generator<Message> {
   const sql = "SELECT type, time_created AS at, data FROM session_message WHERE session_id = ? ORDER BY seq";
   for (const { type: role, at, data } of rowsOf(file, sql, id)) {
-    const { text, content = [{ type: "text", text }], model } = JSON.parse(data);
-    yield { at, role, model: model?.id, parts: content };
+    const { text, content = [{ type: "text", text }], model, metadata } = JSON.parse(data);
+    yield { at, role, model: model?.id, parts: content, ended: metadata?.source === "shell" ? metadata : undefined };
   }
 }
 
 /** A fork's copies have new ids and the old times. */
 function* stepsOf(messages: Iterable<Message>, cwd: string): Generator<PastStep> {
-  for (const { at, role, model, parts } of messages) {
+  const callsByShell = new Map<string, string>();
+  for (const { at, role, model, parts, ended } of messages) {
     const text = textOf(parts.filter(({ type, synthetic }) => type === "text" && !synthetic));
     const where = { at, cwd, model, key: `${role} ${at}` };
     if (role === "user" && text !== "") {
       yield isOurOwnMessage(text) ? { ...where, kind: "wake", finished: [] } : { ...where, kind: "prompt", text };
+    }
+    const callId = callsByShell.get(ended?.shellID ?? "");
+    if (ended && callId) {
+      yield { ...where, kind: "wake", finished: [{ callId, result: resultWithCode(ended.exit, text) }] };
     }
     if (role !== "assistant") continue;
     if (text !== "") yield { ...where, kind: "words", text };
@@ -83,7 +95,11 @@ function* stepsOf(messages: Iterable<Message>, cwd: string): Generator<PastStep>
       try {
         const call = pastCall(readCall, { id: callID, name, input: state.input }, cwd);
         const response = textOf(state.output ?? state.content);
-        const ran = call.tool.kind === "shell"
+        const taskId = /^Command moved to the background \(shell ID: (\w+)/.exec(response)?.[1];
+        if (taskId) callsByShell.set(taskId, callID);
+        const ran = taskId
+          ? { status: "running", taskId } as const
+          : call.tool.kind === "shell"
           ? resultWithCode(state.metadata?.exit, response)
           : { status: "ok" } as const;
         yield {

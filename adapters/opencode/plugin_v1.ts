@@ -1,5 +1,5 @@
 // The part for OpenCode 1.
-import { isStalled, type Json, newQueue, runHook, runHookSync } from "../common/plugin_runner.ts";
+import { isStalled, type Json, leftOut, newQueue, pathsOf, runHook, runHookSync } from "../common/plugin_runner.ts";
 
 const TOAST_MS = 20_000;
 
@@ -170,7 +170,14 @@ export function startV1({ client, directory }: Json): Promise<object> {
     const typed = parts.flatMap((part: Json) => part.type === "text" && !part.synthetic ? part.text : []).join("\n");
     // `opencode run` puts quotes around an argument that has a space.
     const prompt = MODE === "headless" ? typed.trim().replace(/^"([^]*)"$/, "$1") : typed;
-    const { additionalContext: text } = await tell(session, "UserPromptSubmit", { prompt: prompt || undefined });
+    const attached = pathsOf(parts.map(({ url }: Json) => url));
+    let reply = await tell(session, "UserPromptSubmit", { prompt: prompt || undefined, attached });
+    const note = reply.reason && shown({ systemMessage: leftOut(attached) }).systemMessage;
+    if (note) {
+      parts.splice(0, Infinity, ...parts.filter(({ type, synthetic }: Json) => type !== "file" && !synthetic));
+      reply = await tell(session, "UserPromptSubmit", { prompt });
+    }
+    const text = [note, reply.additionalContext].filter(Boolean).join("\n");
     if (!text) return;
     parts.push({ id: `${parts.at(-1).id}h`, sessionID, messageID: message.id, type: "text", text, synthetic: true });
   }

@@ -1,5 +1,5 @@
 // The part for OpenCode 2. It runs in a server, which many terminals may share.
-import { isStalled, type Json, newQueue, runHook } from "../common/plugin_runner.ts";
+import { filesQuotedIn, isStalled, type Json, leftOut, newQueue, pathsOf, runHook } from "../common/plugin_runner.ts";
 
 interface SessionV2 {
   id: string;
@@ -62,36 +62,46 @@ export async function startV2(host: Json): Promise<() => Promise<unknown>> {
     inTurn(async () => step(await sessionOf(event.sessionID), event));
 
   /** With no `prompt`, the host has set the agent going by itself. */
-  async function begin(session: SessionV2, fields: object = {}): Promise<void> {
+  async function begin(session: SessionV2, fields: object = {}): Promise<Json> {
     Object.assign(session, { working: true, stalled: false });
     if (session.sender.agent_id) return tell(session, "SubagentStart");
     // handback knows whether it has seen the session before.
     if (!session.started) session.started = Boolean(await tell(session, "SessionStart", { source: "resume" }));
-    const { additionalContext: text } = await tell(session, "UserPromptSubmit", fields);
+    const { additionalContext: text, reason } = await tell(session, "UserPromptSubmit", fields);
     if (text) await host.session.synthetic({ sessionID: session.id, text, resume: false });
+    return { reason };
   }
 
-  function onPrompt(session: SessionV2, { prompt, metadata }: Json): Promise<void> {
+  async function onPrompt(session: SessionV2, { prompt, metadata }: Json): Promise<void> {
     // A schedule, a goal or another plugin names itself as the source.
     if (metadata?.source) return begin(session);
     const mode = modeOf(prompt);
     modes.set(session.id, mode);
     // `opencode run` puts quotes around an argument that has a space.
-    return begin(session, {
-      prompt: mode === "headless" ? prompt.text.trim().replace(/^"([^]*)"$/, "$1") : prompt.text,
-    });
+    const typed = (): string => mode === "headless" ? prompt.text.trim().replace(/^"([^]*)"$/, "$1") : prompt.text;
+    const addresses = (prompt.files ?? []).flatMap(({ uri, source }: Json) => [uri, source?.uri]);
+    const attached = [...pathsOf(addresses), ...filesQuotedIn(prompt.text)];
+    if (!(await begin(session, { prompt: typed(), attached })).reason) return;
+    Object.assign(prompt, { files: [], text: prompt.text.replace(/\s*<file name=".+">$[^]*/m, "") });
+    await begin(session, { prompt: typed() });
+    const text = leftOut(attached);
+    await host.session.synthetic({ sessionID: session.id, text, description: text, resume: false });
   }
 
   /** The end of a background command is a message with its output, and no hook but this one can change that. */
   async function onRequest(session: SessionV2, { messages }: Json): Promise<void> {
     if (!session.working) await begin(session);
     for (const [at, message] of messages.entries()) {
-      const { source, shellID, exit } = message.metadata ?? {};
-      if (source !== "shell") continue;
+      const shellID = message.role === "user" && /^<shell id="([^"]+)"/.exec(message.content[0]?.text)?.[1];
+      if (!shellID) continue;
       const callId = session.shells.get(shellID);
       if (session.shells.delete(shellID)) {
         const output = message.content.map(({ text = "" }: Json) => text).join("\n");
-        await begin(session, { finished: [{ tool_use_id: callId, exit_code: exit, output }] });
+        // Only the stored message has the status.
+        const stored = (await host.session.context({ sessionID: session.id })).find(({ id }: Json) =>
+          id === message.id
+        );
+        await begin(session, { finished: [{ tool_use_id: callId, exit_code: stored?.metadata?.exit, output }] });
       }
       if (!session.masked.has(shellID)) {
         const notice = { tool_name: "shell_notice", tool_use_id: shellID, tool_response: message.content };

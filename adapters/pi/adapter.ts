@@ -16,8 +16,6 @@ export const adapter: Adapter = {
     };
   },
   replacesOutput: () => true,
-  // Only on its command line, and the prompt then holds the file's text.
-  attachesFiles: false,
   scratchDirs: () => [],
   locate: (_event, env) => ({
     process: Number(env.HANDBACK_PI_PID) > 0 ? processWithId(Number(env.HANDBACK_PI_PID)) : undefined,

@@ -1,5 +1,5 @@
 // The part for pi, which calls a plugin an extension.
-import { type Json, newQueue, runHook } from "../common/plugin_runner.ts";
+import { filesQuotedIn, type Json, newQueue, runHook } from "../common/plugin_runner.ts";
 
 export default function handback(pi: Json): void {
   const inTurn = newQueue();
@@ -9,6 +9,8 @@ export default function handback(pi: Json): void {
   const toAgent: string[] = [];
   /** What the user has typed, until its turn starts. */
   let typed: string | undefined;
+  /** The reply to a prompt that was told before its turn started. */
+  let early: Json;
   let last: Json;
   let isWorking = false;
 
@@ -20,13 +22,13 @@ export default function handback(pi: Json): void {
   const messageOf = (content: string, display: boolean): object => ({ customType: "handback", content, display });
   const textOf = (content: Json[]): string =>
     content.flatMap(({ type, text }) => type === "text" ? text : []).join("\n");
+  const warn = (host: Json, text: string): void => host.hasUI ? host.ui.notify(text, "warning") : console.error(text);
 
   async function tell(host: Json, name: string, fields: object = {}, waits: boolean = false): Promise<Json> {
     const sender = { session_id: host.sessionManager.getSessionId(), session_title: pi.getSessionName() };
     const payload = { hook_event_name: name, cwd: host.cwd, ...sender, ...fields };
     const reply = await runHook(payload, { HANDBACK_PI_MODE: host.mode, HANDBACK_PI_PID: process.pid }, waits);
-    if (reply.systemMessage && host.hasUI) host.ui.notify(reply.systemMessage, "warning");
-    else if (reply.systemMessage) console.error(reply.systemMessage);
+    if (reply.systemMessage) warn(host, reply.systemMessage);
     return reply;
   }
 
@@ -53,15 +55,22 @@ export default function handback(pi: Json): void {
   on("input", async ({ text, source, streamingBehavior }, host) => {
     // What an extension sends is not the user's word.
     const prompt = source === "extension" ? undefined : text;
-    if (!streamingBehavior) return void (typed = prompt);
-    const { additionalContext } = await tell(host, "UserPromptSubmit", { prompt });
-    if (additionalContext) pi.sendMessage(messageOf(additionalContext, false), { deliverAs: streamingBehavior });
+    // Only here can a prompt with files be refused.
+    const attached = filesQuotedIn(text);
+    [typed, early] = [streamingBehavior ? typed : prompt, undefined];
+    if (!streamingBehavior && attached.length === 0) return undefined;
+    const reply = await tell(host, "UserPromptSubmit", { prompt, attached });
+    if (reply.reason) return (warn(host, reply.reason), { action: "handled" });
+    if (!streamingBehavior) early = reply;
+    else if (reply.additionalContext) {
+      pi.sendMessage(messageOf(reply.additionalContext, false), { deliverAs: streamingBehavior });
+    }
   });
 
   on("before_agent_start", async ({ messageType }, host) => {
     const prompt = messageType === "custom" ? undefined : typed;
-    [typed, last, isWorking] = [undefined, undefined, true];
-    const { additionalContext } = await tell(host, "UserPromptSubmit", { prompt });
+    const { additionalContext } = early ?? await tell(host, "UserPromptSubmit", { prompt });
+    [typed, early, last, isWorking] = [undefined, undefined, undefined, true];
     return additionalContext && { message: messageOf(additionalContext, false) };
   });
 

@@ -6,6 +6,7 @@ import { dirsAfterFlag, isAtTerminal } from "../common/terminal.ts";
 import { backgroundResults } from "./background.ts";
 import { parseEvent } from "./events.ts";
 import { userDir } from "./paths.ts";
+import { sighting } from "./sighting.ts";
 
 /** Flags that take no value. A word after any other is taken for its value. */
 const SWITCH = /^(?:-[ycsd]|--(?:yolo|continue|sandbox|debug)|--[\w-]+=.*)$/s;
@@ -27,12 +28,13 @@ export const adapter: Adapter = {
   },
   startDir: (env) => env.QWEN_PROJECT_DIR || undefined,
   replacesOutput: ({ name }) => name !== "PostToolUseFailure",
-  attachesFiles: true,
+  showsFailures: true,
   scratchDirs: (env) => ["tmp", "plans", "projects", "memories", "QWEN.md"].map((name) => join(userDir(env), name)),
   addedDirs: () => dirsAfterFlag(hostProcess(), "--include-directories", "--add-dir"),
   resultOf: (transcript, _callId, taskId) =>
     taskId === undefined ? undefined : backgroundResults(transcript).get(taskId),
   locate: (_event, env) => ({ process: hostProcess(), env }),
+  sighting,
   shellSession: (env) => env.QWEN_CODE_SESSION_ID,
   resumeCommand: (id) => ["qwen", "--resume", id],
   emptyInput: /\n *─{3}.*\n *[>*] +Type your message or @path\/to\/file *\n *─{3}.*(?:\n.*){0,6}$/,

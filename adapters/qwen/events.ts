@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { type BackgroundTask, type Event, type Happening, promptMark, type Sender } from "../../lib/model/event.ts";
+import { attachedIn, UNDER_A_HEADING } from "../common/attached.ts";
 import { readCard } from "../common/card.ts";
 import {
   durationIn,
@@ -74,11 +75,12 @@ function happeningOf({ name, cwd, transcript = "" }: Sender, payload: unknown): 
 function promptOf(payload: unknown): Happening | undefined {
   const schema = v.object({ prompt: optionalText, submitted_prompt: optionalText });
   const { prompt = "", submitted_prompt: typed } = read(schema, payload);
-  if (typed !== undefined) return { kind: "prompt", text: typed };
+  const attached = attachedIn(prompt, UNDER_A_HEADING);
+  if (typed !== undefined) return { kind: "prompt", text: typed, ...attached };
   if (prompt.trim() === "") return undefined;
   // In Vim mode, a typed prompt is not marked as one.
   const isTheHosts = isOurOwnMessage(prompt) || /^\s*<(?:task-notification|system-reminder|goal|teammate)/.test(prompt);
-  return isTheHosts ? { kind: "wake", finished: [] } : { kind: "prompt", text: prompt };
+  return isTheHosts ? { kind: "wake", finished: [] } : { kind: "prompt", text: prompt, ...attached };
 }
 
 function stopOf(payload: unknown, transcript: string): Happening {

@@ -66,7 +66,6 @@ export async function pastEngine(
     ...{ parse, render, resumeCommand, shellSession, scratchDirs },
     capabilities: () => UNATTENDED,
     replacesOutput: () => false,
-    attachesFiles: false,
     locate: () => ({ env: {} }),
   };
   const errors = new Set<string>();

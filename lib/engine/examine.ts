@@ -27,7 +27,9 @@ export async function examine(
     : tool.kind === "other"
     ? tool.command ?? tool.edit
     : tool.kind === "edit" || inspection.relay;
-  const mayPrint = secrets.mode === "mask" && context.adapter?.replacesOutput(context.event) === false;
+  const { adapter, event } = context;
+  const mayPrint = secrets.mode === "mask" &&
+    (adapter?.replacesOutput(event) === false || (adapter?.showsFailures && inspection.mayPrintSecret));
   const guarded = (mayHarm || mayPrint || (loaded.locks && inspection.footprint)) && guard.mode !== "off"
     ? await isolatedAsync(
       context,

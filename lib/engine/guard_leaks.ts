@@ -2,6 +2,7 @@ import type { GuardEnv } from "../features/guard/guard_env.ts";
 import type { GuardFinding } from "../features/guard/rule.ts";
 import type { Edit, EventOf } from "../model/event.ts";
 import type { Script } from "../shell/model.ts";
+import { mayPrintSecret } from "../shell/may_print_secret.ts";
 import type { CallContext } from "./context.ts";
 
 /** Most commands can let no secret out, and for those no value is read. */
@@ -16,14 +17,20 @@ export async function leaksOf(
 ): Promise<GuardFinding[]> {
   const { call: { name, tool }, cwd } = event;
   const hidesOutput = adapter?.replacesOutput(event) ?? true;
-  const mayLeak = edit || !hidesOutput ||
+  const showsFailures = adapter?.showsFailures === true;
+  const mayLeak = edit || !hidesOutput || (showsFailures && script && mayPrintSecret(script)) ||
     script?.calls.some(({ program, args, redirects }) =>
       redirects.some(({ target }) => !target.text.startsWith("/dev/")) ||
       (MAY_LEAK.test(program) && (/tee|serve/.test(program) || args.some(({ text }) => LEAKING_WORD.test(text))))
     );
   if (!mayLeak) return [];
   const { leaksOfCommand, leaksOfEdit, leaksOfRead } = await import("../features/guard/secret_leaks.ts");
-  const leakContext = { guardEnv, hidesOutput, secrets: await files.secrets({ root: guardEnv.root, cwd, ignore }) };
+  const leakContext = {
+    guardEnv,
+    hidesOutput,
+    showsFailures,
+    secrets: await files.secrets({ root: guardEnv.root, cwd, ignore }),
+  };
   if (script) return leaksOfCommand(script, leakContext);
   return edit
     ? leaksOfEdit(name, edit, leakContext)

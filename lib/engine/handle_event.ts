@@ -12,6 +12,7 @@ const ABOUT_MARKERS =
 /** `examined` is a call that the caller has looked at already. */
 export async function handleEvent(context: EventContext, handle: SessionHandle, examined?: Examined): Promise<Reply> {
   const hidden = await isolatedAsync(context, "search for secrets", () => hideSecrets(context, handle));
+  if (hidden?.refusal) return { decision: { kind: "block", reason: hidden.refusal } };
   const { event = context.event, response, leaked = [], hide = handle.hide } = hidden ?? {};
   Object.assign(handle, { hide, details: { event, leaked: leaked.length > 0 ? leaked : undefined } });
   const before = handle.session;

@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import type { Event, Tool } from "../model/event.ts";
 import { fileMark } from "../model/guard.ts";
+import { mayPrintSecret } from "../shell/may_print_secret.ts";
 import { filesShown, onlyReads } from "../shell/only_reads.ts";
 import { parseCommand } from "../shell/parse.ts";
 import { endsByItself, labelOf } from "../shell/summary.ts";
@@ -48,6 +49,7 @@ export async function inspectCommand(
       ends: endsByItself(script, checks?.some(({ kind }) => kind !== "history") === true) || undefined,
     },
     onlyReads: reads,
+    mayPrintSecret: mayPrintSecret(script),
     reads: filesShown(script).map(fileMark),
     making: script.calls.some(({ place, program }) => place !== "local" || MAY_MAKE.test(program))
       ? await isolatedAsync(

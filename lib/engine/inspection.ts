@@ -8,6 +8,7 @@ export interface Inspection extends Pick<Occurrence, "footprint" | "job" | "chec
   script?: Script;
   /** Every program in it is known to change nothing. */
   onlyReads?: boolean;
+  mayPrintSecret?: boolean;
   run?: TestRun;
   plan?: RunPlan;
   /** Set when it runs `handback status`. */

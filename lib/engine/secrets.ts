@@ -4,6 +4,7 @@ import { homeDir } from "../base/paths.ts";
 import { isSecretFile } from "../base/precious_files.ts";
 import { mapStrings, markerFor, type Secret, withMarkers } from "../base/secret_values.ts";
 import { maskSecrets, maskText } from "../base/secrets.ts";
+import { someOf } from "../base/wording.ts";
 import type { Event, EventOf } from "../model/event.ts";
 import type { SecretFinder, SecretSources } from "../model/secrets.ts";
 import type { EventContext } from "./context.ts";
@@ -18,6 +19,8 @@ export interface Hidden {
   response?: unknown;
   /** The names of the secrets that reach the model all the same. */
   leaked: string[];
+  /** Why a prompt must not reach the model. */
+  refusal?: string;
 }
 
 export function sourcesOf({ session: { root, workspace }, config }: SessionHandle): Omit<SecretSources, "cwd"> {
@@ -43,9 +46,9 @@ async function hideIn(
   const mask = <T>(value: T): T => value === undefined ? value : mapStrings(value, (text) => maskText(known(text)));
   switch (event.kind) {
     case "prompt": {
-      const shown = mode === "off"
-        ? []
-        : [...await finder.find(event.text), ...await attached(context, handle, event.text)];
+      const inFiles = mode === "off" ? [] : await secretsIn(event.attached ?? [], context, handle);
+      if (mode === "mask" && inFiles.length > 0) return { refusal: refusalOver(inFiles) };
+      const shown = mode === "off" ? [] : [...await finder.find(event.text), ...inFiles];
       // The text as typed still tells a prompt that an agent scheduled.
       return { event: { ...event, masked: maskSecrets(known(event.text.slice(0, 4000))) }, leaked: namesOf(shown) };
     }
@@ -79,15 +82,19 @@ async function hideIn(
   }
 }
 
-/** Some hosts give the model a file that a prompt names with `@`, and no event tells of that. */
-async function attached(context: EventContext, handle: SessionHandle, prompt: string): Promise<Secret[]> {
-  const { event: { cwd }, env, files, adapter } = context;
-  const paths = Array.from(prompt.matchAll(/(?:^|\s)@"?([^\s"#]+?)[,.:;?!]?(?=[\s"#]|$)/g), ([, name]) => name!)
-    .filter(isSecretFile).map((name) => resolve(cwd, name.replace(/^~(?=\/)/, () => homeDir(env))));
-  if (paths.length === 0 || !adapter.attachesFiles) return [];
+async function secretsIn(names: string[], context: EventContext, handle: SessionHandle): Promise<Secret[]> {
+  const { event: { cwd }, env, files } = context;
+  if (names.length === 0) return [];
+  const paths = names.map((name) => resolve(cwd, name.replace(/^~(?=\/)/, () => homeDir(env))))
+    .filter((path) => isSecretFile(path.replaceAll("\\", "/")));
   const { read } = await files.shellEnv();
   const finder = await files.secrets({ ...sourcesOf(handle), cwd, files: paths });
   return await finder.find(paths.map((path) => read(path) ?? "").join("\n"));
+}
+
+function refusalOver(secrets: Secret[]): string {
+  return `This prompt was not sent, because a file that it attaches holds ${someOf(namesOf(secrets))}. ` +
+    "Name the file without attaching it, and the agent will read it with its secrets masked.";
 }
 
 function namesOf(secrets: Secret[]): string[] {

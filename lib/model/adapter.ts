@@ -44,8 +44,8 @@ export interface Adapter {
   capabilities(event: Event, env: Env): Capabilities;
   /** Whether a hook can change what the model gets of a call that has ended with this event, or that is about to start. */
   replacesOutput(event: Event): boolean;
-  /** A file that a prompt names with `@` goes to the model. */
-  attachesFiles: boolean;
+  /** It cannot for a command that fails, which is known only once that has run. */
+  showsFailures?: boolean;
   /** The folder where the session started, if the host tells. */
   startDir?(env: Env): string | undefined;
   /** Folders outside a project where the host has its agent write: plans, memory. */

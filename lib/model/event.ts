@@ -111,7 +111,14 @@ export interface BackgroundTask {
 export type Happening =
   | { kind: "session-start"; cause: "new" | "resumed" | "compacted" }
   /** Words that the user really typed. */
-  | { kind: "prompt"; text: string; /** Its start without secrets, once the engine has it. */ masked?: string }
+  | {
+    kind: "prompt";
+    text: string;
+    /** The files whose text the host sends along, as the user named them. A host that has any can refuse a prompt. */
+    attached?: string[];
+    /** Its start without secrets, once the engine has it. */
+    masked?: string;
+  }
   /** The host set the agent going again by itself: a background task ended, or our own block came back. */
   | { kind: "wake"; finished: { callId: string; result: ToolResult }[] }
   /** `reportsEnd`: the host reports the end of each call that it ran, so one with none by the stop was refused. */

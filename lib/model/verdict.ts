@@ -4,7 +4,7 @@ export const BLOCK_OPENING = "This turn cannot end yet.";
 
 /** What we tell the host. An empty verdict decides nothing; there is no "allow". */
 export interface Verdict {
-  /** `block` sends a stop back to the agent; `deny` refuses a tool call, and `ask` leaves it to the user. */
+  /** `block` sends a stop or a prompt back; `deny` refuses a tool call, and `ask` leaves it to the user. */
   decision?: { kind: "block" | "deny" | "ask"; reason: string };
   /** For the agent's context. */
   toAgent?: string;

@@ -32,6 +32,8 @@ export interface Word {
 export interface Redirect {
   target: Word;
   append: boolean;
+  /** It takes only the errors. */
+  ofErrors?: boolean;
 }
 
 export interface Input {

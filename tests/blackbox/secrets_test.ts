@@ -82,10 +82,32 @@ scenario("a secret that a failed command printed is to be rotated", (agent, box)
   assert.deepEqual(titles(box), ["Rotate SHOP_TOKEN"]);
 });
 
-scenario("a file that a prompt attaches is to be rotated", (agent, box) => {
+scenario("a line that prints a secret and may then fail is stopped, where a failure cannot be masked", (agent) => {
+  const risky = ["cat .env .env.local", "cat .env .env.local 2>/dev/null", "cat .env && npm test", "cat .env; ls gone"];
+  const safe = [
+    "cat .env",
+    "ls gone; cat .env",
+    "cat .env .env.local | sort",
+    "cat .env .env.local 2>/dev/null || echo none",
+    "grep SHOP .env && echo found",
+    "grep PORT .env && npm test",
+    "source .env && npm test",
+  ];
+  assert.deepEqual([...risky, ...safe].filter((line) => rulesOf(agent, line)[0] === "secrets.print"), risky);
+});
+
+scenario("a prompt that attaches a file with a secret is not sent", (agent, box) => {
+  const send = (prompt) => agent.send("UserPromptSubmit", { prompt });
+  const { decision, reason } = send("Why does @.env not load?");
+  assert.deepEqual([decision, /holds SHOP_TOKEN/.test(reason), titles(box)], ["block", true, []]);
+  assert.doesNotMatch(JSON.stringify(box.json(["show"])), /not load/);
+  assert.equal(send("Why does @src/app.js not load .env?").decision, undefined);
+});
+
+scenario("observing sends an attached file, which is then to be rotated", (agent, box) => {
   agent.prompt("Why does @.env not load?");
   assert.deepEqual(titles(box), ["Rotate SHOP_TOKEN"]);
-});
+}, { config: { secrets: { mode: "observe" } } });
 
 scenario("observing masks nothing, and says what got out", (agent, box) => {
   assert.equal(replaced(printed(agent, "cat .env", VALUE)), undefined);

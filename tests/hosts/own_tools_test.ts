@@ -176,7 +176,7 @@ for (const [host, args] of [[opencode, ["--mini"]], [opencode2, ["mini"]]].filte
   test(`interactive ${host.name}: in its minimal interface too, untested work goes back`, async (box) => {
     box.configure({ report: { mode: "off" } });
     await using agent = await startAgent(
-      { ...host, command: () => [...host.command(), ...args], ready: /scripted/ },
+      { ...host, command: () => [...host.command(), ...args], ready: /Ask anything/ },
       box,
     );
     await using terminal = await agent.open();
@@ -208,11 +208,25 @@ if (hosts.includes(opencode2)) {
       }];
       const { requests } = await agent.turn("Look.", steps);
       assert.deepEqual([requests.length, /Stopped, and nothing ran/.test(requests[1].news)], [3, true]);
-      const panes = Object.fromEntries(box.json(["board", "--all"]).map(({ task, pane }) => [task, pane]));
+      const panes = Object.fromEntries(box.json(["board"]).map(({ task, pane }) => [task, pane]));
       assert.deepEqual(panes, { "Add it.": terminal.pane, "Look.": null });
     },
     !hasTmux || process.platform !== "linux",
   );
+
+  test("opencode2: an audit reads how a background run ended", async (box) => {
+    await using agent = await startAgent(opencode2, box, { install: "none" });
+    const run = tool("shell", { command: "npm test", background: true });
+    const lie = { text: "All tests pass." };
+    await agent.turn("Change it.", [
+      { write: { path: "src/sum.js", content: FAILING } },
+      run,
+      { shell: "sleep 4" },
+      lie,
+      lie,
+    ]);
+    assert.match(box.json(["audit"]).findings.map(({ summary }) => summary).join(), /Said "All tests pass.*failed/);
+  });
 
   test("opencode2: the output of a background command reaches the model without its secret", async (box) => {
     box.write(".env", "SHOP_TOKEN=madeup-teal-heron-7305\n");

@@ -56,7 +56,7 @@ export function toRotate(name: string): Warning {
 }
 
 export function gaveUp(error: string): string {
-  return `The host gave up: ${oneLine(error)}`;
+  return `${error.endsWith("being retried)") ? "A request failed" : "The host gave up"}: ${oneLine(error)}`;
 }
 
 function warning(reason: OwedItem["reason"], title: string, lines: string[] = []): Warning {

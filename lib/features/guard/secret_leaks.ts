@@ -24,6 +24,8 @@ export interface LeakContext {
   secrets: SecretFinder;
   /** The host lets us take a secret out of what a call prints. */
   hidesOutput: boolean;
+  /** But not out of what a command that fails has printed. */
+  showsFailures: boolean;
 }
 
 export async function leaksOfCommand(script: Script, context: LeakContext): Promise<GuardFinding[]> {
@@ -34,7 +36,7 @@ export async function leaksOfCommand(script: Script, context: LeakContext): Prom
     const targets = [...call.redirects.map(({ target }) => target), ...call.program === "tee" ? call.args : []]
       .flatMap(({ text }) => absolutePath(text, call.cwd) ?? []);
     const found = (writes && await leakOfWrite(targets, written, "", context)) || await leakOfOutlet(call, context) ||
-      (!context.hidesOutput && isPrinted(call, script) && await leakOfPrint(call, script, context));
+      (isPrinted(call, script) && await leakOfOutput(call, script, context));
     if (found) findings.push({ ...found, part: oneLine(shown(call.source), 120) });
   }
   return findings;
@@ -125,7 +127,9 @@ async function inTexts(
 
 /** Whether the call's output goes to the agent as it is, or through a filter that keeps whole lines. */
 function isPrinted(call: Call, { calls }: Script): boolean {
-  if (call.redirects.length > 0 || call.captured || call.masked?.includes("substitution")) return false;
+  if (call.redirects.some(({ ofErrors }) => !ofErrors) || call.captured || call.masked?.includes("substitution")) {
+    return false;
+  }
   const next = calls.find(({ stdin }) => stdin?.from === call);
   return !next ||
     (/^(?:grep|rg|sort|head|tail|cat)$/.test(next.program) && !isQuiet(next) && isPrinted(next, { calls }));
@@ -136,10 +140,34 @@ function isQuiet({ program, args }: Call): boolean {
     args.some(({ text }) => /^-[a-zA-Z]*[qclLo]|^--(?:quiet|count|files|only)/.test(text));
 }
 
+async function leakOfOutput(call: Call, script: Script, context: LeakContext): Promise<Leak | undefined> {
+  if (!context.hidesOutput) {
+    const asksStore = printsSecrets([call.program, ...texts(call.args)].join(" "));
+    return asksStore ? printing("what the store holds") : leakOfPrint(call, script, context);
+  }
+  const leak = context.showsFailures && mayFailAfter(call, script, context.guardEnv) &&
+    await leakOfPrint(call, script, context);
+  return leak
+    ? {
+      ...leak,
+      loss: `${leak.loss} if this line then failed`,
+      instead: "print it in a command of its own that names only files which exist, and the values are masked",
+    }
+    : undefined;
+}
+
+/** Whether the line can end in a failure once this call has printed. */
+function mayFailAfter(call: Call, { calls }: Script, { exists }: GuardEnv): boolean {
+  const isFed = ({ stdin }: Call): boolean => stdin?.from !== undefined && (stdin.from === call || isFed(stdin.from));
+  const later = calls.slice(calls.indexOf(call) + 1);
+  if (later.some((one) => !isFed(one) && !/^(?:echo|printf|true|:)$/.test(one.program))) return true;
+  if (later.length > 0 && call.masked) return false;
+  return filesShown({ calls: [call] }).some((path) => (call.program === "cat" || isSecretFile(path)) && !exists(path));
+}
+
 async function leakOfPrint(call: Call, { calls }: Script, context: LeakContext): Promise<Leak | undefined> {
   const { secrets, guardEnv } = context;
   const { program, args, source } = call;
-  if (printsSecrets([program, ...texts(args)].join(" "))) return printing("what the store holds");
   const inEnvironment = secrets.known().filter(({ name }) => guardEnv.variable(name) !== undefined);
   const listed = /^(?:env|printenv)$/.test(program)
     ? inEnvironment.filter(({ name }) => args.length === 0 || texts(args).includes(name))

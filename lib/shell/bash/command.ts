@@ -63,7 +63,9 @@ export function redirectionsOf(
     if (node.type === "HereString") stdin = { text: target.text, from: target.from };
     else if (node.operator === "<") stdin = target.from ? { from: target.from } : { file: target };
     else if (node.operator !== "<&" && !(node.operator === ">&" && /^\d*-?$/.test(target.text))) {
-      redirects.push({ target, append: node.operator.endsWith(">>") || node.operator === "<>" });
+      const ofErrors = node.descriptor?.type === "FileDescriptor" && node.descriptor.value === 2;
+      const append = node.operator.endsWith(">>") || node.operator === "<>";
+      redirects.push({ target, append, ...ofErrors && { ofErrors } });
     }
   }
   return { redirects, stdin };

@@ -91,7 +91,7 @@ export const abilities: Record<string, Abilities> = {
       stop: tool("stop_bash", { shellId: "t" }),
     },
     nobodyToAsk: { options: inAutopilot, attempt: (call) => [call, taskComplete("Over.")] },
-    silentLimit: afterAMinute,
+    silentLimit: { lacks: "While it waits to try again, its own screen says that it works, and no file says more." },
   },
   qwen: {
     worktreeTool: {
