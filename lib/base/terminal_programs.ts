@@ -40,12 +40,12 @@ export function terminalPrograms(name: RegExp): TerminalProgram[] {
   });
 }
 
-/** Which of the terminals that share a host's server has just sent a prompt. `lastClue` breaks a tie. */
+/** Which of the terminals that share a host's server has just sent a prompt. A tie gives none. */
 export function lastTypedIn(
   terminals: TerminalProgram[],
   known: HostProcess | undefined,
   cwd: string,
-  lastClue: (terminal: TerminalProgram) => number = ({ startedAt }) => startedAt,
+  lastClue: (terminal: TerminalProgram) => number = () => 0,
 ): TerminalProgram | undefined {
   const clues: ((terminal: TerminalProgram) => number | boolean)[] = [
     ({ process }) => process.pid === known?.pid && process.started === known.started,
@@ -53,5 +53,9 @@ export function lastTypedIn(
     (terminal) => terminal.cwd === cwd,
     lastClue,
   ];
-  return terminals.toSorted((a, b) => clues.map((clue) => Number(clue(b)) - Number(clue(a))).find(Boolean) ?? 0)[0];
+  const compare = (a: TerminalProgram, b: TerminalProgram): number =>
+    clues.map((clue) => Number(clue(b)) - Number(clue(a))).find(Boolean) ?? 0;
+  const [best, next] = terminals.toSorted(compare);
+  // A reply must never be typed into another session's pane.
+  return next && compare(best!, next) === 0 ? undefined : best;
 }

@@ -177,3 +177,12 @@ Deno.test("a dialog of Claude Code's that has no permission request still needs 
   notify();
   assert.equal(box.json(["board"])[0].state, "done");
 });
+
+Deno.test("Claude Code's own word that it waits is taken, with no event at all", { ignore: isWindows }, async () => {
+  using box = new Sandbox();
+  const agent = new Agent(box, { env: { CLAUDE_PID: String(process.pid) } });
+  agent.prompt();
+  box.write(`../.claude/sessions/${process.pid}.json`, JSON.stringify({ sessionId: agent.id, status: "waiting" }));
+  await waitUntil(() => box.json(["board"])[0].state === "needs-input", () => "the dialog");
+  assert.equal(box.json(["inbox"])[0].title, "A dialog waits for you");
+});

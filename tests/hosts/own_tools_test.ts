@@ -176,7 +176,7 @@ for (const [host, args] of [[opencode, ["--mini"]], [opencode2, ["mini"]]].filte
   test(`interactive ${host.name}: in its minimal interface too, untested work goes back`, async (box) => {
     box.configure({ report: { mode: "off" } });
     await using agent = await startAgent(
-      { ...host, command: () => [...host.command(), ...args], ready: /Ask anything/ },
+      { ...host, command: () => [...host.command(), ...args], ready: host === opencode ? host.ready : /scripted/ },
       box,
     );
     await using terminal = await agent.open();
