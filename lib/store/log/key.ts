@@ -1,7 +1,11 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
+import type { KeyObject } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/atomic_write.ts";
+import { cryptoModule } from "../../base/lazy_modules.ts";
+
+// An import would also evaluate the module's lazy getters.
+const { createPrivateKey, createPublicKey, generateKeyPairSync } = cryptoModule();
 
 export interface Signer {
   privateKey: KeyObject;

@@ -1,8 +1,10 @@
 // A line of the log is ASCII JSON whose last field is an Ed25519 signature of the same JSON without that field.
 // Each entry holds the SHA-256 of the whole line before it, so one good signature vouches for all that precedes it.
-import { hash, sign, verify } from "node:crypto";
+import { cryptoModule } from "../../base/lazy_modules.ts";
 import { publicKeyObject, type Signer } from "./key.ts";
 import type { LogRecord } from "./record.ts";
+
+const { hash, sign, verify } = cryptoModule();
 
 /** `prev` of the very first entry, and `anchor` of a log that was never pruned. */
 export const NOTHING = "";
