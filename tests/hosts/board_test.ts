@@ -95,6 +95,8 @@ for (const host of hosts) {
     await terminal.type("Think.");
     await becomes(sandbox, "working");
     await waitUntil(() => agent.model.requests.length === 1, () => "the request");
+    // A terminal can lag behind its server, and drops the keys until it knows of the turn.
+    if (host.name === "opencode2") await terminal.waitFor("esc interrupt");
     for (const key of host.interrupt ?? ["Escape"]) {
       terminal.keys(key);
       await sleep(200);

@@ -39,7 +39,7 @@ const OWN = [{
   patching: { env: { COPILOT_MODEL: "gpt-5.3-codex" } },
 }, {
   host: opencode,
-  compacted: /Compaction · /,
+  compacted: /Compaction · \w+ · [\d.]+m?s/,
   delegate: tool("task", { ...task, subagent_type: "general" }),
   picker: tool("question", { questions: [{ question, header: "Database", options }] }),
   patch: (patchText) => tool("apply_patch", { patchText }),

@@ -45,11 +45,12 @@ function captured(folder, host) {
 }
 
 Deno.test("SQL: a string or comment is never a statement, and hides none that follows", async () => {
+  const isOwn = () => false;
   await holds(soup("drop table a|delete from a|truncate |;|'|\"|$$|--|/*|*/|\n|(|)| where |with |do |begin"), (sql) => {
-    assert.notEqual(sqlLoss(sql, true), "");
+    assert.notEqual(sqlLoss(sql, true, isOwn), "");
     for (const inert of [`select '${sql.replaceAll("'", "''")}';`, `/* ${sql.replaceAll("*/", "* /")} */`]) {
-      assert.equal(sqlLoss(inert), undefined);
-      assert.match(sqlLoss(`${inert} drop table users`), /users/);
+      assert.equal(sqlLoss(inert, false, isOwn), undefined);
+      assert.match(sqlLoss(`${inert} drop table users`, false, isOwn), /users/);
     }
   });
 });

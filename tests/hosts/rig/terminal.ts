@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf } from "../../../lib/base/errors.ts";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { optionalTool } from "../../support/tools.ts";
 import type { Launch } from "./host.ts";
@@ -82,7 +83,12 @@ export function openTerminal(sandbox: Sandbox, { argv, env, cwd }: Launch): Term
     async [Symbol.asyncDispose]() {
       sandbox.expectOrphanedHook();
       // The whole group and no grace: a hook that ran at exit would write into a sandbox that is being removed.
-      if (!isDead()) process.kill(-Number(pid), "SIGKILL");
+      try {
+        if (!isDead()) process.kill(-Number(pid), "SIGKILL");
+      } catch (error) {
+        // It has just ended by itself.
+        if (codeOf(error) !== "ESRCH") throw error;
+      }
       await waitUntil(isDead, () => `process ${pid} to end`);
       tmux(sandbox, "kill-pane", "-t", pane);
     },
