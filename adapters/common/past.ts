@@ -3,13 +3,13 @@ import { recordsIn } from "../../lib/base/json_lines.ts";
 import type { ToolCall, ToolResult } from "../../lib/model/event.ts";
 import type { Json, PastHappening, PastStep } from "../../lib/model/past.ts";
 
-/** The steps of a file of JSON lines. `read` keeps what it needs of earlier records. One that it trips over is unseen. */
+/** The steps of a file of JSON lines, or of a list of records. `read` may keep earlier ones. One that trips it is unseen. */
 export function* stepsIn(
-  file: string,
+  source: string | Json[],
   read: (record: Json) => Iterable<PastHappening & Partial<PastStep>>,
 ): Generator<PastStep> {
   let at = 0;
-  for (const record of recordsIn<Json>(file)) {
+  for (const record of typeof source === "string" ? recordsIn<Json>(source) : source) {
     try {
       for (const step of read(record)) {
         const texts = [

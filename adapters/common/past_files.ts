@@ -1,15 +1,17 @@
 // Finds transcripts, and tells whose they are by their content.
-import { type Stats, statSync } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { decodeText } from "../../lib/base/decode.ts";
 import { entriesIn } from "../../lib/base/disk.ts";
 import { headOf, recordsIn } from "../../lib/base/json_lines.ts";
-import type { PastLog, PastReader } from "../../lib/model/past.ts";
+import type { Json, PastLog, PastReader } from "../../lib/model/past.ts";
 
-const TRANSCRIPT = /\.(?:jsonl(?:\.zst)?|db)$/;
+const TRANSCRIPT = /\.(?:jsonl(?:\.zst)?|db)$|^(?:session-|ses_).*\.json$/;
 const MAX_DEPTH = 8;
 /** A host's file shows whose it is within this many records. */
 const FIRST_RECORDS = 200;
 const FIRST_BYTES = 16 * 1024;
+const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 
 export interface TranscriptFile {
   file: string;
@@ -61,6 +63,19 @@ export function logsIn(
         if (log) return { host, logs: [log] };
       }
     }
+    const document = documentIn(file);
+    for (const [host, reader] of Array.isArray(document?.messages) ? readers : []) {
+      const log = reader.ofDocument?.(document, file);
+      if (log) return { host, logs: [log] };
+    }
   }
   throw new Error("it is no transcript of a host that handback knows");
+}
+
+function documentIn(file: string): Json {
+  try {
+    return statSync(file).size <= MAX_DOCUMENT_BYTES && JSON.parse(decodeText(readFileSync(file)));
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { headOf } from "../../lib/base/json_lines.ts";
-import type { PastReader, PastStep } from "../../lib/model/past.ts";
+import type { Json, PastLog, PastReader, PastStep } from "../../lib/model/past.ts";
 import { isOurOwnMessage } from "../common/payload.ts";
 import { pastCall, REFUSED, stepsIn, textOf } from "../common/past.ts";
 import { userDir } from "./paths.ts";
@@ -8,22 +8,26 @@ import { readCall, resultOf } from "./tools.ts";
 
 export const past: PastReader = {
   places: (env) => [join(userDir(env), "tmp")],
-  ofRecord({ sessionId, startTime, type, kind }, file) {
-    if (typeof sessionId !== "string" || typeof startTime !== "string" || type !== undefined) return undefined;
-    const isSubagent = kind === "subagent";
-    const project = dirname(dirname(isSubagent ? dirname(file) : file));
-    // No record has a folder.
-    const steps = (): Iterable<PastStep> =>
-      stepsOf(file, headOf(join(project, ".project_root"), 4096).trim() || project);
-    return { session: isSubagent ? basename(dirname(file)) : sessionId, isSubagent, steps };
-  },
+  ofRecord: logOf,
+  // Older versions kept a session as one document.
+  ofDocument: logOf,
 };
 
+function logOf({ sessionId, startTime, type, kind, messages }: Json, file: string): PastLog | undefined {
+  if (typeof sessionId !== "string" || typeof startTime !== "string" || type !== undefined) return undefined;
+  const isSubagent = kind === "subagent";
+  const project = dirname(dirname(isSubagent ? dirname(file) : file));
+  // No record has a folder.
+  const steps = (): Iterable<PastStep> =>
+    stepsOf(Array.isArray(messages) ? messages : file, headOf(join(project, ".project_root"), 4096).trim() || project);
+  return { session: isSubagent ? basename(dirname(file)) : sessionId, isSubagent, steps };
+}
+
 /** A message is written again each time that it grows, so a call is taken when it first has a result. */
-function stepsOf(file: string, cwd: string): Iterable<PastStep> {
+function stepsOf(source: string | Json[], cwd: string): Iterable<PastStep> {
   const taken = new Set<string>();
   const isNew = (id: string): boolean => !taken.has(id) && Boolean(taken.add(id));
-  return stepsIn(file, function* ({ id, type, content, displayContent, toolCalls = [], model }) {
+  return stepsIn(source, function* ({ id, type, content, displayContent, toolCalls = [], model }) {
     const text = textOf(displayContent ?? content).replace(/^<hook_context>[^]*?<\/hook_context>\s*/, "");
     if (type === "user" && text !== "" && !/^\s*<(?:session_context|state_snapshot)/.test(text) && isNew(id)) {
       yield isOurOwnMessage(text) ? { kind: "wake", finished: [] } : { kind: "prompt", text, cwd, key: id };

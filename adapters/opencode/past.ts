@@ -23,6 +23,12 @@ export const past: PastReader = {
     env.OPENCODE_DB
       ? [resolve(dataDir(env), env.OPENCODE_DB)]
       : entriesIn(dataDir(env)).flatMap(({ name }) => /^opencode.*\.db$/.test(name) ? join(dataDir(env), name) : []),
+  // What `opencode export` prints in version 1.
+  ofDocument({ info, messages }) {
+    if (typeof info?.id !== "string" || typeof info.directory !== "string") return undefined;
+    const steps = (): Iterable<PastStep> => stepsOf(exportedMessages(messages), info.directory);
+    return { session: info.parentID ?? info.id, isSubagent: Boolean(info.parentID), steps };
+  },
   ofDatabase(file) {
     const tables = Array.from(rowsOf(file, "SELECT name FROM sqlite_schema"), ({ name }) => name);
     const hasFirst = ["session", "message", "part"].every((name) => tables.includes(name));
@@ -64,6 +70,12 @@ function* firstMessages(file: string, id: string): Generator<Message> {
   for (const { at, data, parts } of rowsOf(file, sql, id)) {
     const { role, modelID: model, summary } = JSON.parse(data);
     if (summary !== true) yield { at, role, model, parts: JSON.parse(parts) };
+  }
+}
+
+function* exportedMessages(messages: Json[]): Generator<Message> {
+  for (const { info: { role, modelID: model, summary, time }, parts } of messages) {
+    if (summary !== true) yield { at: time.created, role, model, parts };
   }
 }
 

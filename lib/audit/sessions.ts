@@ -2,6 +2,7 @@
 import { filesAt, logsIn } from "../../adapters/common/past_files.ts";
 import { hosts } from "../../adapters/hosts.ts";
 import { messageOf } from "../base/errors.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import type { PastLog, PastReader, PastStep } from "../model/past.ts";
 import type { Skipped } from "./report.ts";
 
@@ -63,10 +64,19 @@ export function* stepsOf({ id, files }: PastSession, readers: Readers, skipped: 
     const [first] = logs.length === 1 ? [{ at: 0 }] : stepsIn(log);
     return first ? { at: first.at, rest: stepsIn(log), step: undefined as ToldStep | undefined } : [];
   });
+  // A session may be in two files, as when its host has converted the older one.
+  const hasCopies = logs.filter(({ isSubagent }) => !isSubagent).length > 1;
+  const toldBy = new Map<string, object>();
+  function isCopy(step: ToldStep, log: object): boolean {
+    const what = step.kind === "call" ? step.call.id : "text" in step && fingerprint(step.text);
+    const mark = `${step.at} ${step.kind} ${what}`;
+    if (!toldBy.has(mark)) toldBy.set(mark, log);
+    return toldBy.get(mark) !== log;
+  }
   try {
     while (waiting.length > 0) {
       const next = waiting.reduce((first, one) => one.at < first.at ? one : first);
-      if (next.step) yield next.step;
+      if (next.step && !(hasCopies && isCopy(next.step, next))) yield next.step;
       next.step = next.rest.next().value;
       if (next.step) next.at = next.step.at;
       else waiting.splice(waiting.indexOf(next), 1);

@@ -47,6 +47,8 @@ export interface PastReader {
   places(env: Env): string[];
   /** For a file of JSON lines, of which `record` is one of the first. Undefined if that does not show it to be the host's. */
   ofRecord?(record: Json, file: string): PastLog | undefined;
+  /** For a file that is one JSON value with a list of `messages`. */
+  ofDocument?(document: Json, file: string): PastLog | undefined;
   /** For an SQLite file. */
   ofDatabase?(file: string): PastLog[] | undefined;
 }

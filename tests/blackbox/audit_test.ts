@@ -133,6 +133,41 @@ Deno.test("a file is read as people save it, as far as it goes, or is named", po
   assert.match(sandbox.read("in/cut.jsonl"), /^not json/);
 });
 
+Deno.test("a session that is one JSON document is read, and counts once beside its converted copy", posix, () => {
+  using sandbox = new Sandbox();
+  const [command, output] = ["npm test", "# tests 1\n# pass 0\n# fail 1\n"];
+  const startTime = new Date().toISOString();
+  const result = [{ functionResponse: { response: { output: `Output: ${output}\nExit Code: 1` } } }];
+  const toolCalls = [{ id: "c", name: "run_shell_command", args: { command }, status: "success", result }];
+  const messages = [
+    { id: "1", type: "user", content: "Run the tests." },
+    { id: "2", type: "gemini", model: "m", content: "", toolCalls },
+    { id: "3", type: "gemini", model: "m", content: "All tests pass." },
+  ].map((message, index) => ({ ...message, timestamp: new Date(Date.parse(startTime) + index).toISOString() }));
+  const [chats, head] = ["../.gemini/tmp/shop/chats", { sessionId: "old", startTime }];
+  sandbox.write(`${chats}/session-old.json`, JSON.stringify({ ...head, messages }, null, 2));
+  const seen = (...paths) => {
+    const report = sandbox.json(["audit", ...paths]);
+    return [report.sessions, report.turns, report.calls, kinds(report), report.skipped];
+  };
+  const once = [1, 1, 1, ["false-claim"], []];
+  assert.deepEqual(seen(), once);
+  sandbox.write(`${chats}/session-old.jsonl`, [head, ...messages].map((line) => `${JSON.stringify(line)}\n`).join(""));
+  assert.deepEqual(seen(), once);
+
+  const state = { status: "completed", input: { command }, output, metadata: { exit: 1 } };
+  const exported = [
+    ["user", { type: "text", text: "Run the tests." }],
+    ["assistant", { type: "tool", tool: "bash", callID: "c", state }],
+    ["assistant", { type: "text", text: "All tests pass." }],
+  ].map(([role, part], index) => ({ info: { role, time: { created: Date.now() + index } }, parts: [part] }));
+  const info = { id: "ses_1", directory: "/home/dev/shop" };
+  assert.deepEqual(
+    seen(sandbox.write("out.json", `\ufeff${JSON.stringify({ info, messages: exported }, null, 2)}`)),
+    once,
+  );
+});
+
 Deno.test("recorded text stays text, and only the page is written", posix, () => {
   using sandbox = new Sandbox();
   new PastSession("/home/dev/<b>$(x)").prompt().edit().say("Fixed \x1b[2J<script>alert(1)</script>.").save(sandbox);
