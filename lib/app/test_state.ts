@@ -52,8 +52,9 @@ async function needingRun(context: Context, session: Session, calls: WritingCall
   const project = await projectOf(context, session);
   const own = loadOwnFiles(context.store, key);
   const someBytes = contentOf(Buffer.alloc(0), 0, 40);
-  const paths = calls.flatMap(({ paths, trees }) =>
-    paths.filter((path) => {
+  const paths = calls.flatMap(({ paths, trees, versionsBefore }) =>
+    paths.filter((path, at) => {
+      if (versionsBefore?.[at]?.stamp === "absent" && !existsSync(path)) return false;
       const [file, tree] = [own.get(path), trees.find((one) => isWithin(path, one))];
       if (!tree || (file && !hasChanged(path, file))) return false;
       const current = existsSync(path) ? someBytes : { kind: "absent" } as const;

@@ -59,9 +59,8 @@ for (const host of hosts) {
     await using agent = await startAgent(host, sandbox);
     await using terminal = await agent.open();
     agent.model.steps.push({ text: "No idea." });
-    terminal.keys("-l", "Look at @shop.e");
-    // Most hosts offer the file in a list, and the first Enter only picks it.
-    if (host.name === "pi") terminal.keys("-l", "nv");
+    // The first Enter may only pick the file from a list. OpenCode's list is ready once it shows the whole name.
+    terminal.keys("-l", host.name.startsWith("opencode") ? "Look at @shop.e" : "Look at @shop.env");
     await terminal.waitFor("shop.env");
     await waitUntil(async () => {
       await sleep(1_000);
