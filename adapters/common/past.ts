@@ -3,9 +3,9 @@ import { recordsIn } from "../../lib/base/json_lines.ts";
 import type { ToolCall, ToolResult } from "../../lib/model/event.ts";
 import type { Json, PastHappening, PastStep } from "../../lib/model/past.ts";
 
-/** The steps of a file of JSON lines, or of a list of records. `read` may keep earlier ones. One that trips it is unseen. */
+/** The steps of a file of JSON lines, or of other records. `read` may keep earlier ones. One that trips it is unseen. */
 export function* stepsIn(
-  source: string | Json[],
+  source: string | Iterable<Json>,
   read: (record: Json) => Iterable<PastHappening & Partial<PastStep>>,
 ): Generator<PastStep> {
   let at = 0;
@@ -19,7 +19,7 @@ export function* stepsIn(
           "original" in step ? step.original ?? "" : "",
         ];
         if (texts.some((text) => typeof text !== "string")) throw new Error("not text");
-        yield Object.assign(step, { at: at = Date.parse(record.timestamp) || at });
+        yield Object.assign(step, { at: at = new Date(record.timestamp).getTime() || at });
       }
     } catch {
       yield { kind: "unseen", at };

@@ -5,12 +5,12 @@ import { pathToFileURL } from "node:url";
 import { entriesIn, statOf } from "../../lib/base/disk.ts";
 import type { Json, PastLog, PastReader, PastStep } from "../../lib/model/past.ts";
 import { isOurOwnMessage } from "../common/payload.ts";
-import { pastCall, REFUSED, resultWithCode, textOf } from "../common/past.ts";
+import { pastCall, REFUSED, resultWithCode, stepsIn, textOf } from "../common/past.ts";
 import { dataDir } from "./paths.ts";
 import { readCall } from "./tools.ts";
 
 type Message = {
-  at: number;
+  timestamp: number;
   role: string;
   parts: Json[];
   model?: string;
@@ -64,35 +64,42 @@ function logsOf(file: string, table: string, messagesOf: (file: string, id: stri
 }
 
 function* firstMessages(file: string, id: string): Generator<Message> {
-  const sql = "SELECT time_created AS at, data, (SELECT json_group_array(json(data)) FROM " +
+  const sql = "SELECT time_created AS timestamp, data, (SELECT json_group_array(json(data)) FROM " +
     "(SELECT data FROM part WHERE message_id = message.id ORDER BY id)) AS parts " +
     "FROM message WHERE session_id = ? ORDER BY time_created, id";
-  for (const { at, data, parts } of rowsOf(file, sql, id)) {
+  for (const { timestamp, data, parts } of rowsOf(file, sql, id)) {
     const { role, modelID: model, summary } = JSON.parse(data);
-    if (summary !== true) yield { at, role, model, parts: JSON.parse(parts) };
+    if (summary !== true) yield { timestamp, role, model, parts: JSON.parse(parts) };
   }
 }
 
 function* exportedMessages(messages: Json[]): Generator<Message> {
-  for (const { info: { role, modelID: model, summary, time }, parts } of messages) {
-    if (summary !== true) yield { at: time.created, role, model, parts };
+  for (const message of messages) {
+    const { role, modelID: model, summary, time } = message?.info ?? {};
+    if (summary !== true) yield { timestamp: time?.created, role, model, parts: message?.parts };
   }
 }
 
 function* secondMessages(file: string, id: string): Generator<Message> {
-  const sql = "SELECT type, time_created AS at, data FROM session_message WHERE session_id = ? ORDER BY seq";
-  for (const { type: role, at, data } of rowsOf(file, sql, id)) {
+  const sql = "SELECT type, time_created AS timestamp, data FROM session_message WHERE session_id = ? ORDER BY seq";
+  for (const { type: role, timestamp, data } of rowsOf(file, sql, id)) {
     const { text, content = [{ type: "text", text }], model, metadata } = JSON.parse(data);
-    yield { at, role, model: model?.id, parts: content, ended: metadata?.source === "shell" ? metadata : undefined };
+    yield {
+      timestamp,
+      role,
+      model: model?.id,
+      parts: content,
+      ended: metadata?.source === "shell" ? metadata : undefined,
+    };
   }
 }
 
 /** A fork's copies have new ids and the old times. */
-function* stepsOf(messages: Iterable<Message>, cwd: string): Generator<PastStep> {
+function stepsOf(messages: Iterable<Message>, cwd: string): Iterable<PastStep> {
   const callsByShell = new Map<string, string>();
-  for (const { at, role, model, parts, ended } of messages) {
+  return stepsIn(messages, function* ({ timestamp, role, model, parts, ended }: Message) {
     const text = textOf(parts.filter(({ type, synthetic }) => type === "text" && !synthetic));
-    const where = { at, cwd, model, key: `${role} ${at}` };
+    const where = { cwd, model, key: `${role} ${timestamp}` };
     if (role === "user" && text !== "") {
       yield isOurOwnMessage(text) ? { ...where, kind: "wake", finished: [] } : { ...where, kind: "prompt", text };
     }
@@ -100,7 +107,7 @@ function* stepsOf(messages: Iterable<Message>, cwd: string): Generator<PastStep>
     if (ended && callId) {
       yield { ...where, kind: "wake", finished: [{ callId, result: resultWithCode(ended.exit, text) }] };
     }
-    if (role !== "assistant") continue;
+    if (role !== "assistant") return;
     if (text !== "") yield { ...where, kind: "words", text };
     for (const { type, tool, name = tool, id, callID = id, state } of parts) {
       if (type !== "tool" || !/^(?:completed|error)$/.test(state?.status)) continue;
@@ -122,11 +129,11 @@ function* stepsOf(messages: Iterable<Message>, cwd: string): Generator<PastStep>
           response,
           original: state.metadata?.exists === false ? null : undefined,
           cwd: resolve(cwd, state.input.workdir ?? ""),
-          key: `${at} ${callID}`,
+          key: `${timestamp} ${callID}`,
         };
       } catch {
-        yield { kind: "unseen", at };
+        yield { kind: "unseen" };
       }
     }
-  }
+  });
 }

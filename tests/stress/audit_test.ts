@@ -32,6 +32,29 @@ for (const name of fs.readdirSync(FIXTURES)) {
   });
 }
 
+Deno.test("OpenCode: a damaged message costs no other session, and shows no fault of ours", posix, async () => {
+  using box = new Sandbox();
+  const state = { status: "completed", input: { command: "npm test" }, output: "# fail 1\n", metadata: { exit: 1 } };
+  const parts = [
+    { type: "text", text: "Run the tests." },
+    { type: "tool", tool: "bash", callID: "c", state },
+    { type: "text", text: "All tests pass." },
+  ];
+  for (let n = 0; n < SAMPLES; n++) {
+    const info = (at) => ({
+      role: at === 0 ? "user" : "assistant",
+      modelID: "m",
+      time: { created: 1e12 + n * 10 + at },
+    });
+    const messages = parts.map((part, at) => ({ info: info(at), parts: [part] }));
+    if (n % 2) messages.splice(n % 3, 1, ...await fc.sample(mutated([messages[n % 3]]), { seed: n, numRuns: 1 }));
+    box.write(`in/ses_${n}.json`, JSON.stringify({ info: { id: `ses_${n}`, directory: "/home/dev/shop" }, messages }));
+  }
+  const { findings, skipped } = box.json(["audit", "in", "--html", "audit.html"]);
+  assert.deepEqual(skipped, []);
+  assert.equal(findings.filter(({ session }) => session.slice(4) % 2 === 0).length, SAMPLES / 2);
+});
+
 Deno.test("a line of 40 MB is passed over, and what follows it is read", posix, () => {
   using box = new Sandbox();
   new PastSession("/home/dev/shop").prompt().call("Read", { file_path: "/log" }, "x".repeat(40e6))
