@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { isWindows, launcher, Sandbox, underDeno } from "../support/sandbox.ts";
@@ -21,7 +21,10 @@ function ok(box, args, options) {
 }
 
 function copyBinary(box, name) {
-  const copy = box.write(name, fs.readFileSync(launcher[0]));
+  const copy = box.write(name, "");
+  // A file that this process holds open while another test forks cannot be started.
+  if (isWindows) fs.copyFileSync(launcher[0], copy);
+  else execFileSync("cp", [launcher[0], copy]);
   fs.chmodSync(copy, 0o755);
   return copy;
 }

@@ -22,7 +22,9 @@ function newSandbox() {
 }
 
 async function delivered(...args) {
-  const result = await answer(...args);
+  let result;
+  // A scripted turn can end before the board has seen that its own reply arrived.
+  await waitUntil(async () => !/Another reply/.test((result = await answer(...args)).why), () => result.why);
   assert.deepEqual([result.delivered, result.status], [true, 0], result.why);
 }
 
