@@ -22,9 +22,7 @@ function newSandbox() {
 }
 
 async function delivered(...args) {
-  let result;
-  // A scripted turn can end before the board has seen that its own reply arrived.
-  await waitUntil(async () => !/Another reply/.test((result = await answer(...args)).why), () => result.why);
+  const result = await answer(...args);
   assert.deepEqual([result.delivered, result.status], [true, 0], result.why);
 }
 
@@ -104,6 +102,8 @@ for (const [name, hostIn] of Object.entries(answerable)) {
       await heard(agent, /Option 1: Postgres/);
       await onBoard(/One\./, "r", undefined, "Go on", "Enter");
       await terminal.waitFor("Two.");
+      // A scripted turn can end before the board has seen that its own reply arrived.
+      await waitUntil(() => box.json(["log"]).filter(({ kind }) => kind === "answer").length === 8, board.screen);
       await becomes(box, "done");
       await delivered(box, "reply", "project", AWKWARD);
       await heard(agent, /Say "it's" \$\(id\) C-c Enter;\n(?:\x1b|\\x1b)\[201~second line \\/);
