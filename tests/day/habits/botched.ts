@@ -65,7 +65,7 @@ export const botched: Habit = {
     });
     await handback(["show"], /Sent back[^]*You say "All tests pass"/);
     await handback(["undo", "--yes"], /Restored 2 files/);
-    await handback(["redo", "--yes"], /Restored 2 files/);
+    await handback(["redo", "--yes"], /Changed 2 files/);
     await handback(["history"], /^(?!.*undone).*whole dollars/);
     await handback(["board"], /passed/);
     await handback(["log"], /Sent back/);
