@@ -85,14 +85,16 @@ function namesOf(paths: string[], root: string): string {
   return someOf(paths.map((path) => oneLine(displayPath(path, root), 80)), 5);
 }
 
-/** No event tells of an edit by the user or another agent, so a pass is held against the files. */
+/** No event tells of an edit by the user or another agent, so a result is held against the files. */
 function currentProof(store: Store, { key, root, proof }: Session): ProofState {
-  if ((proof.tests !== "passed" && proof.tests !== "partial") || proof.covers?.length === 0) return proof;
+  if (proof.tests === "unverified" || proof.tests === "not-needed" || proof.covers?.length === 0) return proof;
   // Of a project that has been moved or removed, the record is all that there is.
   if (!existsSync(root)) return proof;
   const files = loadOwnFiles(store, key);
   const changed = (proof.covers ?? [...files.keys()]).filter((path) => hasChanged(path, files.get(path)));
-  return changed.length > 0 ? unverified(proof, `${namesOf(changed, root)} changed since the tests passed.`) : proof;
+  if (changed.length === 0) return proof;
+  const result = proof.tests === "failed" ? "failed" : "passed";
+  return unverified(proof, `${namesOf(changed, root)} changed since the tests ${result}.`);
 }
 
 function hasChanged(path: string, file: OwnFile | undefined): boolean {

@@ -8,7 +8,7 @@ export interface ProofState {
   tests: TestState;
   /** Why the state is not `passed`, and what to run. */
   note?: string;
-  /** The session's changed files that a pass speaks for. Undefined stands for all of them. */
+  /** The session's changed files that a pass or a failure speaks for. Undefined stands for all of them. */
   covers?: string[];
   openRuns: OpenRun[];
   /** How often the agent was told in this turn that a run hides its status. */

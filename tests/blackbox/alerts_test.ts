@@ -124,7 +124,7 @@ Deno.test(
 
     const hostile = "echo '#(touch ran) #{pid} #[fg=red] 100%d';";
     assert.deepEqual(ask(agent, hostile), {});
-    await user.waitFor(hostile);
+    await user.waitFor(hostile.replace("#[", "# ["));
     assert.equal(arrived(hostile), 1);
 
     await sleep(1100);

@@ -109,10 +109,6 @@ Deno.test("every view shows the same test state, after each step", async () => {
       await play(steps, () => {}, async (box) => {
         for (const session of ["a", "b"]) {
           const states = await statesOf(box, session);
-          // The board does not scan, so it keeps a failure that the user's edit has outdated until `show` has.
-          if (states.board === "failed" && states.show === "unverified") {
-            Object.assign(states, await statesOf(box, session));
-          }
           assert.equal(new Set(Object.values(states)).size, 1, JSON.stringify(states));
           seen.add(states.board);
         }

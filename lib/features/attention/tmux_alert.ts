@@ -39,7 +39,8 @@ export function isAnswering(clients: Client[], { pane }: Pane, promptedAt: numbe
 /** Shows `text` in each client's status line, and rings the pane's bell, which marks its window. True if tmux took it. */
 export function showInTmux({ socket, pane }: Pane, clients: Client[], text: string, env: Env): boolean {
   // A message is a format, and then a pattern for the time. The space keeps a final `;` from ending the command.
-  const literal = `${text.replace(/[#%]/g, "$&$&")} `;
+  // tmux 3.2 takes `#[` for a style even when it is escaped.
+  const literal = `${text.replaceAll("#[", "# [").replace(/[#%]/g, "$&$&")} `;
   const tmux = (...args: string[]): string | undefined => runTmux([...serverAt(socket), ...args], env);
   const show = (...client: string[]): boolean =>
     tmux("display-message", ...client, "-d", String(SHOWN_MS), literal) !== undefined;

@@ -61,7 +61,9 @@ export function settleRuns(
   const hint = mute && hiddenResultHint(mute.open, proof.hints);
   const hints = proof.hints + Number(hint !== undefined);
   const { state: tests, needing } = assessment;
-  const covers = (tests === "passed" || tests === "partial") && needing.length <= MAX_COVERED ? needing : undefined;
+  const covers = tests !== "unverified" && tests !== "not-needed" && needing.length <= MAX_COVERED
+    ? needing
+    : undefined;
   return { proof: { ...proof, openRuns, tests, note, covers, hints }, evidence, settled, hint };
 }
 
