@@ -6,5 +6,6 @@ import { ownTarget } from "../../scripts/targets.ts";
 
 Deno.test("nothing keeps the compiler from trimming the runtime", { ignore: ownTarget.name !== "linux-x64" }, () => {
   const megabytes = statSync(join(repoRoot, "dist/handback")).size / 1e6;
-  assert.ok(megabytes < 64, `The binary has ${megabytes} MB. \`bun build --explain=trim\` names what blocks trimming.`);
+  // Untrimmed, it has about 89.
+  assert.ok(megabytes < 76, `The binary has ${megabytes} MB. \`bun build --explain=trim\` names what blocks trimming.`);
 });

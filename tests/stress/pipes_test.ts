@@ -85,11 +85,10 @@ Deno.test("a stdin with no end is too large", { ignore: isWindows }, async () =>
   const endless = (...args) => redirected(box, args, "< /dev/zero");
   assert.deepEqual(await endless("hook", "claude"), { status: 0, stdout: "{}\n", stderr: "" });
   assert.match(faultsOf(box), /larger than/);
-  for (const command of ["lint", "explain", "remote"]) {
-    const { status, stderr } = await endless(command);
+  for (const args of [["lint"], ["explain"], ["remote"], ["log", "verify", "-"]]) {
+    const { status, stderr } = await endless(...args);
     assert.deepEqual([status, /too large/.test(stderr)], [2, true], stderr);
   }
-  assert.equal((await endless("log", "verify", "-", "--key", box.run(["log", "key"]).stdout.trim())).status, 1);
 });
 
 Deno.test("a hook whose stdout is full, unread or closed still records its event", linux, async () => {
