@@ -76,7 +76,7 @@ for (const [name, hostIn] of Object.entries(answerable)) {
         await keys.shift()?.();
         board.keys(...keys);
       };
-      await onBoard(/c\.txt/, "a", async () => {
+      await onBoard(/Allow.*c\.txt/, "a", async () => {
         await terminal.waitFor(/touch c\.txt[^]*(?:1\. Yes|Allow once)/);
         await waitUntil(async () => {
           if (made().length < 2) terminal.keys("Enter");
@@ -86,9 +86,9 @@ for (const [name, hostIn] of Object.entries(answerable)) {
         await itemLike(box, /d\.txt/);
       }, "y");
       await board.waitFor("Not delivered. That request has been answered");
-      await onBoard(/d\.txt/, "a", undefined, "n");
+      await onBoard(/Allow.*d\.txt/, "a", undefined, "n");
       await board.waitFor(/Delivered/);
-      await onBoard(/e\.txt/, "a", undefined, "y");
+      await onBoard(/Allow.*e\.txt/, "a", undefined, "y");
 
       assert.deepEqual((await itemLike(box, /Which database/)).options, [
         "Postgres (recommended): one more service.",
