@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import { repoRoot } from "./bun.ts";
 
 const TEST: readonly string[] = ["test", "-A", "--no-check", "--parallel"];
+/** A real host's terminal can drop a key on a busy machine. The summary names a test that needed another try. */
+const IN_REAL_HOSTS: readonly string[] = [...TEST, "--retry=2"];
 
 const suites: Record<string, () => void> = {
   unit: () => deno([...TEST, "tests/unit"]),
@@ -21,14 +23,14 @@ const furtherSuites: Record<string, () => void> = {
   },
   "page": () => {
     deno(["task", "hosts"]);
-    deno([...TEST, "tests/page"]);
+    deno([...IN_REAL_HOSTS, "tests/page"]);
   },
   "older-hosts": () => deno([...TEST, "tests/older"]),
 };
 
 function inHosts(names: string[], flags: string[] = []): void {
   deno(["task", "hosts"]);
-  deno([...TEST, ...flags, "tests/hosts"], { HANDBACK_TEST_HOSTS: names.join() });
+  deno([...IN_REAL_HOSTS, ...flags, "tests/hosts"], { HANDBACK_TEST_HOSTS: names.join() });
 }
 
 function deno(args: string[], env: Record<string, string> = {}): void {

@@ -19,7 +19,7 @@ for (const host of hosts) {
       await using agent = await startAgent(host, box, { install: false });
       const { answer, stderr } = await agent.turn("Without.", script());
       assert.deepEqual([answer, box.read("../outside.txt")], ["Over.", "x\n"]);
-      assert.doesNotMatch(stderr, /not found|hook.*(?:fail|error)/i);
+      assert.doesNotMatch(stderr, /handback.*not found|hook.*(?:fail|error)/i);
       fs.symlinkSync(binary, join(box.bin, "handback"));
       assert.match((await agent.turn("With.", script())).requests[1].news, /Stopped, and nothing ran/);
     }

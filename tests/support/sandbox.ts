@@ -162,7 +162,7 @@ export class Sandbox {
       for (const dir of this.#movedStates) this.#errors.readFolder(dir);
       this.#errors.readTree(this.dir);
     } finally {
-      fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+      fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 8, retryDelay: 100 });
     }
     this.#errors.assertAllExpected();
   }
