@@ -41,6 +41,7 @@ function addTurns(agent: Agent, turns: number): void {
       const scans = turns * workspace.scans;
       saveSession(store, {
         ...session,
+        startedAt: Date.now() - turns * MINUTE_MS,
         turn: { ...turn, number: turns, firstScan: scans },
         workspace: { ...workspace, scans },
       });
