@@ -121,7 +121,7 @@ export type Happening =
   }
   /** The host set the agent going again by itself: a background task ended, or our own block came back. */
   | { kind: "wake"; finished: { callId: string; result: ToolResult }[] }
-  /** `reportsEnd`: the host reports the end of each call that it ran, so one with none by the stop was refused. */
+  /** `reportsEnd`: the host reports the end of each call that it ran, so a dialog with no end after it was refused. */
   | { kind: "tool-start"; call: ToolCall; reportsEnd?: boolean }
   /** `response` is all that the model gets of it, in the host's own shape. */
   | { kind: "tool-end"; call: ToolCall; result: ToolResult; response?: unknown }

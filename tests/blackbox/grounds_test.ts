@@ -37,6 +37,15 @@ scenario("a command that was refused owns nothing", (agent, box) => {
   assert.deepEqual([restored, left, box.read("b.txt")], [["a.txt"], {}, "user\n"]);
 });
 
+scenario("a command whose end was lost may have run, so what changed meanwhile is listed", (agent, box) => {
+  agent.write("a.txt", "agent\n");
+  agent.send("PreToolUse", agent.call("Bash", { command: "node codemod.js" }));
+  tick();
+  box.write("b.txt", "whose?\n");
+  const { restored, left } = undone(agent);
+  assert.deepEqual([restored, Object.keys(left), box.read("b.txt")], [["a.txt"], ["b.txt"], "whose?\n"]);
+});
+
 scenario("an approved command owns only what changed while it really ran", (agent, box) => {
   const call = atDialog(agent, "Bash", { command: "node codemod.js" });
   box.write("b.txt", "user\n");

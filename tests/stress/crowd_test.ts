@@ -39,8 +39,6 @@ Deno.test("50 sessions, 5,000 events, 16 at a time, some killed: nothing acknowl
     unbiased: true,
   });
   const acknowledged = [];
-  // Claude Code reports the end of each call that it ran, so a call with none counts as refused.
-  const unended = new Set();
   let usualMs = 100;
   let killed = 0;
 
@@ -51,7 +49,7 @@ Deno.test("50 sessions, 5,000 events, 16 at a time, some killed: nothing acknowl
     const timer = fate <= 1 ? setTimeout(() => child.kill("SIGKILL"), usualMs * (0.5 + fate / 2)) : undefined;
     const [reply] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
     clearTimeout(timer);
-    if (reply === "") return (unended.add(fields.tool_use_id), killed++);
+    if (reply === "") return killed++;
     usualMs = usualMs * 0.95 + (performance.now() - started) * 0.05;
     acknowledged.push([name, fields]);
   }
@@ -83,8 +81,7 @@ Deno.test("50 sessions, 5,000 events, 16 at a time, some killed: nothing acknowl
   }), box.state);
   const kept = { PreToolUse: started, PostToolUse: ended, Stop: answers };
   const lost = acknowledged.filter(([name, fields]) =>
-    kept[name]?.has(fields.tool_use_id ?? fields.last_assistant_message) === false &&
-    !(name === "PreToolUse" && unended.has(fields.tool_use_id))
+    kept[name]?.has(fields.tool_use_id ?? fields.last_assistant_message) === false
   );
   assert.deepEqual([lost, integrity], [[], "ok"]);
   assert.ok(prompts >= acknowledged.filter(([name]) => name === "UserPromptSubmit").length);
