@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Agent, GOOD_REPORT } from "../support/agent.ts";
 import { isWindows } from "../support/sandbox.ts";
-import { lines, scriptTurn, takeBack, treeOf, ungatedSandbox } from "../support/undo.ts";
+import { lines, rename, scriptTurn, takeBack, treeOf, ungatedSandbox } from "../support/undo.ts";
 
 const MINE = lines({ 2: "const rate = taxRate(country);", 3: "return price * rate;" });
 const saved = (box) => Object.values(treeOf(join(box.state, "checkpoints")));
@@ -73,7 +73,7 @@ Deno.test("ordinary edits, moves, commits and the agent's own files draw no noti
       change("renamed.js", "taxRate", "rateOfTax");
       change("formatted.js", /^/gm, "  ");
       change(".env", "80", "8080");
-      fs.renameSync(box.path("moved.js"), box.path("elsewhere.js"));
+      rename(box, "moved.js", "elsewhere.js");
       box.write("dev.db", "\0other rows");
       fs.rmSync(box.path("run.log"));
       for (const name of ["own.js", "own.db"]) box.write(name, `the agent's ${name}\n`);

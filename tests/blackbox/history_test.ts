@@ -5,7 +5,7 @@ import { hasTmux, openTerminal } from "../hosts/rig/terminal.ts";
 import { waitUntil } from "../hosts/rig/wait_until.ts";
 import { Agent } from "../support/agent.ts";
 import { findProgram, launcher } from "../support/sandbox.ts";
-import { lines, scriptTurn, treeOf, ungatedSandbox } from "../support/undo.ts";
+import { lines, rename, scriptTurn, treeOf, ungatedSandbox } from "../support/undo.ts";
 
 Deno.test("history lists every agent's turns, newest first, under ids and names that it accepts", () => {
   using box = ungatedSandbox();
@@ -67,7 +67,7 @@ Deno.test("diff sums up binary files, and never shows a secret file, even under 
   box.write(".env.local", "KEY=hunter2 3\n");
   scriptTurn(new Agent(box), () => {
     for (const name of ["deploy.pem", ".env", "prod.env"]) box.write(name, "KEY=hunter2 4\n");
-    fs.renameSync(box.path(".env.local"), box.path("settings.bak"));
+    rename(box, ".env.local", "settings.bak");
     box.write("logo.png", "\0abc");
     box.write("a.txt", "a\n");
   });

@@ -6,16 +6,10 @@ import { defaultConfig } from "../../lib/config/config.ts";
 import { prune } from "../../lib/store/prune.ts";
 import { openStore } from "../../lib/store/store.ts";
 import { Agent } from "../support/agent.ts";
-import { findProgram, isWindows, underDeno } from "../support/sandbox.ts";
-import { lines, runScript, scriptTurn, takeBack, tick, treeOf, ungatedSandbox } from "../support/undo.ts";
+import { findProgram, isWindows } from "../support/sandbox.ts";
+import { lines, rename, runScript, scriptTurn, takeBack, tick, treeOf, ungatedSandbox } from "../support/undo.ts";
 
 const posix = { ignore: isWindows };
-
-function rename(box, from, to) {
-  // Deno dates a move only to the second, so it cannot tell one from a write just before it.
-  if (underDeno) fs.utimesSync(box.path(from), 1e9, 1e9);
-  fs.renameSync(box.path(from), box.path(to));
-}
 
 Deno.test("what no edit tool wrote is kept by name, and redo works from there after pruning", () => {
   using box = ungatedSandbox();

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { GOOD_REPORT } from "./agent.ts";
-import { isWindows, Sandbox } from "./sandbox.ts";
+import { isWindows, Sandbox, underDeno } from "./sandbox.ts";
 
 /** With the gates off, so that every stop stands. */
 export function ungatedSandbox(config = {}) {
@@ -27,6 +27,12 @@ export function treeOf(dir, prefix = "", tree = {}) {
 /** Lets the files' clock tick, which tells a write that comes next from the last call's. */
 export function tick() {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
+}
+
+export function rename(box, from, to) {
+  // Deno dates a move only to the second, so it cannot tell one from a write just before it.
+  if (underDeno) fs.utimesSync(box.path(from), 1e9, 1e9);
+  fs.renameSync(box.path(from), box.path(to));
 }
 
 /** A call of a script that no guard can see into. */
