@@ -53,8 +53,10 @@ function ended(call: WritingCall, open: OpenCall, { event, at, sequence, footpri
   const closed: WritingCall = { ...call, ended: sequence, endedAt: at, ran: undefined };
   const wasAsked = open.askedAt !== undefined;
   if (event.kind !== "tool-end") {
-    // With no dialog, a rule may have refused it, or the hook at its end may have been killed.
-    if (wasAsked && open.reportsEnd && (event.kind === "stop" || event.kind === "subagent-stop")) return undefined;
+    if (open.reportsEnd && (event.kind === "stop" || event.kind === "subagent-stop")) {
+      // With no dialog, a rule may have refused it, or the hook at its end may have been killed.
+      return wasAsked ? undefined : { ...closed, ran: "maybe" };
+    }
     const wasCutOff = event.kind !== "stop" && event.kind !== "prompt" && !wasAsked && !open.overtaken;
     return wasCutOff ? closed : { ...closed, ran: "maybe" };
   }

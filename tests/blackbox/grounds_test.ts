@@ -46,6 +46,18 @@ scenario("a command whose end was lost may have run, so what changed meanwhile i
   assert.deepEqual([restored, Object.keys(left), box.read("b.txt")], [["a.txt"], ["b.txt"], "whose?\n"]);
 });
 
+scenario("a subagent's command with no end owns nothing, since a rule may have refused it", (agent, box) => {
+  const subagent = { agent_id: "sub-1", agent_type: "general-purpose" };
+  agent.write("a.txt", "agent\n");
+  agent.send("SubagentStart", subagent);
+  agent.send("PreToolUse", { ...agent.call("Bash", { command: "node codemod.js" }), ...subagent });
+  tick();
+  box.write("b.txt", "user\n");
+  agent.send("SubagentStop", subagent);
+  const { restored, left } = undone(agent);
+  assert.deepEqual([restored, Object.keys(left), box.read("b.txt")], [["a.txt"], ["b.txt"], "user\n"]);
+});
+
 scenario("an approved command owns only what changed while it really ran", (agent, box) => {
   const call = atDialog(agent, "Bash", { command: "node codemod.js" });
   box.write("b.txt", "user\n");
