@@ -6,6 +6,7 @@ import { Agent } from "../support/agent.ts";
 import { findProgram, isWindows, underDeno } from "../support/sandbox.ts";
 import {
   assertRoundTrip,
+  backdate,
   lines,
   runScript,
   scriptTurn,
@@ -17,9 +18,6 @@ import {
 
 const posix = { ignore: isWindows };
 const BINARY = Buffer.from([0x89, 0x50, 0, 0xff, 13, 10, 0xfe]);
-
-/** Deno has an inode's time only to the second, and would date a rename or a chmod by a write in that second. */
-const backdate = (path) => fs.utimesSync(path, 1e9, 1e9);
 
 for (const inGit of [true, false]) {
   const where = inGit ? "in a repo" : "without git";

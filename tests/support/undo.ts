@@ -29,9 +29,13 @@ export function tick() {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
 }
 
+/** Deno dates a move or a new mode only to the second, so it cannot tell one from a write just before it. */
+export function backdate(path) {
+  fs.utimesSync(path, 1e9, 1e9);
+}
+
 export function rename(box, from, to) {
-  // Deno dates a move only to the second, so it cannot tell one from a write just before it.
-  if (underDeno) fs.utimesSync(box.path(from), 1e9, 1e9);
+  if (underDeno) backdate(box.path(from));
   fs.renameSync(box.path(from), box.path(to));
 }
 
